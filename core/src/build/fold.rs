@@ -1,0 +1,189 @@
+//! Finds segments whose surface folds over itself, and repairs them.
+//!
+//! A segment is sound if both of its edges pass forward through every blended gate plane. Then each point
+//! of its surface has one set of coordinates. Repairs keep the centre points, and so `s`, where they can:
+//! first the gates are turned, then narrowed, and only then dropped.
+
+use ultraviolet::DVec3;
+
+use super::draft::Draft;
+use super::fan;
+use super::report::Report;
+use crate::assemble::check_enough;
+use crate::limits::MIN_DISTANCE;
+use crate::line::forwards;
+use crate::math::{UP, lerp, unit, unit_or_zero};
+use crate::table::Section;
+use crate::{TrackError, WarningKind};
+
+/// The share of the centre's advance that a narrowed edge keeps.
+const KEPT_ADVANCE: f64 = 0.01;
+/// Metres by which an edge may run backward: the rounding at the tip of a triangular quad.
+const TOLERANCE: f64 = 1e-7;
+const ROUNDS: usize = 32;
+
+/// One edge of the road.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Side {
+    Left,
+    Right,
+}
+
+impl Side {
+    pub const BOTH: [Self; 2] = [Self::Left, Self::Right];
+
+    pub fn of(self, section: &Section) -> DVec3 {
+        if self == Self::Left { section.left } else { section.right }
+    }
+
+    pub fn opposite(self) -> Self {
+        if self == Self::Left { Self::Right } else { Self::Left }
+    }
+
+    /// The gate with this edge at `near` and the other at `far`.
+    pub fn set(self, gate: &Draft, near: DVec3, far: DVec3) -> Draft {
+        if self == Self::Left { gate.with_edges(near, far) } else { gate.with_edges(far, near) }
+    }
+}
+
+/// Whether a step advances at least `least` metres through both gates, and through the planes between.
+fn advances(from: &Section, to: &Section, step: DVec3, least: f64) -> bool {
+    let (first, last) = (from.normal(), to.normal());
+    let (start, end) = (step.dot(first), step.dot(last));
+    // The normal is quadratic in t. This is the coefficient of t(1 - t).
+    let middle = step.dot(from.up.cross(to.across()) + to.up.cross(from.across()));
+    start >= least * first.mag()
+        && end >= least * last.mag()
+        && (middle >= least.min(0.0) * (first.mag() + last.mag()) || middle * middle < start * end)
+}
+
+/// Whether an edge advances by at least `least` metres.
+pub fn edge_advances(from: &Section, to: &Section, side: Side, least: f64) -> bool {
+    advances(from, to, side.of(to) - side.of(from), least)
+}
+
+fn folded_side(from: &Section, to: &Section) -> Option<Side> {
+    Side::BOTH.into_iter().find(|&side| !edge_advances(from, to, side, -TOLERANCE))
+}
+
+fn centre_advances(from: &Section, to: &Section) -> bool {
+    let chord = to.centre() - from.centre();
+    advances(from, to, chord, 1e-3 * chord.mag()) && chord.mag() >= MIN_DISTANCE / 2.0
+}
+
+fn is_sound(from: &Section, to: &Section) -> bool {
+    folded_side(from, to).is_none() && centre_advances(from, to)
+}
+
+fn unsound_segments(gates: &[Draft], closed: bool) -> Vec<usize> {
+    let sound = |index: usize| is_sound(&gates[index].section, &gates[(index + 1) % gates.len()].section);
+    (0..gates.len() - usize::from(!closed)).filter(|&index| !sound(index)).collect()
+}
+
+pub fn unfold(gates: &mut Vec<Draft>, closed: bool, report: &mut Report) -> Result<(), TrackError> {
+    for round in 0..ROUNDS {
+        let unsound = unsound_segments(gates, closed);
+        if unsound.is_empty() {
+            return Ok(());
+        }
+        let count = gates.len();
+        for &index in &unsound {
+            report.note_range(WarningKind::Fold, gates[index].source, gates[(index + 1) % count].source);
+        }
+        match round % 4 {
+            0 => turn(gates, closed, &unsound, report),
+            1 => unsound.iter().for_each(|&index| square(gates, index)),
+            2 => unsound.iter().for_each(|&index| narrow(gates, index)),
+            _ => drop_gates(gates, closed, &unsound),
+        }
+        // Squared gates get their chance to be turned before they are narrowed.
+        if round % 4 == 1 {
+            let unsound = unsound_segments(gates, closed);
+            turn(gates, closed, &unsound, report);
+        }
+    }
+    match unsound_segments(gates, closed).first() {
+        Some(&index) => Err(TrackError::at(
+            gates[index].source,
+            "the road folds over itself here and cannot be repaired; check the order of the points and the up vectors",
+        )),
+        None => Ok(()),
+    }
+}
+
+/// Fans out the gates around each run of segments that fold on one side.
+fn turn(gates: &mut [Draft], closed: bool, unsound: &[usize], report: &mut Report) {
+    let count = gates.len();
+    let mut done = 0;
+    for &first in unsound {
+        let side_at =
+            |index: usize| folded_side(&gates[index % count].section, &gates[(index + 1) % count].section);
+        let Some(side) = side_at(first).filter(|_| first >= done) else { continue };
+        let limit = if closed { first + count } else { count - 1 };
+        done = (first..limit).find(|&index| side_at(index) != Some(side)).unwrap_or(limit);
+        if let Some([from, to]) = fan::fan_out(gates, closed, [first, done], side) {
+            report.note_range(WarningKind::Fold, gates[from].source, gates[to].source);
+        }
+    }
+}
+
+/// Where not even the centreline passes forward through a gate, sets the gate square to it.
+fn square(gates: &mut [Draft], index: usize) {
+    let pair = [index, (index + 1) % gates.len()];
+    let chord = gates[pair[1]].section.centre() - gates[index].section.centre();
+    for (index, other) in [(pair[0], pair[1]), (pair[1], pair[0])] {
+        let (gate, neighbour_up) = (gates[index], gates[other].section.up);
+        if unit_or_zero(gate.section.normal()).dot(chord) > 0.02 * chord.mag() {
+            continue;
+        }
+        let up = if gate.up_given { gate.section.up } else { neighbour_up };
+        if let Some(right) = unit(gate.forward.cross(up)).or(unit(gate.forward.cross(UP))) {
+            let (centre, across) = (gate.section.centre(), right * gate.section.across().mag());
+            gates[index] = gate.with_edges(
+                centre - across * gate.section.share,
+                centre + across * (1.0 - gate.section.share),
+            );
+        }
+    }
+}
+
+/// Shortens both gates to just before they reach each other's plane. The planes stay as they are.
+fn narrow(gates: &mut [Draft], index: usize) {
+    let next = (index + 1) % gates.len();
+    for (index, other, sign) in [(index, next, -1.0), (next, index, 1.0)] {
+        let plane = gates[other].section;
+        let clearance = |point: DVec3| sign * (point - plane.left).dot(plane.normal());
+        let gate = gates[index];
+        let centre = gate.section.centre();
+        let at_centre = clearance(centre);
+        let [left, right] = [gate.section.left, gate.section.right].map(|edge| {
+            let kept = (1.0 - KEPT_ADVANCE) * at_centre / (at_centre - clearance(edge));
+            if clearance(edge) < KEPT_ADVANCE * at_centre { lerp(centre, edge, kept) } else { edge }
+        });
+        if at_centre > 0.0 && (right - left).mag() >= MIN_DISTANCE {
+            gates[index] = gate.with_edges(left, right);
+        }
+    }
+}
+
+/// Drops one gate of each segment, but never the start line or an open end.
+fn drop_gates(gates: &mut Vec<Draft>, closed: bool, unsound: &[usize]) {
+    let last_droppable = gates.len() - 1 - usize::from(!closed);
+    let mut doomed: Vec<usize> =
+        unsound.iter().map(|&index| (index + 1).min(last_droppable)).filter(|&index| index > 0).collect();
+    doomed.dedup_by(|next, kept| *next <= *kept + 1);
+    if check_enough(gates.len() - doomed.len(), closed).is_err() {
+        return;
+    }
+    let mut index = 0;
+    gates.retain(|_| {
+        index += 1;
+        doomed.binary_search(&(index - 1)).is_err()
+    });
+    let centres: Vec<DVec3> = gates.iter().map(|gate| gate.section.centre()).collect();
+    for (gate, forward) in gates.iter_mut().zip(forwards(&centres, closed)) {
+        if forward != gate.forward {
+            *gate = Draft { forward, ..*gate }.with_edges(gate.section.left, gate.section.right);
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! One route on its way from nodes to finished gates.
+
+use ultraviolet::DVec3;
+
+use super::draft::{self, Draft};
+use super::node::Node;
+use super::report::Report;
+use super::{closure, fold, sides, tidy};
+use crate::assemble::{RoutePlan, check_enough};
+use crate::line::distances;
+use crate::math::{lerp, unit_or_zero};
+use crate::table::Section;
+use crate::{Junction, TrackError};
+
+/// A gate this close to the end of a gap serves as that end.
+const GAP_SNAP: f64 = 1e-4;
+
+/// Repaired gates with their `s`.
+pub struct Road {
+    gates: Vec<Draft>,
+    /// One per gate; on a circuit, then the length.
+    s: Vec<f64>,
+    gaps: Vec<bool>,
+    pub closed: bool,
+    junctions: Option<[Junction; 2]>,
+}
+
+impl Road {
+    pub fn main(mut nodes: Vec<Node>, closed: Option<bool>, report: &mut Report) -> Result<Self, TrackError> {
+        tidy::drop_repeats(&mut nodes, false, report);
+        check_enough(nodes.len(), closed == Some(true))?;
+        let closed = closed.unwrap_or_else(|| closure::looks_closed(&nodes));
+        if closed {
+            closure::weld(&mut nodes, report);
+        }
+        Self::repaired(nodes, closed, report)
+    }
+
+    pub fn repaired(mut nodes: Vec<Node>, closed: bool, report: &mut Report) -> Result<Self, TrackError> {
+        tidy::tidy(&mut nodes, closed, report)?;
+        let mut gates = draft::from_nodes(&nodes, closed)?;
+        drop(nodes);
+        sides::unswap(&mut gates, report);
+        fold::unfold(&mut gates, closed, report)?;
+        let centres: Vec<DVec3> = gates.iter().map(|gate| gate.section.centre()).collect();
+        Ok(Self {
+            s: distances(&centres, closed),
+            gaps: vec![false; gates.len()],
+            gates,
+            closed,
+            junctions: None,
+        })
+    }
+
+    /// Makes this a branch, with `s` running from the fork to the join.
+    pub fn between(mut self, [fork, join]: [Junction; 2], circuit: Option<f64>) -> Self {
+        let end = circuit.filter(|_| join.s < fork.s).map_or(join.s, |length| join.s + length);
+        let length = self.end_s();
+        self.s.iter_mut().for_each(|s| *s = lerp(fork.s, end, *s / length));
+        Self { junctions: Some([fork, join]), ..self }
+    }
+
+    pub fn end_s(&self) -> f64 {
+        self.s[self.s.len() - 1]
+    }
+
+    /// The two gates and the range of `s` of each segment.
+    pub fn segments(&self) -> impl Iterator<Item = ([&Section; 2], [f64; 2])> {
+        self.s.windows(2).enumerate().map(|(index, s)| {
+            ([&self.gates[index].section, &self.gates[(index + 1) % self.gates.len()].section], [s[0], s[1]])
+        })
+    }
+
+    /// The segment that holds `s`, and the fraction of it. `s` may lie one lap before the route's range.
+    fn segment_at(&self, s: f64, circuit: Option<f64>) -> Option<(usize, f64)> {
+        let s = if s < self.s[0] - GAP_SNAP { s + circuit? } else { s };
+        (self.s[0] - GAP_SNAP..=self.end_s() + GAP_SNAP).contains(&s).then(|| {
+            let index = self.s.partition_point(|&start| start <= s).clamp(1, self.s.len() - 1) - 1;
+            (index, ((s - self.s[index]) / (self.s[index + 1] - self.s[index])).clamp(0.0, 1.0))
+        })
+    }
+
+    fn blend(&self, index: usize, t: f64) -> Section {
+        self.gates[index].section.blend(&self.gates[(index + 1) % self.gates.len()].section, t)
+    }
+
+    /// `None` if the route does not reach `s`.
+    pub fn section_at(&self, s: f64, circuit: Option<f64>) -> Option<Section> {
+        self.segment_at(s, circuit).map(|(index, t)| self.blend(index, t))
+    }
+
+    pub fn s_at_or_before(&self, source: usize) -> f64 {
+        self.s[self.gates.partition_point(|gate| gate.source <= source).saturating_sub(1)]
+    }
+
+    pub fn s_at_or_after(&self, source: usize) -> f64 {
+        let first = self.gates.partition_point(|gate| gate.source < source);
+        let last = self.gates.partition_point(|gate| gate.source <= source).saturating_sub(1);
+        self.s[first.max(last).min(self.s.len() - 1)]
+    }
+
+    /// The index of the gate at `s`, which is inserted if there is none.
+    fn gate_at(&mut self, s: f64, circuit: Option<f64>) -> Option<usize> {
+        let (index, t) = self.segment_at(s, circuit)?;
+        let span = self.s[index + 1] - self.s[index];
+        if t.min(1.0 - t) * span <= GAP_SNAP {
+            return Some(index + usize::from(t > 0.5));
+        }
+        let section = self.blend(index, t);
+        let section = Section { up: unit_or_zero(section.up), ..section };
+        self.gates.insert(index + 1, Draft { section, ..self.gates[index] });
+        self.s.insert(index + 1, self.s[index] + t * span);
+        self.gaps.insert(index + 1, self.gaps[index]);
+        Some(index + 1)
+    }
+
+    pub fn mark_gap(&mut self, [from, to]: [f64; 2], circuit: Option<f64>) -> Result<(), TrackError> {
+        let refused =
+            || TrackError::new(format!("the gap from s = {from} to {to} does not lie along its route"));
+        self.gate_at(to, circuit).ok_or_else(refused)?;
+        let first = self.gate_at(from, circuit).ok_or_else(refused)?;
+        let mut last = self.gate_at(to, circuit).ok_or_else(refused)?;
+        if self.closed && last < first {
+            last += self.gates.len();
+        }
+        if last <= first {
+            return Err(refused());
+        }
+        (first..last).for_each(|index| self.gaps[index % self.gates.len()] = true);
+        Ok(())
+    }
+
+    pub fn sources(&self) -> Vec<usize> {
+        self.gates.iter().map(|gate| gate.source).collect()
+    }
+
+    pub fn into_plan(self) -> RoutePlan {
+        let gates = self.gates.into_iter().map(|gate| gate.section).collect();
+        RoutePlan { gates, gaps: self.gaps, junctions: self.junctions }
+    }
+}

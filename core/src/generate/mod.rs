@@ -1,0 +1,118 @@
+//! Procedural circuits. A kind, a length and a seed give the same track on every platform and in every
+//! release, so benchmarks and digests can name them.
+
+mod circuits;
+mod coaster;
+mod endurance;
+mod sketch;
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::random::Random;
+use crate::{Axes, Track, TrackBuilder, TrackError, UnknownName};
+
+const SHORTEST: f64 = 10.0;
+const LONGEST: f64 = 1e7;
+
+/// A family of generated circuits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum TrackKind {
+    /// Two straights and two banked turns; 2.5 km by default.
+    Oval,
+    /// Two loops with a flat crossing at the start line; 1.5 km by default.
+    Figure8,
+    /// Vertical loops, corkscrews, 90 degree banks and stacked decks; 5 km by default.
+    Coaster,
+    /// Hairpins, straights, hills and banking; 100 km by default.
+    Endurance,
+}
+
+impl TrackKind {
+    /// The name on the command line, such as `figure8`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Oval => "oval",
+            Self::Figure8 => "figure8",
+            Self::Coaster => "coaster",
+            Self::Endurance => "endurance",
+        }
+    }
+}
+
+impl fmt::Display for TrackKind {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(self.name())
+    }
+}
+
+impl FromStr for TrackKind {
+    type Err = UnknownName;
+
+    fn from_str(name: &str) -> Result<Self, UnknownName> {
+        UnknownName::choose(name, &[Self::Oval, Self::Figure8, Self::Coaster, Self::Endurance], Self::name)
+    }
+}
+
+/// Makes a closed track, 12 m wide with a gate every 2 m. A track too short for its features at that
+/// size is a scale model, with a narrower road and closer gates.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Generator {
+    kind: TrackKind,
+    length: f64,
+    seed: u64,
+    axes: Axes,
+}
+
+impl Generator {
+    /// A generator with the kind's default length, and seed 0.
+    pub fn new(kind: TrackKind) -> Self {
+        let length = match kind {
+            TrackKind::Oval => 2_500.0,
+            TrackKind::Figure8 => 1_500.0,
+            TrackKind::Coaster => 5_000.0,
+            TrackKind::Endurance => 100_000.0,
+        };
+        Self { kind, length, seed: 0, axes: Axes::ZUp }
+    }
+
+    /// The length of a lap, from 10 m to 10,000 km.
+    pub fn length(self, metres: f64) -> Self {
+        Self { length: metres, ..self }
+    }
+
+    /// Chooses one track of the family.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// The axes in which the track lies.
+    pub fn axes(self, axes: Axes) -> Self {
+        Self { axes, ..self }
+    }
+
+    /// Generates the track.
+    ///
+    /// # Errors
+    /// If the length is out of range.
+    pub fn build(self) -> Result<Track, TrackError> {
+        if !(SHORTEST..=LONGEST).contains(&self.length) {
+            let cause =
+                format!("a generated track is {SHORTEST} m to {LONGEST} m long, not {} m", self.length);
+            return Err(TrackError::new(cause));
+        }
+        let random = &mut Random::new(self.seed, self.kind as u64);
+        let sketch = match self.kind {
+            TrackKind::Oval => circuits::oval(self.length, random),
+            TrackKind::Figure8 => circuits::figure8(self.length, random),
+            TrackKind::Coaster => coaster::sketch(self.length, random),
+            TrackKind::Endurance => endurance::sketch(self.length, random),
+        };
+        TrackBuilder::from_centreline(sketch.finish(self.length, self.axes))
+            .closed(true)
+            .axes(self.axes)
+            .build()
+    }
+}

@@ -1,0 +1,132 @@
+//! The thin layer that lets a kernel be written once and run at every SIMD level.
+//!
+//! It offers only operations that IEEE 754 defines exactly, so every level gives the same bits.
+//! Kernel code must be `#[inline(always)]` and keep lane arithmetic out of closures: a function that is
+//! not inlined into the dispatcher is compiled without the level's instructions.
+
+mod dispatch;
+mod scalar;
+mod transpose;
+mod vector;
+mod wide;
+
+use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Shr, Sub};
+
+pub use dispatch::{Backend, Kernel, Simd};
+pub use scalar::Scalar;
+pub use vector::V3;
+
+/// The lane count of the widest level. Columns are padded to a multiple of it.
+pub const MAX_LANES: usize = 16;
+
+/// One cache line of numbers, which [`Lanes::transpose`] spreads over sixteen vectors.
+pub type Line = [f32; 16];
+
+/// Addition, subtraction and multiplication, lane by lane.
+pub trait Ring: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> {}
+
+impl<T: Copy + Add<Output = T> + Sub<Output = T> + Mul<Output = T>> Ring for T {}
+
+/// A SIMD level. Loads and stores touch the first `COUNT` items of a slice.
+#[allow(missing_docs, reason = "each method is the lane-wise form of the operation that it names")]
+pub trait Lanes: Copy {
+    const COUNT: usize;
+    type F32: Ring + Div<Output = Self::F32> + Neg<Output = Self::F32>;
+    type F64: Ring;
+    type I32: Ring + BitAnd<Output = Self::I32> + Shr<u32, Output = Self::I32>;
+    type Mask: Copy + BitAnd<Output = Self::Mask> + BitOr<Output = Self::Mask> + Not<Output = Self::Mask>;
+
+    fn splat(self, value: f32) -> Self::F32;
+    fn load(self, from: &[f32]) -> Self::F32;
+    fn store(self, value: Self::F32, to: &mut [f32]);
+    fn sqrt(self, value: Self::F32) -> Self::F32;
+    fn abs(self, value: Self::F32) -> Self::F32;
+    fn lt(self, a: Self::F32, b: Self::F32) -> Self::Mask;
+    fn le(self, a: Self::F32, b: Self::F32) -> Self::Mask;
+    fn select(self, mask: Self::Mask, yes: Self::F32, no: Self::F32) -> Self::F32;
+
+    fn splat_f64(self, value: f64) -> Self::F64;
+    fn load_f64(self, from: &[f64]) -> Self::F64;
+    fn store_f64(self, value: Self::F64, to: &mut [f64]);
+    fn widen(self, value: Self::F32) -> Self::F64;
+    fn narrow(self, value: Self::F64) -> Self::F32;
+    /// `value` where it is not negative, else `otherwise`.
+    fn unless_negative(self, value: Self::F64, otherwise: Self::F64) -> Self::F64;
+    fn select_f64(self, mask: Self::Mask, yes: Self::F64, no: Self::F64) -> Self::F64;
+
+    fn splat_i32(self, value: i32) -> Self::I32;
+    fn load_i32(self, from: &[i32]) -> Self::I32;
+    fn store_i32(self, value: Self::I32, to: &mut [i32]);
+    fn le_i32(self, a: Self::I32, b: Self::I32) -> Self::Mask;
+    fn select_i32(self, mask: Self::Mask, yes: Self::I32, no: Self::I32) -> Self::I32;
+    fn clamp_i32(self, value: Self::I32, low: i32, high: i32) -> Self::I32;
+    /// Rounds toward zero. The value must be in range: processors disagree on the rest.
+    fn truncate(self, value: Self::F32) -> Self::I32;
+    fn to_f32(self, value: Self::I32) -> Self::F32;
+    fn bits_of(self, value: Self::F32) -> Self::I32;
+
+    /// Bit `i` is lane `i`.
+    fn bitmask(self, mask: Self::Mask) -> u32;
+
+    /// Item `k` of the result holds word `k` of the lines of all lanes.
+    fn transpose<'a>(self, line_of_lane: impl Fn(usize) -> &'a Line) -> [Self::F32; 16];
+
+    /// Gives `b` if either is NaN.
+    #[inline(always)]
+    fn min(self, a: Self::F32, b: Self::F32) -> Self::F32 {
+        self.select(self.lt(a, b), a, b)
+    }
+
+    /// Gives `b` if either is NaN.
+    #[inline(always)]
+    fn max(self, a: Self::F32, b: Self::F32) -> Self::F32 {
+        self.select(self.lt(b, a), a, b)
+    }
+
+    /// Gives `low` for NaN.
+    #[inline(always)]
+    fn clamp(self, value: Self::F32, low: f32, high: f32) -> Self::F32 {
+        self.min(self.max(value, self.splat(low)), self.splat(high))
+    }
+
+    #[inline(always)]
+    fn within(self, value: Self::F32, low: f32, high: f32) -> Self::Mask {
+        self.le(self.splat(low), value) & self.le(value, self.splat(high))
+    }
+
+    /// A high and a low part whose sum keeps 48 bits of the value.
+    #[inline(always)]
+    fn split(self, value: Self::F64) -> (Self::F32, Self::F32) {
+        let high = self.narrow(value);
+        (high, self.narrow(value - self.widen(high)))
+    }
+
+    /// The zero vector stays zero.
+    #[inline(always)]
+    fn unit(self, vector: V3<Self::F32>) -> V3<Self::F32> {
+        let length = self.sqrt(self.max(vector.dot(vector), self.splat(f32::MIN_POSITIVE)));
+        vector * (self.splat(1.0) / length)
+    }
+}
+
+/// The positions of the set bits, lowest first.
+#[inline(always)]
+pub fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lane
+    })
+}
+
+/// Asks for the cache line of `items[index]`. An index out of range is harmless.
+#[inline(always)]
+#[allow(unsafe_code, unused_variables)]
+pub fn prefetch<T>(items: &[T], index: usize) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch accesses no memory, whatever the address, and every x86-64 processor has it.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(items.as_ptr().wrapping_add(index).cast());
+    }
+}

@@ -1,0 +1,92 @@
+//! Turns one cache line per lane into one vector per word.
+
+use fearless_simd::prelude::*;
+
+use super::Line;
+
+/// A level that can transpose lines.
+pub trait Transpose: Simd {
+    /// Transposes square blocks by perfect shuffles: interleaving the two halves of the vectors once per
+    /// bit of the lane number swaps the roles of vector and lane.
+    #[inline(always)]
+    fn transpose<'a>(self, line_of_lane: impl Fn(usize) -> &'a Line) -> [Self::f32s; 16] {
+        let count = Self::f32s::LEN;
+        let mut words = [Self::f32s::splat(self, 0.0); 16];
+        for lane in 0..count {
+            let line = line_of_lane(lane);
+            for block in 0..16 / count {
+                words[block * count + lane] = Self::f32s::from_slice(self, &line[block * count..][..count]);
+            }
+        }
+        words = shuffle_twice::<Self>(words);
+        if count == 16 { shuffle_twice::<Self>(words) } else { words }
+    }
+}
+
+#[inline(always)]
+fn shuffle_twice<S: Simd>(words: [S::f32s; 16]) -> [S::f32s; 16] {
+    shuffle::<S>(shuffle::<S>(words))
+}
+
+#[inline(always)]
+fn shuffle<S: Simd>(words: [S::f32s; 16]) -> [S::f32s; 16] {
+    let half = S::f32s::LEN / 2;
+    let mut shuffled = words;
+    for pair in 0..8 {
+        let first = pair / half * 2 * half + pair % half;
+        (shuffled[2 * pair], shuffled[2 * pair + 1]) = words[first].interleave(words[first + half]);
+    }
+    shuffled
+}
+
+#[cfg(target_arch = "aarch64")]
+impl Transpose for fearless_simd::aarch64::Neon {}
+
+#[cfg(target_arch = "x86_64")]
+mod x86 {
+    use std::arch::x86_64::*;
+
+    use fearless_simd::prelude::*;
+    use fearless_simd::x86::{Avx2, Avx512, Sse2};
+    use fearless_simd::{f32x4, f32x8};
+
+    use super::{Line, Transpose};
+
+    impl Transpose for Sse2 {}
+    impl Transpose for Avx512 {}
+
+    /// AVX2 shuffles are cheap only inside each half of a register, so the loads place the halves.
+    impl Transpose for Avx2 {
+        #[inline(always)]
+        fn transpose<'a>(self, line_of_lane: impl Fn(usize) -> &'a Line) -> [f32x8<Self>; 16] {
+            let mut quarters = [[f32x8::splat(self, 0.0); 4]; 4];
+            for lane in 0..4 {
+                let (low, high) = (line_of_lane(lane), line_of_lane(lane + 4));
+                for (index, quarter) in quarters.iter_mut().enumerate() {
+                    quarter[lane] = f32x4::from_slice(self, &low[4 * index..][..4])
+                        .combine(f32x4::from_slice(self, &high[4 * index..][..4]));
+                }
+            }
+            let mut words = [f32x8::splat(self, 0.0); 16];
+            for (index, quarter) in quarters.into_iter().enumerate() {
+                words[4 * index..][..4].copy_from_slice(&transpose_halves(self, quarter));
+            }
+            words
+        }
+    }
+
+    fearless_simd::kernel!(
+        #[inline(always)]
+        fn transpose_halves(level: Avx2, rows: [f32x8<Avx2>; 4]) -> [f32x8<Avx2>; 4] {
+            let [a, b, c, d]: [__m256; 4] = [rows[0].into(), rows[1].into(), rows[2].into(), rows[3].into()];
+            let (ab_low, ab_high) = (_mm256_unpacklo_ps(a, b), _mm256_unpackhi_ps(a, b));
+            let (cd_low, cd_high) = (_mm256_unpacklo_ps(c, d), _mm256_unpackhi_ps(c, d));
+            [
+                _mm256_shuffle_ps::<0x44>(ab_low, cd_low).simd_into(level),
+                _mm256_shuffle_ps::<0xEE>(ab_low, cd_low).simd_into(level),
+                _mm256_shuffle_ps::<0x44>(ab_high, cd_high).simd_into(level),
+                _mm256_shuffle_ps::<0xEE>(ab_high, cd_high).simd_into(level),
+            ]
+        }
+    );
+}

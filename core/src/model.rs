@@ -1,0 +1,139 @@
+//! Everything that a track holds, as the other trackspace crates see it.
+
+use std::any::Any;
+use std::sync::OnceLock;
+
+use crate::assemble::Blueprint;
+use crate::packed::PackedGate;
+use crate::route::Route;
+use crate::table::GateTable;
+use crate::{Axes, GeoOrigin, Warning};
+
+/// A place along a route.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Spot {
+    /// The cell in the gate table.
+    pub cell: usize,
+    /// The fraction of the cell; outside 0 to 1 only past the ends of an open track.
+    pub t: f64,
+}
+
+/// The immutable data behind a [`Track`](crate::Track).
+#[allow(missing_docs, reason = "see the methods of `Track`")]
+pub struct Model {
+    pub table: GateTable,
+    pub packed: Vec<PackedGate>,
+    pub routes: Vec<Route>,
+    pub length: f64,
+    pub closed: bool,
+    pub closure_guessed: bool,
+    pub axes: Axes,
+    pub origin: Option<GeoOrigin>,
+    pub warnings: Vec<Warning>,
+    /// The spatial index, which is built on first use by the crate that defines it, and then shared.
+    pub index: OnceLock<Box<dyn Any + Send + Sync>>,
+}
+
+impl Model {
+    /// The route that a cell belongs to.
+    #[inline]
+    pub fn route_of(&self, cell: usize) -> &Route {
+        &self.routes[usize::from(self.table.route[cell])]
+    }
+
+    /// Brings `s` into `0..length` on a circuit.
+    #[inline]
+    pub fn wrap(&self, s: f64) -> f64 {
+        if !self.closed || (0.0..self.length).contains(&s) {
+            return s;
+        }
+        // A tiny negative value rounds up to the length itself.
+        let wrapped = s.rem_euclid(self.length);
+        if wrapped >= self.length { 0.0 } else { wrapped }
+    }
+
+    /// A difference of `s`, taken the shorter way round a circuit: in `(-length / 2, length / 2]`.
+    #[inline]
+    pub fn shorter_way(&self, difference: f64) -> f64 {
+        if !self.closed || difference.abs() < self.length / 2.0 {
+            return difference;
+        }
+        let forward = self.wrap(difference);
+        if forward > self.length / 2.0 { forward - self.length } else { forward }
+    }
+
+    /// `s` as the table counts it on a route: moved by whole laps to be nearest to the route's range.
+    #[inline]
+    pub fn unwrap_on(&self, route: &Route, s: f64) -> f64 {
+        let [start, end] = route.s_range;
+        if !self.closed || (start..end).contains(&s) {
+            s
+        } else if route.junctions.is_none() {
+            self.wrap(s)
+        } else {
+            let middle = (start + end) / 2.0;
+            middle + self.shorter_way(s - middle)
+        }
+    }
+
+    /// The spot at `s` on a route. Before a branch's fork and after its join, it lies on the adjoining route.
+    #[inline]
+    pub fn spot(&self, route: usize, s: f64) -> Spot {
+        let mut route = &self.routes[route];
+        loop {
+            let s = self.unwrap_on(route, s);
+            match route.junctions {
+                Some([fork, _]) if s < route.s_range[0] => route = &self.routes[fork.route],
+                Some([_, join]) if s > route.s_range[1] => route = &self.routes[join.route],
+                _ => {
+                    let cell = route.cell_at(&self.table.s, s);
+                    return Spot { cell, t: self.table.fraction(cell, s) };
+                }
+            }
+        }
+    }
+
+    /// The route and `s` reached by driving some metres from `s` on a route, backward if negative.
+    /// It leaves a branch at its ends, and never turns into one.
+    #[inline]
+    pub fn advance(&self, mut route: usize, mut s: f64, mut metres: f64) -> (usize, f64) {
+        while let Some([fork, join]) = self.routes[route].junctions {
+            let branch = &self.routes[route];
+            let ([start, end], here) = (branch.s_range, self.unwrap_on(branch, s));
+            if here < start || here > end {
+                route = if here < start { fork.route } else { join.route };
+                continue;
+            }
+            let (junction, limit) = if metres < 0.0 { (fork, start) } else { (join, end) };
+            let room = (limit - here) * branch.stretch();
+            if metres.abs() <= room.abs() {
+                return (route, self.wrap(here + metres / branch.stretch()));
+            }
+            (route, s, metres) = (junction.route, junction.s, metres - room);
+        }
+        (route, self.wrap(s + metres))
+    }
+
+    /// The rows of a route that are the builder's own gates. A circuit's first gate is not repeated.
+    pub fn gate_rows(&self, route: usize) -> impl Iterator<Item = usize> + '_ {
+        let rows = if route == 0 && self.closed { self.routes[0].cells() } else { self.routes[route].rows() };
+        rows.filter(|&row| !self.table.inserted[row])
+    }
+
+    /// The data from which this model is assembled again, bit for bit.
+    pub fn blueprint(&self) -> Blueprint {
+        let routes = self.routes.iter().enumerate().map(|(number, route)| crate::assemble::RoutePlan {
+            gates: self.gate_rows(number).map(|row| self.table.gate(row)).collect(),
+            gaps: self.gate_rows(number).map(|row| self.table.gap[row]).collect(),
+            junctions: route.junctions,
+        });
+        Blueprint {
+            routes: routes.collect(),
+            closed: self.closed,
+            closure_guessed: self.closure_guessed,
+            axes: self.axes,
+            origin: self.origin,
+            warnings: self.warnings.clone(),
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! One cache line per gate, derived from the table, for cars that are scattered over the track.
+
+use bytemuck::{Pod, Zeroable};
+use ultraviolet::DVec3;
+
+use crate::lanes::{Lanes, Line, MAX_LANES, V3};
+use crate::order::{self, Order};
+use crate::route::Route;
+use crate::table::GateTable;
+
+/// The words of a [`GateLanes`], for one gate.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct PackedGate(pub Line);
+
+/// One gate per lane. The sum of a high and a low part keeps 48 bits, so that differences between nearby
+/// points are exact to a micrometre anywhere in the world.
+#[derive(Clone, Copy)]
+#[allow(missing_docs, reason = "see `Section` and `GateTable`")]
+pub struct GateLanes<F> {
+    pub middle_high: V3<F>,
+    pub middle_low: V3<F>,
+    pub across: V3<F>,
+    pub up: V3<F>,
+    pub share: F,
+    pub s_high: F,
+    pub s_low: F,
+    /// The bits of [`Order::pack`], for the cell that starts here.
+    pub order: F,
+}
+
+impl<F: crate::lanes::Ring> GateLanes<F> {
+    /// Names the words of a line.
+    #[inline(always)]
+    pub fn from_words(words: [F; 16]) -> Self {
+        Self {
+            middle_high: V3::new(words[0], words[1], words[2]),
+            middle_low: V3::new(words[3], words[4], words[5]),
+            across: V3::new(words[6], words[7], words[8]),
+            up: V3::new(words[9], words[10], words[11]),
+            share: words[12],
+            s_high: words[13],
+            s_low: words[14],
+            order: words[15],
+        }
+    }
+}
+
+/// The two gates of one cell per lane. Cells out of range are replaced by the nearest in range.
+#[inline(always)]
+pub fn load_cells<L: Lanes>(lanes: L, gates: &[PackedGate], cells: L::I32) -> [GateLanes<L::F32>; 2] {
+    let mut indices = [0; MAX_LANES];
+    lanes.store_i32(lanes.clamp_i32(cells, 0, gates.len() as i32 - 2), &mut indices);
+    let (starts, ends) = (&gates[..gates.len() - 1], &gates[1..]);
+    [
+        GateLanes::from_words(lanes.transpose(|lane| &starts[indices[lane] as u32 as usize].0)),
+        GateLanes::from_words(lanes.transpose(|lane| &ends[indices[lane] as u32 as usize].0)),
+    ]
+}
+
+pub(crate) fn pack(table: &GateTable, routes: &[Route]) -> Vec<PackedGate> {
+    let mut packed = Vec::with_capacity(table.rows());
+    for route in routes {
+        let orders = order::of_route(table, route.rows());
+        packed.extend(route.rows().zip(orders).map(|(row, order)| pack_gate(table, row, order)));
+    }
+    packed
+}
+
+fn pack_gate(table: &GateTable, row: usize, order: [Order; 2]) -> PackedGate {
+    let high = |vector: DVec3| [vector.x as f32, vector.y as f32, vector.z as f32];
+    let low = |value: f64| (value - f64::from(value as f32)) as f32;
+    let (gate, s) = (table.gate(row), table.s[row]);
+    let middle = gate.middle();
+    let mut words = [0.0; 16];
+    words[0..3].copy_from_slice(&high(middle));
+    words[3..6].copy_from_slice(&[low(middle.x), low(middle.y), low(middle.z)]);
+    words[6..9].copy_from_slice(&high(gate.across()));
+    words[9..12].copy_from_slice(&high(gate.up));
+    words[12..].copy_from_slice(&[gate.share as f32, s as f32, low(s), f32::from_bits(Order::pack(order))]);
+    PackedGate(words)
+}

@@ -1,0 +1,107 @@
+//! The main road and its branches.
+
+use std::ops::Range;
+
+/// Where a branch leaves or meets another route.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Junction {
+    /// The other route, which always has a lower number.
+    pub route: usize,
+    /// The place on it.
+    pub s: f64,
+}
+
+impl Junction {
+    #[doc(hidden)]
+    pub fn new(route: usize, s: f64) -> Self {
+        Self { route, s }
+    }
+}
+
+/// The main road, or one branch.
+#[derive(Clone, Debug)]
+pub struct Route {
+    pub(crate) rows: Range<usize>,
+    pub(crate) length: f64,
+    pub(crate) s_range: [f64; 2],
+    pub(crate) junctions: Option<[Junction; 2]>,
+    /// For each equal slice of the range of `s`, the cell in which it begins.
+    pub(crate) buckets: Vec<u32>,
+    pub(crate) buckets_per_s: f64,
+}
+
+impl Route {
+    pub(crate) fn new(rows: Range<usize>, s: &[f64], length: f64, junctions: Option<[Junction; 2]>) -> Self {
+        let s_range = [s[rows.start], s[rows.end - 1]];
+        let cells = rows.len() - 1;
+        let buckets_per_s = cells as f64 / (s_range[1] - s_range[0]);
+        let mut route = Self { rows, length, s_range, junctions, buckets: Vec::new(), buckets_per_s };
+        let mut cell = route.rows.start;
+        route.buckets = (0..=cells + 1)
+            .map(|bucket| {
+                while cell + 2 < route.rows.end && route.bucket_of(s[cell + 1]) < bucket {
+                    cell += 1;
+                }
+                cell as u32
+            })
+            .collect();
+        route
+    }
+
+    /// Metres along the route's own centreline.
+    pub fn length(&self) -> f64 {
+        self.length
+    }
+
+    /// Where a branch starts; `None` for the main road.
+    pub fn fork(&self) -> Option<Junction> {
+        self.junctions.map(|[fork, _]| fork)
+    }
+
+    /// Where a branch ends; `None` for the main road.
+    pub fn join(&self) -> Option<Junction> {
+        self.junctions.map(|[_, join]| join)
+    }
+
+    /// Its rows in the gate table.
+    #[doc(hidden)]
+    #[inline]
+    pub fn rows(&self) -> Range<usize> {
+        self.rows.clone()
+    }
+
+    /// Its cells in the gate table.
+    #[doc(hidden)]
+    #[inline]
+    pub fn cells(&self) -> Range<usize> {
+        self.rows.start..self.rows.end - 1
+    }
+
+    /// The `s` of its first and last rows.
+    #[doc(hidden)]
+    #[inline]
+    pub fn s_range(&self) -> [f64; 2] {
+        self.s_range
+    }
+
+    /// Metres driven per unit of `s`: 1 on the main road.
+    #[doc(hidden)]
+    #[inline]
+    pub fn stretch(&self) -> f64 {
+        self.length / (self.s_range[1] - self.s_range[0])
+    }
+
+    #[inline]
+    fn bucket_of(&self, s: f64) -> usize {
+        (((s - self.s_range[0]) * self.buckets_per_s) as usize).min(self.rows.len() - 1)
+    }
+
+    /// The cell that holds `s`, or the first or last one. `column` is the table's `s`.
+    #[inline]
+    pub(crate) fn cell_at(&self, column: &[f64], s: f64) -> usize {
+        let bucket = self.bucket_of(s);
+        let (first, last) = (self.buckets[bucket] as usize, self.buckets[bucket + 1] as usize);
+        first + column[first + 1..last + 1].partition_point(|&start| start <= s)
+    }
+}
