@@ -54,6 +54,8 @@ impl Blueprint {
             axes,
             origin,
             warnings,
+            most_stretch: 1.0,
+            bulge: 0.0,
             index: OnceLock::new(),
         };
         for (number, plan) in plans.into_iter().enumerate() {
@@ -198,6 +200,12 @@ fn add_route(model: &mut Model, plan: &RoutePlan) -> Result<(), TrackError> {
 
     model.routes.push(Route::new(first_row..table.rows(), &table.s, length, plan.junctions));
     model.length = model.routes[0].length;
+    model.most_stretch = model.most_stretch.max(model.routes[number].stretch());
+    let bulge = |gate: usize| {
+        let (from, to) = (&plan.gates[gate], &plan.gates[(gate + 1) % plan.gates.len()]);
+        (to.share - from.share).abs() * (to.across() - from.across()).mag() / 4.0
+    };
+    model.bulge = (0..chords.len()).map(bulge).fold(model.bulge, f64::max);
     Ok(())
 }
 

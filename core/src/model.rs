@@ -30,6 +30,10 @@ pub struct Model {
     pub axes: Axes,
     pub origin: Option<GeoOrigin>,
     pub warnings: Vec<Warning>,
+    /// The greatest [`Route::stretch`].
+    pub most_stretch: f64,
+    /// The farthest that a blended centre point strays from the chord between two gates' centre points.
+    pub bulge: f64,
     /// The spatial index, which is built on first use by the crate that defines it, and then shared.
     pub index: OnceLock<Box<dyn Any + Send + Sync>>,
 }

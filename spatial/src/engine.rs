@@ -1,0 +1,143 @@
+//! Which instructions and threads the batches run on.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use trackspace_core::Simd;
+use trackspace_core::lanes::{Backend, MAX_LANES};
+
+use crate::BatchError;
+use crate::column::Split;
+
+const MOST_THREADS: usize = 1024;
+
+/// The SIMD level and the threads for batches. Neither changes any result. Clones share their threads.
+///
+/// By default it uses the widest level of the processor and, for large batches, the rayon pool of the
+/// caller: the one that it is called from, or else the global one.
+#[derive(Clone, Debug)]
+pub struct Engine {
+    backend: Backend,
+    threads: Threads,
+}
+
+#[derive(Clone, Debug)]
+enum Threads {
+    None,
+    Callers,
+    Own(Arc<OwnPool>),
+}
+
+#[derive(Debug)]
+struct OwnPool {
+    size: usize,
+    /// The pool, and the process in which its threads run.
+    started: Mutex<(Arc<ThreadPool>, u32)>,
+}
+
+impl OwnPool {
+    fn start(size: usize) -> Result<(Arc<ThreadPool>, u32), BatchError> {
+        let builder =
+            ThreadPoolBuilder::new().num_threads(size).thread_name(|index| format!("trackspace-{index}"));
+        let pool = builder.build().map_err(|error| BatchError::Threads(error.to_string()))?;
+        Ok((Arc::new(pool), std::process::id()))
+    }
+
+    /// A forked child inherits the pool but none of its threads, so it starts another.
+    fn current(&self) -> Option<Arc<ThreadPool>> {
+        let mut started = self.started.lock().unwrap_or_else(PoisonError::into_inner);
+        if started.1 != std::process::id() {
+            // Dropping the old pool would signal threads that do not exist here.
+            std::mem::forget(std::mem::replace(&mut *started, Self::start(self.size).ok()?));
+        }
+        Some(Arc::clone(&started.0))
+    }
+}
+
+impl Default for Engine {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Engine {
+    /// The widest level, and the caller's thread pool.
+    pub fn new() -> Self {
+        Self { backend: Backend::widest(), threads: Threads::Callers }
+    }
+
+    /// The widest level, on the calling thread alone.
+    pub fn single_threaded() -> Self {
+        Self { threads: Threads::None, ..Self::new() }
+    }
+
+    /// Forces a SIMD level.
+    ///
+    /// # Errors
+    /// If the processor lacks it.
+    pub fn with_simd(self, level: Simd) -> Result<Self, BatchError> {
+        Ok(Self { backend: Backend::new(level).ok_or(BatchError::UnsupportedSimd(level))?, ..self })
+    }
+
+    /// Uses a pool of its own, which also works after a `fork`. With 1, no thread is started.
+    ///
+    /// # Errors
+    /// If the count is not from 1 to 1,024, or the system refuses.
+    pub fn with_threads(self, count: usize) -> Result<Self, BatchError> {
+        BatchError::check(
+            "the thread count",
+            "from 1 to 1024",
+            count as f64,
+            (1..=MOST_THREADS).contains(&count),
+        )?;
+        let threads = match count {
+            1 => Threads::None,
+            size => Threads::Own(Arc::new(OwnPool { size, started: Mutex::new(OwnPool::start(size)?) })),
+        };
+        Ok(Self { threads, ..self })
+    }
+
+    /// The SIMD level in use.
+    pub fn simd(&self) -> Simd {
+        self.backend.level()
+    }
+
+    /// How many threads a large batch runs on.
+    pub fn threads(&self) -> usize {
+        match &self.threads {
+            Threads::None => 1,
+            Threads::Callers => rayon::current_num_threads(),
+            Threads::Own(pool) => pool.size,
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn backend(&self) -> Backend {
+        self.backend
+    }
+
+    /// Calls `work` with the first row and the columns of each piece of a batch. A batch of fewer than
+    /// `parallel_from` rows is one piece, on the calling thread.
+    #[doc(hidden)]
+    pub fn for_pieces<C: Split>(&self, columns: C, parallel_from: usize, work: impl Fn(usize, C) + Sync) {
+        let piece = (parallel_from / 4).max(MAX_LANES);
+        match &self.threads {
+            _ if columns.rows() < parallel_from => work(0, columns),
+            Threads::None => work(0, columns),
+            Threads::Callers => halve(0, columns, piece, &work),
+            Threads::Own(pool) => match pool.current() {
+                Some(pool) => pool.install(|| halve(0, columns, piece, &work)),
+                None => work(0, columns),
+            },
+        }
+    }
+}
+
+fn halve<C: Split>(first: usize, columns: C, piece: usize, work: &(impl Fn(usize, C) + Sync)) {
+    if columns.rows() <= piece {
+        return work(first, columns);
+    }
+    let middle = (columns.rows() / 2).next_multiple_of(MAX_LANES);
+    let (low, high) = columns.split_at(middle);
+    rayon::join(|| halve(first, low, piece, work), || halve(first + middle, high, piece, work));
+}

@@ -1,0 +1,56 @@
+//! Why a call was refused.
+
+use trackspace_core::Simd;
+
+/// A mistake in a call. The call then changes nothing. A bad position is not an error: it gives its car
+/// the status [`Invalid`](crate::Status::Invalid).
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum BatchError {
+    /// Columns that belong together differ in length.
+    #[error("expected {expected} {what}, but got {found}")]
+    #[non_exhaustive]
+    Length {
+        /// What the column holds.
+        what: &'static str,
+        /// The length needed.
+        expected: usize,
+        /// The length given.
+        found: usize,
+    },
+    /// The row holds no car.
+    #[error("there is no car in row {0}")]
+    NoSuchCar(usize),
+    /// Another car has this key.
+    #[error("a car with the key {0} exists already")]
+    DuplicateKey(u64),
+    /// A number is outside its range.
+    #[error("{what} must be {range}, but is {found}")]
+    #[non_exhaustive]
+    OutOfRange {
+        /// What the number is.
+        what: &'static str,
+        /// The values allowed.
+        range: &'static str,
+        /// The value given.
+        found: f64,
+    },
+    /// The processor lacks this instruction set.
+    #[error("this processor has no {0}")]
+    UnsupportedSimd(Simd),
+    /// The system refused to start the threads.
+    #[error("cannot start threads: {0}")]
+    Threads(String),
+}
+
+impl BatchError {
+    #[doc(hidden)]
+    pub fn check_length(what: &'static str, expected: usize, found: usize) -> Result<(), Self> {
+        if expected == found { Ok(()) } else { Err(Self::Length { what, expected, found }) }
+    }
+
+    #[doc(hidden)]
+    pub fn check(what: &'static str, range: &'static str, found: f64, valid: bool) -> Result<(), Self> {
+        if valid { Ok(()) } else { Err(Self::OutOfRange { what, range, found }) }
+    }
+}

@@ -1,0 +1,154 @@
+//! The track coordinates of a batch, as columns.
+
+use trackspace_core::lanes::Lanes;
+use trackspace_core::model::Model;
+use trackspace_core::random::Digest;
+
+use crate::resolve::{Found, Lateral};
+use crate::{Fix, Status, Transition};
+
+crate::columns! {
+    pub(crate) struct FixColumns, FixesMut, from 0 {
+        s: f64 = 0.0,
+        progress: f64 = 0.0,
+        step: f32 = 0.0,
+        v: f32 = 0.0,
+        offset: f32 = 0.0,
+        height: f32 = 0.0,
+        left: f32 = 0.0,
+        right: f32 = 0.0,
+        route: u16 = 0,
+        status: Status = Status::Invalid,
+        transition: Transition = Transition::Followed,
+    }
+}
+
+/// One [`Fix`] per row, stored as columns. See there for what each holds.
+///
+/// Distances along the track are f64. Those across it are f32, which resolves a micrometre on the road.
+#[derive(Clone, Debug)]
+pub struct Fixes {
+    pub(crate) columns: FixColumns,
+    length: f64,
+}
+
+macro_rules! column_accessors {
+    ($($name:ident: $item:ty),*) => {$(
+        #[doc = concat!("The [`Fix::", stringify!($name), "`] of every row.")]
+        pub fn $name(&self) -> &[$item] {
+            self.columns.$name.values()
+        }
+    )*};
+}
+
+impl Fixes {
+    pub(crate) fn new(length: f64) -> Self {
+        Self { columns: FixColumns::default(), length }
+    }
+
+    column_accessors!(
+        s: f64, progress: f64, step: f32, v: f32, offset: f32, height: f32, left: f32, right: f32,
+        route: u16, status: Status, transition: Transition
+    );
+
+    /// The number of rows.
+    pub fn len(&self) -> usize {
+        self.s().len()
+    }
+
+    /// Whether there are no rows.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// All the values of one row, or `None` past the last.
+    pub fn get(&self, row: usize) -> Option<Fix> {
+        (row < self.len()).then(|| self.at(row))
+    }
+
+    /// Each row in turn.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Fix> + '_ {
+        (0..self.len()).map(|row| self.at(row))
+    }
+
+    /// A hash of every bit of every row, in row order.
+    pub fn digest(&self) -> u64 {
+        let mut digest = Digest::default();
+        (0..self.len()).for_each(|row| self.add_to(&mut digest, row));
+        digest.value()
+    }
+
+    pub(crate) fn at(&self, row: usize) -> Fix {
+        let (s, transition) = (self.s()[row], self.transition()[row]);
+        Fix {
+            s,
+            u: s / self.length,
+            remaining: self.length - s,
+            progress: self.progress()[row],
+            step: f64::from(self.step()[row]),
+            v: f64::from(self.v()[row]),
+            offset: f64::from(self.offset()[row]),
+            height: f64::from(self.height()[row]),
+            left: f64::from(self.left()[row]),
+            right: f64::from(self.right()[row]),
+            route: usize::from(self.route()[row]),
+            status: self.status()[row],
+            relocated: transition.is_relocation(),
+            transition,
+        }
+    }
+
+    pub(crate) fn add_to(&self, digest: &mut Digest, row: usize) {
+        let fix = self.at(row);
+        for value in [fix.s, fix.progress, fix.step, fix.v, fix.offset, fix.height, fix.left, fix.right] {
+            digest.add(value.to_bits());
+        }
+        digest.add((fix.route as u64) << 16 | (fix.status as u64) << 8 | fix.transition as u64);
+    }
+}
+
+impl FixesMut<'_> {
+    /// Writes one row, on the lap that brings its progress nearest to `near`. The step is left at 0.
+    /// Gives the laps that were added to the `s` of the gate table.
+    #[inline]
+    pub fn write(
+        &mut self,
+        row: usize,
+        model: &Model,
+        found: &Found,
+        near: f64,
+        transition: Transition,
+    ) -> i32 {
+        let laps = found.laps_near(model, near);
+        self.s[row] = found.wrapped_s(model);
+        self.progress[row] = f64::from(laps) * model.length + found.s;
+        self.step[row] = 0.0;
+        let Lateral { v, offset, height, left, right } = found.lateral;
+        (self.v[row], self.offset[row], self.height[row]) = (v, offset, height);
+        (self.left[row], self.right[row]) = (left, right);
+        self.route[row] = found.route;
+        self.status[row] = if found.on { Status::On } else { Status::Off };
+        self.transition[row] = transition;
+        laps
+    }
+
+    #[inline(always)]
+    pub fn load_lateral<L: Lanes>(&self, lanes: L, row: usize) -> Lateral<L::F32> {
+        Lateral {
+            v: lanes.load(&self.v[row..]),
+            offset: lanes.load(&self.offset[row..]),
+            height: lanes.load(&self.height[row..]),
+            left: lanes.load(&self.left[row..]),
+            right: lanes.load(&self.right[row..]),
+        }
+    }
+
+    #[inline(always)]
+    pub fn store_lateral<L: Lanes>(&mut self, lanes: L, row: usize, lateral: Lateral<L::F32>) {
+        lanes.store(lateral.v, &mut self.v[row..]);
+        lanes.store(lateral.offset, &mut self.offset[row..]);
+        lanes.store(lateral.height, &mut self.height[row..]);
+        lanes.store(lateral.left, &mut self.left[row..]);
+        lanes.store(lateral.right, &mut self.right[row..]);
+    }
+}

@@ -1,0 +1,30 @@
+//! Where things are: the batch tracker, cold lookup, and the way back from track space to the world.
+//!
+//! Depend on the `trackspace` crate rather than on this one. Hidden items are shared between the
+//! trackspace crates, and may change in any release.
+
+mod error;
+mod fix;
+mod fixes;
+mod hint;
+mod index;
+mod inverse;
+mod locator;
+mod resolve;
+mod tracker;
+mod vectors;
+
+#[doc(hidden)]
+pub mod column;
+#[doc(hidden)]
+pub mod engine;
+
+pub use engine::Engine;
+pub use error::BatchError;
+pub use fix::{Fix, HeightBand, Status, Transition};
+pub use fixes::Fixes;
+pub use hint::Hint;
+pub use inverse::{Coordinates, LookAhead, Motion, Placer, RoadFrame};
+pub use locator::Locator;
+pub use tracker::{Car, Tracker, TrackingRules};
+pub use vectors::{Real, Vectors};

@@ -1,0 +1,165 @@
+//! One car's tick in full: the definition that the wide path is a shortcut for.
+
+use trackspace_core::lanes::{Scalar, V3};
+use trackspace_core::math::{lerp, plan, unit_or_zero};
+use ultraviolet::DVec3;
+
+use super::TrackingRules;
+use super::history::{Adrift, HistoryMut, Memory, NO_CELL, PARKED};
+use crate::fixes::FixesMut;
+use crate::resolve::{Best, Found, Probe, Resolver, quad};
+use crate::{Hint, Status, Transition};
+
+/// How much longer than a step the road between its ends may be. Half a circle is 1.57 times its chord;
+/// more is believed only when the car's own stretch does not explain the step.
+const LIKELY_DETOUR: f64 = 1.6;
+const LONGEST_DETOUR: f64 = 3.0;
+
+/// Some rows of a tracker, with all that is needed to move them on.
+pub struct Follower<'a, 'b> {
+    pub resolver: Resolver<'a>,
+    pub rules: &'a TrackingRules,
+    pub fixes: FixesMut<'b>,
+    pub history: HistoryMut<'b>,
+}
+
+impl Follower<'_, '_> {
+    /// Moves a car to a position, or to `None` if that is invalid, after some seconds.
+    #[inline(never)]
+    pub fn follow(&mut self, row: usize, probe: Option<Probe>, seconds: f64) {
+        let last = match (self.history.memory[row], &probe) {
+            (Memory::Vacant, _) | (Memory::Unplaced { .. }, None) => return self.hold(row),
+            (Memory::Unplaced { hint, near }, Some(probe)) => {
+                return self.settle(
+                    row,
+                    probe,
+                    &self.resolver.look_up(probe, &hint),
+                    near,
+                    Transition::Placed,
+                );
+            }
+            (Memory::OnRoad, _) => adrift_at(self.last_position(row)),
+            (Memory::Adrift(adrift), _) => adrift,
+        };
+        let seconds = seconds + f64::from(last.unseen);
+        let Some(probe) = probe else {
+            self.history.memory[row] = Memory::Adrift(Adrift { unseen: seconds as f32, ..last });
+            return self.hold(row);
+        };
+
+        let moved = probe.exact - DVec3::from(last.position);
+        let step = if probe.flat { plan(moved) } else { moved }.mag();
+        let near = self.fixes.progress[row];
+        if step > self.rules.longest_step(seconds) {
+            let found = self.resolver.look_up(&probe, &Hint::none());
+            return self.settle(row, &probe, &found, near, Transition::Teleported);
+        }
+        let own = self.resolver.walk(self.history.cell[row] as usize, self.fixes.route[row], &probe);
+        if own.on {
+            self.settle(row, &probe, &own, near, Transition::Followed);
+        } else {
+            self.follow_off_road(row, &probe, &own, &last, step);
+        }
+    }
+
+    /// The car is off the stretch that the walk found. It may have driven on to a road that the walk does
+    /// not reach, or it may be straying along another.
+    fn follow_off_road(&mut self, row: usize, probe: &Probe, own: &Found, last: &Adrift, step: f64) {
+        let (resolver, near) = (self.resolver, self.fixes.progress[row]);
+        let (mut driven_to, mut other) = (Best::default(), Best::default());
+        resolver.for_each_stretch(probe, |found| {
+            if self.could_drive_to(row, own, &found, step, probe.flat) {
+                driven_to.offer(resolver.cost(&found, &Hint::none().s(self.fixes.s[row])), found);
+            } else {
+                other.offer(resolver.cost(&found, &Hint::none()), found);
+            }
+        });
+        if let Some(found) = driven_to.found() {
+            return self.settle(row, probe, &found, near, Transition::Followed);
+        }
+        let Some(other) = other.found() else {
+            return self.settle(row, probe, own, near, Transition::Followed);
+        };
+        let (other, travelled) = self.travel_along_other(probe, last).unwrap_or((other, 0.0));
+        if travelled.abs() >= self.rules.stray_widths * other.width() {
+            return self.settle(row, probe, &other, near, Transition::Strayed);
+        }
+        self.settle(row, probe, own, near, Transition::Followed);
+        let adrift =
+            Adrift { other_cell: other.cell as u32, travelled: travelled as f32, ..adrift_at(probe.exact) };
+        self.history.memory[row] = Memory::Adrift(adrift);
+    }
+
+    /// Whether a stretch under the car is its own road after all: round a bend that one long step has
+    /// cleared, or across a fork.
+    fn could_drive_to(&self, row: usize, own: &Found, found: &Found, step: f64, flat: bool) -> bool {
+        let model = self.resolver.model;
+        if found.route != own.route {
+            return self.resolver.share_a_junction(own, found, step, flat);
+        }
+        let onward = if self.fixes.step[row] < 0.0 { -1.0 } else { 1.0 } * model.route_of(own.cell).stretch();
+        let driven = |to: &Found| model.shorter_way(to.s - self.fixes.s[row]) * onward;
+        let detour = if driven(own) >= step / 2.0 { LIKELY_DETOUR } else { LONGEST_DETOUR };
+        (-found.width()..=detour * step + found.width()).contains(&driven(found))
+    }
+
+    /// If the car is still on the other stretch that it was on, its place there and the net metres so far.
+    fn travel_along_other(&self, probe: &Probe, last: &Adrift) -> Option<(Found, f64)> {
+        let model = self.resolver.model;
+        let cell = (last.other_cell != NO_CELL).then_some(last.other_cell as usize)?;
+        let from = |probe: &Probe| self.resolver.walk(cell, model.table.route[cell], probe);
+        let (before, now) = (from(&Probe::new(last.position.into(), probe.flat)?), from(probe));
+        let metres = model.shorter_way(now.s - before.s) * model.route_of(now.cell).stretch();
+        now.on.then_some((now, f64::from(last.travelled) + metres))
+    }
+
+    /// Rebuilt from the coordinates, which spares the wide path from storing it.
+    fn last_position(&self, row: usize) -> DVec3 {
+        let cell = self.history.cell[row] as usize;
+        let wide = |vector: V3<f32>| DVec3::new(vector.x.into(), vector.y.into(), vector.z.into());
+        let [(start, from), (end, to)] = [cell, cell + 1].map(|row| {
+            let gate = self.resolver.gate(row);
+            (gate, f64::from(gate.s_high) + f64::from(gate.s_low))
+        });
+        let s = self.fixes.progress[row] - f64::from(self.history.laps[row]) * self.resolver.model.length;
+        let t = (s - from) / (to - from);
+        let t = if t > 0.0 { t.min(1.0) } else { 0.0 };
+        let [first, second] = [start, end].map(|gate| {
+            wide(gate.middle_high)
+                + wide(gate.middle_low)
+                + wide(gate.across) * f64::from(self.fixes.v[row] / 2.0)
+        });
+        lerp(first, second, t)
+            + unit_or_zero(lerp(wide(start.up), wide(end.up), t)) * f64::from(self.fixes.height[row])
+    }
+
+    /// Keeps the coordinates of a car that has no position.
+    fn hold(&mut self, row: usize) {
+        (self.fixes.status[row], self.fixes.transition[row]) = (Status::Invalid, Transition::Followed);
+        (self.fixes.step[row], self.history.guess[row]) = (0.0, PARKED);
+    }
+
+    /// Records a fix, on the lap nearest to the progress `near`.
+    fn settle(&mut self, row: usize, probe: &Probe, found: &Found, near: f64, transition: Transition) {
+        self.history.laps[row] = self.fixes.write(row, self.resolver.model, found, near, transition);
+        if matches!(transition, Transition::Followed | Transition::Strayed) {
+            self.fixes.step[row] = (self.fixes.progress[row] - near) as f32;
+        }
+        self.history.cell[row] = found.cell as i32;
+        self.history.memory[row] =
+            if found.on { Memory::OnRoad } else { Memory::Adrift(adrift_at(probe.exact)) };
+        // The wide path writes neither the status nor the transition, so they must be right for it already.
+        self.history.guess[row] = if found.on && transition == Transition::Followed {
+            let [from, to] = [found.cell, found.cell + 1].map(|row| self.resolver.gate(row));
+            let into_cell = (found.s - f64::from(from.s_high)) as f32 - from.s_low + self.fixes.step[row];
+            let span = (to.s_high - from.s_high) + (to.s_low - from.s_low);
+            (found.cell as i32 + quad::whole_cells(Scalar, into_cell / span)).max(0)
+        } else {
+            PARKED
+        };
+    }
+}
+
+fn adrift_at(position: DVec3) -> Adrift {
+    Adrift { position: position.into(), unseen: 0.0, other_cell: NO_CELL, travelled: 0.0 }
+}

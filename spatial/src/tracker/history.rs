@@ -1,0 +1,47 @@
+//! What the tracker remembers about each car.
+
+use crate::Hint;
+
+/// The guess of a car that must take the miss path: new, off the road, invalid, just relocated, or absent.
+pub const PARKED: i32 = -1;
+/// The `other_cell` of a car that is on no other stretch.
+pub const NO_CELL: u32 = u32::MAX;
+
+/// The part of a car's history that only the miss path reads.
+#[derive(Clone, Copy, Debug)]
+pub enum Memory {
+    /// The row has no car.
+    Vacant,
+    /// Its next position is looked up afresh, on the lap that brings its progress nearest to `near`.
+    Unplaced { hint: Hint, near: f64 },
+    /// Its last position follows from its coordinates.
+    OnRoad,
+    /// It is off the road, or its position has been invalid.
+    Adrift(Adrift),
+}
+
+/// Packed, so that it shares 40 bytes with the tag.
+#[derive(Clone, Copy, Debug)]
+#[repr(C, packed(4))]
+pub struct Adrift {
+    /// The last finite position, in the internal axes.
+    pub position: [f64; 3],
+    /// Seconds for which the position has been invalid since.
+    pub unseen: f32,
+    /// Where that position is on the road of another stretch, or `NO_CELL`.
+    pub other_cell: u32,
+    /// Net metres travelled along that stretch.
+    pub travelled: f32,
+}
+
+crate::columns! {
+    pub struct History, HistoryMut, from 8 {
+        /// The cell of the last fix.
+        cell: i32 = 0,
+        /// The cell expected next, or `PARKED`. It only saves time.
+        guess: i32 = PARKED,
+        /// Whole laps between the gate table's `s` and the progress.
+        laps: i32 = 0,
+        memory: Memory = Memory::Vacant,
+    }
+}

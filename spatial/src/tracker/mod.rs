@@ -1,0 +1,337 @@
+//! The batch tracker: cars that are followed from tick to tick.
+
+mod follow;
+mod history;
+mod roster;
+mod rules;
+mod wide;
+
+use trackspace_core::Track;
+use trackspace_core::random::Digest;
+
+use crate::index::Index;
+use crate::resolve::Resolver;
+use crate::{BatchError, Engine, Fix, Fixes, Hint, Vectors};
+use follow::Follower;
+use history::{History, Memory, PARKED};
+use roster::Roster;
+pub use rules::TrackingRules;
+use wide::{Seconds, Tick};
+
+/// Rows from which threads pay; see docs/performance.md.
+const PARALLEL_FROM: usize = 16_384;
+
+/// A car that is about to join a [`Tracker`].
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Car {
+    key: u64,
+    group: u32,
+    start: Option<f64>,
+    hint: Hint,
+}
+
+impl Car {
+    /// A car with a key of the caller's choice, which no other car of the tracker may have.
+    /// Keys break ties and order digests, so that results do not depend on rows.
+    pub fn new(key: u64) -> Self {
+        Self { key, group: 0, start: None, hint: Hint::none() }
+    }
+
+    /// The race that it is in; 0 by default. Cars of different groups never meet.
+    pub fn group(self, group: u32) -> Self {
+        Self { group, ..self }
+    }
+
+    /// Roughly the progress that it starts with, which chooses its lap and serves as a hint for `s`.
+    /// By default its first fix lies within half a lap of the start line.
+    pub fn start(self, progress: f64) -> Self {
+        Self { start: Some(progress), ..self }
+    }
+
+    /// Helps its first fix.
+    pub fn hint(self, hint: Hint) -> Self {
+        Self { hint, ..self }
+    }
+}
+
+/// Turns the world positions of many cars into track coordinates, tick after tick.
+///
+/// Each car keeps its own stretch of road, through crossings, under bridges, in the air and off the edge.
+/// A car is a **row** in the positions and in every column of the results, and stays there while it lives.
+///
+/// ```
+/// # use trackspace_core::{Generator, TrackKind};
+/// # use trackspace_spatial::{Status, Tracker};
+/// let track = Generator::new(TrackKind::Oval).build()?;
+/// let mut tracker = Tracker::new(&track, 1);
+/// tracker.update(&[track.place(-0.5, 0.0, 0.0)], 1.0 / 60.0)?;
+/// let fixes = tracker.update(&[track.place(0.5, 0.0, 0.0)], 1.0 / 60.0)?;
+/// assert_eq!(fixes.status(), [Status::On]);
+/// assert!((fixes.step()[0] - 1.0).abs() < 1e-4);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Tracker {
+    track: Track,
+    engine: Engine,
+    rules: TrackingRules,
+    fixes: Fixes,
+    history: History,
+    roster: Roster,
+}
+
+impl Tracker {
+    /// A tracker that starts with this many cars, in group 0, whose keys are their rows.
+    /// The first use of a track builds its index.
+    pub fn new(track: &Track, cars: usize) -> Self {
+        Index::of(track.model());
+        let mut tracker = Self {
+            track: track.clone(),
+            engine: Engine::new(),
+            rules: TrackingRules::default(),
+            fixes: Fixes::new(track.length()),
+            history: History::default(),
+            roster: Roster::numbered(cars),
+        };
+        tracker.resize_columns();
+        tracker.history.memory.padded_mut()[..cars].fill(Memory::Unplaced { hint: Hint::none(), near: 0.0 });
+        tracker
+    }
+
+    /// Chooses the SIMD level and the threads.
+    #[must_use]
+    pub fn with_engine(self, engine: Engine) -> Self {
+        Self { engine, ..self }
+    }
+
+    /// Sets the height band and the thresholds for relocation.
+    ///
+    /// # Errors
+    /// If a threshold is negative or NaN.
+    pub fn with_rules(self, rules: TrackingRules) -> Result<Self, BatchError> {
+        rules.check()?;
+        Ok(Self { rules, ..self })
+    }
+
+    /// Resolves one position per row, `seconds` after the last. Positions in vacant rows are ignored.
+    /// On one thread this allocates nothing.
+    ///
+    /// # Errors
+    /// If there is not one position per row, or the time step is negative or not finite.
+    pub fn update<'a>(
+        &mut self,
+        positions: impl Into<Vectors<'a>>,
+        seconds: f64,
+    ) -> Result<&Fixes, BatchError> {
+        let positions = positions.into();
+        BatchError::check_length("positions", self.rows(), positions.len())?;
+        check_seconds(seconds)?;
+        self.tick(&positions, Seconds { least: seconds, each: &[] });
+        Ok(&self.fixes)
+    }
+
+    /// Resolves only the listed rows, each with its own position and time step, as for a log or for packets
+    /// that arrive apart. Other rows keep their fixes. The list `0, 1, 2 ...` of all rows is as fast as
+    /// [`Self::update`]; any other is resolved car by car, in order.
+    ///
+    /// # Errors
+    /// If the three lists differ in length, a row has no car, or a time step is negative or not finite.
+    pub fn update_rows<'a>(
+        &mut self,
+        rows: &[usize],
+        positions: impl Into<Vectors<'a>>,
+        seconds: &[f64],
+    ) -> Result<&Fixes, BatchError> {
+        let positions = positions.into();
+        BatchError::check_length("positions", rows.len(), positions.len())?;
+        BatchError::check_length("time steps", rows.len(), seconds.len())?;
+        rows.iter().try_for_each(|&row| self.roster.check(row))?;
+        seconds.iter().copied().try_for_each(check_seconds)?;
+        if rows.len() > 2 && rows.iter().copied().eq(0..self.rows()) {
+            self.tick(
+                &positions,
+                Seconds { least: seconds.iter().copied().fold(f64::MAX, f64::min), each: seconds },
+            );
+        } else {
+            let mut follower = self.follower();
+            for (index, &row) in rows.iter().enumerate() {
+                follower.follow(row, follower.resolver.probe(&positions, index), seconds[index]);
+            }
+        }
+        Ok(&self.fixes)
+    }
+
+    /// Adds a car in the lowest vacant row, or else in a new last row, and gives that row.
+    ///
+    /// # Errors
+    /// If its key is taken, or its start is not finite.
+    pub fn add(&mut self, car: Car) -> Result<usize, BatchError> {
+        let unplaced = unplaced(car.start, car.hint)?;
+        let row = self.roster.add(car.key, car.group)?;
+        self.resize_columns();
+        self.history.memory.padded_mut()[row] = unplaced;
+        Ok(row)
+    }
+
+    /// Makes room for this many more rows, so that adding them needs no spare memory.
+    pub fn reserve(&mut self, more_rows: usize) {
+        self.fixes.columns.reserve(self.rows() + more_rows);
+        self.history.reserve(self.rows() + more_rows);
+        self.roster.reserve(more_rows);
+    }
+
+    /// Removes a car. Its row stays, vacant and [`Invalid`](crate::Status::Invalid), until another is added.
+    ///
+    /// # Errors
+    /// If the row has no car.
+    pub fn remove(&mut self, row: usize) -> Result<(), BatchError> {
+        self.roster.remove(row)?;
+        self.fixes.columns.view().blank(row);
+        self.history.view().blank(row);
+        Ok(())
+    }
+
+    /// Says that a car has been moved on purpose. Its next position is looked up afresh, with no step and no
+    /// relocation. It keeps its laps: progress changes by the shorter way round.
+    ///
+    /// # Errors
+    /// If the row has no car.
+    pub fn reset(&mut self, row: usize, hint: Hint) -> Result<(), BatchError> {
+        self.roster.check(row)?;
+        let near = match self.history.memory.values()[row] {
+            Memory::Unplaced { near, .. } => near,
+            _ => self.fixes.progress()[row],
+        };
+        self.park(row, Memory::Unplaced { hint, near });
+        Ok(())
+    }
+
+    /// As [`Self::reset`], but the car's laps are forgotten too: it goes on from about this progress.
+    ///
+    /// # Errors
+    /// If the row has no car, or the progress is not finite.
+    pub fn restart(&mut self, row: usize, progress: f64, hint: Hint) -> Result<(), BatchError> {
+        self.roster.check(row)?;
+        self.park(row, unplaced(Some(progress), hint)?);
+        Ok(())
+    }
+
+    /// Moves a car on purpose, now: a [`Self::reset`] that does not wait for the next tick.
+    ///
+    /// # Errors
+    /// If the row has no car.
+    pub fn teleport(&mut self, row: usize, position: [f64; 3], hint: Hint) -> Result<Fix, BatchError> {
+        self.reset(row, hint)?;
+        Ok(self.update_rows(&[row], &[position], &[0.0])?.at(row))
+    }
+
+    /// The latest fix of every row.
+    pub fn fixes(&self) -> &Fixes {
+        &self.fixes
+    }
+
+    /// The number of rows, vacant ones included.
+    pub fn rows(&self) -> usize {
+        self.roster.keys.len()
+    }
+
+    /// The number of cars.
+    pub fn cars(&self) -> usize {
+        self.roster.cars()
+    }
+
+    /// Whether each row has a car.
+    pub fn active(&self) -> &[bool] {
+        &self.roster.active
+    }
+
+    /// The key of each row; without meaning in a vacant one.
+    pub fn keys(&self) -> &[u64] {
+        &self.roster.keys
+    }
+
+    /// The group of each row; without meaning in a vacant one.
+    pub fn groups(&self) -> &[u32] {
+        &self.roster.groups
+    }
+
+    /// The row of the car with a key.
+    pub fn row_of(&self, key: u64) -> Option<usize> {
+        self.roster.row_of(key)
+    }
+
+    /// The track that the cars are on.
+    pub fn track(&self) -> &Track {
+        &self.track
+    }
+
+    /// The SIMD level and the threads in use.
+    pub fn engine(&self) -> &Engine {
+        &self.engine
+    }
+
+    /// The thresholds in use.
+    pub fn rules(&self) -> &TrackingRules {
+        &self.rules
+    }
+
+    /// A hash of every bit of every car's key and fix, in order of key. It is the same on every processor,
+    /// SIMD level and thread count, and however the cars are arranged in rows.
+    pub fn digest(&self) -> u64 {
+        let mut digest = Digest::default();
+        for row in self.roster.rows_by_key() {
+            digest.add(self.roster.keys[row]);
+            self.fixes.add_to(&mut digest, row);
+        }
+        digest.value()
+    }
+
+    fn tick(&mut self, positions: &Vectors<'_>, seconds: Seconds<'_>) {
+        let (resolver, rules) = (Resolver::new(&self.track, self.rules.band, &self.engine), &self.rules);
+        let columns = (self.fixes.columns.view(), self.history.view());
+        self.engine.for_pieces(columns, PARALLEL_FROM, |first, (fixes, history)| {
+            resolver.backend.run(Tick {
+                follower: Follower { resolver, rules, fixes, history },
+                positions,
+                first,
+                seconds,
+            });
+        });
+    }
+
+    fn follower(&mut self) -> Follower<'_, '_> {
+        let resolver = Resolver::new(&self.track, self.rules.band, &self.engine);
+        Follower {
+            resolver,
+            rules: &self.rules,
+            fixes: self.fixes.columns.view(),
+            history: self.history.view(),
+        }
+    }
+
+    fn park(&mut self, row: usize, memory: Memory) {
+        let history = self.history.view();
+        (history.memory[row], history.guess[row]) = (memory, PARKED);
+    }
+
+    fn resize_columns(&mut self) {
+        self.fixes.columns.resize(self.rows());
+        self.history.resize(self.rows());
+    }
+}
+
+fn unplaced(start: Option<f64>, hint: Hint) -> Result<Memory, BatchError> {
+    let near = start.unwrap_or(0.0);
+    BatchError::check("the starting progress", "finite", near, near.is_finite())?;
+    Ok(Memory::Unplaced { hint: hint.known_s().or(start).map_or(hint, |s| hint.s(s)), near })
+}
+
+fn check_seconds(seconds: f64) -> Result<(), BatchError> {
+    BatchError::check(
+        "the time step",
+        "finite and not negative",
+        seconds,
+        seconds >= 0.0 && seconds.is_finite(),
+    )
+}

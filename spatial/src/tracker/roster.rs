@@ -1,0 +1,89 @@
+//! Which car is in which row.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use hashbrown::HashTable;
+use trackspace_core::random::mix;
+
+use crate::BatchError;
+
+/// Keys, groups and the active mask, with the rows that are free again.
+#[derive(Clone, Debug, Default)]
+pub struct Roster {
+    pub keys: Vec<u64>,
+    pub groups: Vec<u32>,
+    pub active: Vec<bool>,
+    /// The rows of the cars whose key is not their row. Keys are not stored twice.
+    renamed: HashTable<u32>,
+    free: BinaryHeap<Reverse<u32>>,
+}
+
+impl Roster {
+    /// Cars in group 0 whose keys are their rows.
+    pub fn numbered(cars: usize) -> Self {
+        Self {
+            keys: (0..cars as u64).collect(),
+            groups: vec![0; cars],
+            active: vec![true; cars],
+            ..Self::default()
+        }
+    }
+
+    pub fn cars(&self) -> usize {
+        self.keys.len() - self.free.len()
+    }
+
+    pub fn reserve(&mut self, more_rows: usize) {
+        self.keys.reserve_exact(more_rows);
+        self.groups.reserve_exact(more_rows);
+        self.active.reserve_exact(more_rows);
+    }
+
+    pub fn check(&self, row: usize) -> Result<(), BatchError> {
+        if self.active.get(row) == Some(&true) { Ok(()) } else { Err(BatchError::NoSuchCar(row)) }
+    }
+
+    pub fn row_of(&self, key: u64) -> Option<usize> {
+        let own_row =
+            usize::try_from(key).ok().filter(|&row| self.check(row).is_ok() && self.keys[row] == key);
+        own_row.or_else(|| {
+            self.renamed.find(mix(key), |&row| self.keys[row as usize] == key).map(|&row| row as usize)
+        })
+    }
+
+    /// Takes the lowest free row, or a new one.
+    pub fn add(&mut self, key: u64, group: u32) -> Result<usize, BatchError> {
+        if self.row_of(key).is_some() {
+            return Err(BatchError::DuplicateKey(key));
+        }
+        let row = self.free.pop().map_or(self.keys.len(), |Reverse(row)| row as usize);
+        if row == self.keys.len() {
+            self.keys.push(key);
+            self.groups.push(group);
+            self.active.push(true);
+        }
+        (self.keys[row], self.groups[row], self.active[row]) = (key, group, true);
+        if key != row as u64 {
+            self.renamed.insert_unique(mix(key), row as u32, |&row| mix(self.keys[row as usize]));
+        }
+        Ok(row)
+    }
+
+    pub fn remove(&mut self, row: usize) -> Result<(), BatchError> {
+        self.check(row)?;
+        if let Ok(entry) = self.renamed.find_entry(mix(self.keys[row]), |&other| other as usize == row) {
+            entry.remove();
+        }
+        self.active[row] = false;
+        self.free.push(Reverse(row as u32));
+        Ok(())
+    }
+
+    /// The rows that have a car, in order of key.
+    pub fn rows_by_key(&self) -> Vec<usize> {
+        let mut rows: Vec<usize> = (0..self.keys.len()).filter(|&row| self.active[row]).collect();
+        rows.sort_unstable_by_key(|&row| self.keys[row]);
+        rows
+    }
+}

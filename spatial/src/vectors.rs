@@ -1,0 +1,266 @@
+//! The input stage: positions and directions in any common layout, brought into lanes.
+
+use trackspace_core::Axes;
+use trackspace_core::lanes::{Lanes, MAX_LANES, V3};
+
+use crate::BatchError;
+
+/// `f32` or `f64`.
+pub trait Real: Copy + Into<f64> + sealed::Sealed {}
+
+impl Real for f32 {}
+impl Real for f64 {}
+
+mod sealed {
+    /// Where the components of each vector lie.
+    #[derive(Clone, Copy, Debug)]
+    pub enum Layout<'a, T> {
+        Triples(&'a [[T; 3]]),
+        /// Component `k` of vector `i` is `starts[k][i * stride]`. Pairs have no third.
+        Strided {
+            starts: [&'a [T]; 3],
+            stride: usize,
+        },
+    }
+
+    #[derive(Clone, Copy, Debug)]
+    pub enum Data<'a> {
+        Single(Layout<'a, f32>),
+        Double(Layout<'a, f64>),
+    }
+
+    pub trait Sealed: Sized {
+        fn data(layout: Layout<'_, Self>) -> Data<'_>;
+    }
+
+    impl Sealed for f32 {
+        fn data(layout: Layout<'_, Self>) -> Data<'_> {
+            Data::Single(layout)
+        }
+    }
+
+    impl Sealed for f64 {
+        fn data(layout: Layout<'_, Self>) -> Data<'_> {
+            Data::Double(layout)
+        }
+    }
+}
+
+use sealed::{Data, Layout};
+
+/// Borrowed positions or directions, one per row, in the track's axes.
+///
+/// Slices, arrays and `Vec`s of `[f64; 3]`, `[f32; 3]`, `[f64; 2]` and `[f32; 2]` convert by themselves.
+/// Pairs hold the two horizontal components (x and z when y is up); such a position is taken to be on the
+/// road's surface.
+#[derive(Clone, Copy, Debug)]
+pub struct Vectors<'a> {
+    data: Data<'a>,
+    len: usize,
+    flat: bool,
+}
+
+impl<'a> Vectors<'a> {
+    /// One slice per component.
+    ///
+    /// # Errors
+    /// If their lengths differ.
+    pub fn columns<T: Real>(x: &'a [T], y: &'a [T], z: &'a [T]) -> Result<Self, BatchError> {
+        BatchError::check_length("y components", x.len(), y.len())?;
+        BatchError::check_length("z components", x.len(), z.len())?;
+        Ok(Self {
+            data: T::data(Layout::Strided { starts: [x, y, z], stride: 1 }),
+            len: x.len(),
+            flat: false,
+        })
+    }
+
+    /// One slice for each of the two horizontal components.
+    ///
+    /// # Errors
+    /// If their lengths differ.
+    pub fn plan_columns<T: Real>(first: &'a [T], second: &'a [T]) -> Result<Self, BatchError> {
+        Ok(Self { flat: true, ..Self::columns(first, second, second)? })
+    }
+
+    /// Vectors of 2 or 3 adjacent numbers that begin every `stride` numbers, as in an array of structures.
+    /// The last needs no padding after it.
+    ///
+    /// # Errors
+    /// If there are not 2 or 3 dimensions, or the stride is smaller than that.
+    pub fn strided<T: Real>(numbers: &'a [T], dimensions: usize, stride: usize) -> Result<Self, BatchError> {
+        BatchError::check(
+            "the number of dimensions",
+            "2 or 3",
+            dimensions as f64,
+            matches!(dimensions, 2 | 3),
+        )?;
+        BatchError::check(
+            "the stride",
+            "at least the number of dimensions",
+            stride as f64,
+            stride >= dimensions,
+        )?;
+        Ok(Self::interleaved(numbers, dimensions, stride))
+    }
+
+    fn interleaved<T: Real>(numbers: &'a [T], dimensions: usize, stride: usize) -> Self {
+        let len = numbers.len().checked_sub(dimensions).map_or(0, |rest| rest / stride + 1);
+        let layout = if (dimensions, stride) == (3, 3) {
+            Layout::Triples(numbers.as_chunks().0)
+        } else {
+            Layout::Strided {
+                starts: [0, 1, dimensions - 1].map(|skip| numbers.get(skip..).unwrap_or(&[])),
+                stride,
+            }
+        };
+        Self { data: T::data(layout), len, flat: dimensions == 2 }
+    }
+
+    /// The number of vectors.
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// Whether they have only the horizontal components.
+    pub(crate) fn is_flat(&self) -> bool {
+        self.flat
+    }
+
+    /// One vector, in the internal axes.
+    #[doc(hidden)]
+    #[inline]
+    pub fn get(&self, row: usize, axes: Axes) -> ultraviolet::DVec3 {
+        let [x, y, z] = match self.data {
+            Data::Single(layout) => layout.get(row).map(f64::from),
+            Data::Double(layout) => layout.get(row),
+        };
+        axes.to_internal(match (self.flat, axes.is_y_up()) {
+            (false, _) => [x, y, z],
+            (true, false) => [x, y, 0.0],
+            (true, true) => [x, 0.0, y],
+        })
+    }
+
+    /// The vectors from a row on, in the internal axes. Lanes past the end hold zeros.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn load<L: Lanes>(&self, lanes: L, first: usize, axes: Axes) -> V3<L::F64> {
+        let count = self.len.saturating_sub(first);
+        let mut staged = [[0.0; MAX_LANES]; 3];
+        match self.data {
+            Data::Double(layout) if count >= L::COUNT => layout.stage(first, L::COUNT, &mut staged),
+            Data::Single(layout) if count >= L::COUNT => layout.stage(first, L::COUNT, &mut staged),
+            _ => return self.load_last(lanes, first, axes),
+        }
+        self.oriented(lanes, &staged, axes)
+    }
+
+    #[inline(always)]
+    fn load_last<L: Lanes>(&self, lanes: L, first: usize, axes: Axes) -> V3<L::F64> {
+        let first = first.min(self.len);
+        let mut staged = [[0.0; MAX_LANES]; 3];
+        match self.data {
+            Data::Double(layout) => layout.stage(first, self.len - first, &mut staged),
+            Data::Single(layout) => layout.stage(first, self.len - first, &mut staged),
+        }
+        self.oriented(lanes, &staged, axes)
+    }
+
+    #[inline(always)]
+    fn oriented<L: Lanes>(&self, lanes: L, staged: &[[f64; MAX_LANES]; 3], axes: Axes) -> V3<L::F64> {
+        let (x, y, z) = (lanes.load_f64(&staged[0]), lanes.load_f64(&staged[1]), lanes.load_f64(&staged[2]));
+        let (north, up) = match (self.flat, axes.is_y_up()) {
+            (true, _) => (y, lanes.splat_f64(0.0)),
+            (false, true) => (z, y),
+            (false, false) => (y, z),
+        };
+        V3::new(x, north * lanes.splat_f64(axes.north_sign()), up)
+    }
+}
+
+/// One borrowed number per row, of either precision.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Numbers<'a>(Vectors<'a>);
+
+impl<'a> Numbers<'a> {
+    pub fn new<T: Real>(numbers: &'a [T]) -> Self {
+        Self(Vectors {
+            data: T::data(Layout::Strided { starts: [numbers; 3], stride: 1 }),
+            len: numbers.len(),
+            flat: false,
+        })
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len
+    }
+
+    #[inline(always)]
+    pub fn load<L: Lanes>(&self, lanes: L, first: usize) -> L::F32 {
+        lanes.narrow(self.0.load(lanes, first, Axes::ZUp).x)
+    }
+}
+
+impl<T: Real> Layout<'_, T> {
+    #[inline(always)]
+    fn get(self, row: usize) -> [T; 3] {
+        match self {
+            Self::Triples(triples) => triples[row],
+            Self::Strided { starts, stride } => starts.map(|start| start[row * stride]),
+        }
+    }
+
+    /// With a constant count, these loops compile to vector loads and shuffles.
+    #[inline(always)]
+    fn stage(self, first: usize, count: usize, [xs, ys, zs]: &mut [[f64; MAX_LANES]; 3]) {
+        match self {
+            Self::Triples(triples) => {
+                for (lane, &[x, y, z]) in triples[first..][..count].iter().enumerate() {
+                    (xs[lane], ys[lane], zs[lane]) = (x.into(), y.into(), z.into());
+                }
+            }
+            Self::Strided { starts, stride: 1 } => {
+                for (staged, start) in [xs, ys, zs].into_iter().zip(starts) {
+                    for (slot, &value) in staged.iter_mut().zip(&start[first..][..count]) {
+                        *slot = value.into();
+                    }
+                }
+            }
+            Self::Strided { .. } => {
+                for lane in 0..count {
+                    let [x, y, z] = self.get(first + lane);
+                    (xs[lane], ys[lane], zs[lane]) = (x.into(), y.into(), z.into());
+                }
+            }
+        }
+    }
+}
+
+macro_rules! from_arrays {
+    ($($dimensions:literal),*) => {$(
+        impl<'a, T: Real> From<&'a [[T; $dimensions]]> for Vectors<'a> {
+            fn from(vectors: &'a [[T; $dimensions]]) -> Self {
+                Self::interleaved(vectors.as_flattened(), $dimensions, $dimensions)
+            }
+        }
+
+        impl<'a, T: Real> From<&'a Vec<[T; $dimensions]>> for Vectors<'a> {
+            fn from(vectors: &'a Vec<[T; $dimensions]>) -> Self {
+                vectors.as_slice().into()
+            }
+        }
+
+        impl<'a, T: Real, const ROWS: usize> From<&'a [[T; $dimensions]; ROWS]> for Vectors<'a> {
+            fn from(vectors: &'a [[T; $dimensions]; ROWS]) -> Self {
+                vectors.as_slice().into()
+            }
+        }
+    )*};
+}
+from_arrays!(2, 3);
