@@ -5,11 +5,14 @@
 
 mod axes;
 mod build;
+mod edit;
 mod error;
 mod gate;
 mod generate;
 mod geo;
+mod ranges;
 mod route;
+mod smooth;
 mod track;
 mod warning;
 
@@ -41,6 +44,7 @@ pub use gate::{CentrePoint, Gate};
 pub use generate::{Generator, TrackKind};
 pub use geo::{GeoOrigin, Projection};
 pub use lanes::Simd;
+pub use ranges::Ranges;
 pub use route::{Junction, Route};
 pub use track::{RoadSection, Track};
 pub use warning::{Warning, WarningKind};

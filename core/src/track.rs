@@ -60,6 +60,11 @@ impl Track {
         Self(Arc::new(model))
     }
 
+    /// For a track that was built just now, and is not shared yet.
+    pub(crate) fn model_mut(&mut self) -> Option<&mut Model> {
+        Arc::get_mut(&mut self.0)
+    }
+
     #[doc(hidden)]
     #[inline(always)]
     pub fn model(&self) -> &Model {
@@ -110,12 +115,7 @@ impl Track {
     pub fn gates(&self, route: usize) -> impl Iterator<Item = Gate> + '_ {
         let model = self.model();
         let rows = (route < model.routes.len()).then(|| model.gate_rows(route));
-        rows.into_iter().flatten().map(move |row| {
-            let gate = model.table.gate(row);
-            let [left, right, up, centre] =
-                [gate.left, gate.right, gate.up, gate.centre()].map(|vector| model.axes.to_world(vector));
-            Gate::new(left, right).with_up(up).with_centre(centre)
-        })
+        rows.into_iter().flatten().map(move |row| model.gate_in_world(&model.table.gate(row)))
     }
 
     /// The world position at `s`, `v` and `height` on the main road.

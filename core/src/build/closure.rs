@@ -10,20 +10,19 @@ use crate::line::{chords, distances};
 use crate::math::{angle_between, lerp, nearest_fraction, plan, unit_or_zero};
 
 /// A line is a circuit if it returns to its start, runs on past it, or stops one plausible segment short.
-pub fn looks_closed(nodes: &[Node]) -> bool {
-    let points = centres(nodes);
+pub fn looks_closed(points: &[DVec3], width: f64) -> bool {
     let count = points.len();
     let closing = points[0] - points[count - 1];
     if count < 3 || closing.mag() < MIN_DISTANCE {
         return count > 3;
     }
-    if overrun(nodes).is_some() {
+    if overrun(points, width).is_some() {
         return true;
     }
-    let chords: Vec<DVec3> = chords(&points, false).collect();
+    let chords: Vec<DVec3> = chords(points, false).collect();
     let (length, longest) =
         chords.iter().map(DVec3::mag).fold((0.0, 0.0), |(sum, most), chord| (sum + chord, chord.max(most)));
-    let (gap, width) = (closing.mag(), nodes[0].width());
+    let gap = closing.mag();
     if gap > 0.51 * length || gap > (1.5 * longest).max(2.0 * width) {
         return false;
     }
@@ -49,11 +48,9 @@ fn heading<'a>(mut points: impl Iterator<Item = &'a DVec3> + Clone, width: f64) 
     unit_or_zero(far.copied().unwrap_or(first) - first)
 }
 
-/// The first of the nodes that lie past the start line again, if the line ends on its own first quarter.
-fn overrun(nodes: &[Node]) -> Option<usize> {
-    let points = centres(nodes);
-    let along = distances(&points, false);
-    let (last, width) = (points.len() - 1, nodes[0].width());
+/// The first of the points that lie past the start line again, if the line ends on its own first quarter.
+fn overrun(points: &[DVec3], width: f64) -> Option<usize> {
+    let (along, last) = (distances(points, false), points.len() - 1);
     let forward = heading(points.iter(), width);
     // Tighter in height than sideways, so that the deck above is not taken for the start.
     let beside = |point: DVec3, from: DVec3, to: DVec3| {
@@ -82,7 +79,7 @@ pub fn weld(nodes: &mut Vec<Node>, report: &mut Report) {
         nodes.pop();
         return;
     }
-    let mut kept = overrun(nodes).unwrap_or(nodes.len());
+    let mut kept = overrun(&centres(nodes), nodes[0].width()).unwrap_or(nodes.len());
     // A sliver of a closing segment has a direction that is mostly noise.
     let step_before = (nodes[kept - 1].centre - nodes[kept - 2].centre).mag();
     if kept > 3 && gap(kept - 1) < 1e-3 * step_before.min(gap(1)).min(nodes[0].width()) {

@@ -51,7 +51,8 @@ pub fn from_nodes(nodes: &[Node], closed: bool) -> Result<Vec<Draft>, TrackError
     Ok(gates)
 }
 
-fn rightward(forward: DVec3, up: Option<DVec3>, banking: f64) -> Option<DVec3> {
+/// The unit vector along a gate that has only widths.
+pub fn rightward(forward: DVec3, up: Option<DVec3>, banking: f64) -> Option<DVec3> {
     let level = unit(forward.cross(up.unwrap_or(UP)))?;
     if up.is_some() || banking == 0.0 {
         return Some(level);

@@ -12,9 +12,11 @@ mod node;
 mod report;
 mod road;
 mod sides;
+mod spline;
 mod tidy;
 
 pub use branch::Branch;
+pub use closure::looks_closed;
 
 use crate::assemble::{Blueprint, check_gate_count};
 use crate::limits::MAX_ROUTES;
@@ -41,13 +43,23 @@ pub struct TrackBuilder {
     closed: Option<bool>,
     axes: Axes,
     origin: Option<GeoOrigin>,
+    spline: Option<f64>,
     strict: bool,
 }
 
 impl TrackBuilder {
     fn new(main: Input) -> Self {
         let (branches, gaps) = (Vec::new(), Vec::new());
-        Self { main, branches, gaps, closed: None, axes: Axes::ZUp, origin: None, strict: false }
+        Self {
+            main,
+            branches,
+            gaps,
+            closed: None,
+            axes: Axes::ZUp,
+            origin: None,
+            spline: None,
+            strict: false,
+        }
     }
 
     /// A main road through gates in driving order. The first is the start line.
@@ -73,6 +85,12 @@ impl TrackBuilder {
     /// Where the world's origin lies on Earth.
     pub fn geo_origin(self, origin: GeoOrigin) -> Self {
         Self { origin: Some(origin), ..self }
+    }
+
+    /// Takes the main road's points as control points, and sweeps the road along a cubic spline through them.
+    /// Width and roll are blended too. The centre and both edges stay within `tolerance` metres of the sweep.
+    pub fn spline(self, tolerance: f64) -> Self {
+        Self { spline: Some(tolerance), ..self }
     }
 
     /// Whether to refuse a track that needs a repair.
@@ -103,7 +121,7 @@ impl TrackBuilder {
         }
         check_gate_count(self.main.len() + self.branches.iter().map(Branch::len).sum::<usize>())?;
         let mut report = Report::default();
-        let main = Road::main(self.main.into_nodes(self.axes)?, self.closed, &mut report)?;
+        let main = Road::main(self.main.into_nodes(self.axes)?, self.closed, self.spline, &mut report)?;
         let (closed, circuit) = (main.closed, main.closed.then(|| main.end_s()));
         let mut warnings = report.finish(&main, 0, circuit, self.strict)?;
         let mut roads = vec![main];

@@ -3,9 +3,9 @@
 use ultraviolet::DVec3;
 
 use super::draft::{self, Draft};
-use super::node::Node;
+use super::node::{Node, centres};
 use super::report::Report;
-use super::{closure, fold, sides, tidy};
+use super::{closure, fold, sides, spline, tidy};
 use crate::assemble::{RoutePlan, check_enough};
 use crate::line::distances;
 use crate::math::{lerp, unit_or_zero};
@@ -26,12 +26,22 @@ pub struct Road {
 }
 
 impl Road {
-    pub fn main(mut nodes: Vec<Node>, closed: Option<bool>, report: &mut Report) -> Result<Self, TrackError> {
+    pub fn main(
+        mut nodes: Vec<Node>,
+        closed: Option<bool>,
+        spline: Option<f64>,
+        report: &mut Report,
+    ) -> Result<Self, TrackError> {
         tidy::drop_repeats(&mut nodes, false, report);
         check_enough(nodes.len(), closed == Some(true))?;
-        let closed = closed.unwrap_or_else(|| closure::looks_closed(&nodes));
+        let closed = closed.unwrap_or_else(|| closure::looks_closed(&centres(&nodes), nodes[0].width()));
         if closed {
             closure::weld(&mut nodes, report);
+        }
+        if let Some(tolerance) = spline {
+            tidy::drop_repeats(&mut nodes, closed, report);
+            check_enough(nodes.len(), closed)?;
+            nodes = spline::sweep(&nodes, closed, tolerance)?;
         }
         Self::repaired(nodes, closed, report)
     }

@@ -1,0 +1,8 @@
+//! One module per command. The doc comment of each command's type is its help.
+
+pub mod convert;
+pub mod generate;
+pub mod info;
+pub mod place;
+pub mod plot;
+pub mod resolve;

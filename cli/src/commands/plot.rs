@@ -1,0 +1,57 @@
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use clap::Args;
+use trackspace::formats::{LogReader, Plot};
+
+use crate::failure::{Failure, Outcome};
+use crate::input::{self, is_standard, name_of};
+use crate::options::TrackOptions;
+use crate::output::tell;
+
+/// Draw a map of a track as SVG, optionally with a position log
+#[derive(Args)]
+pub struct Draw {
+    /// The track file or folder
+    track: Option<PathBuf>,
+    /// The .svg file; - is standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// A position log to draw over the road
+    #[arg(long, value_name = "POSITIONS")]
+    log: Option<PathBuf>,
+    /// The heading [default: the track's file name]
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
+    #[command(flatten)]
+    options: TrackOptions,
+}
+
+impl Draw {
+    pub fn run(self) -> Outcome {
+        if self.output.extension().is_some_and(|extension| !extension.eq_ignore_ascii_case("svg")) {
+            return Err(Failure::Usage(format!("{}: a plot is an .svg file", self.output.display())));
+        }
+        let track = self.options.load(self.track.as_deref())?.track;
+        let stem = self.track.as_deref().filter(|path| !is_standard(path)).and_then(|path| path.file_stem());
+        let title = self.title.or(stem.map(|stem| stem.to_string_lossy().into_owned()));
+        let mut plot = title.into_iter().fold(Plot::new(&track), Plot::title);
+        if let Some(path) = &self.log {
+            let mut log = LogReader::new(&name_of(path), input::open(path, false)?, &track)?;
+            log.notes().iter().for_each(|note| tell("note", format_args!("{}: {note}", name_of(path))));
+            plot = plot.joined(log.has_history());
+            while let Some(sample) = log.next().transpose()? {
+                if sample.reset {
+                    plot.add_position(sample.car, log.car_name(sample.car), [f64::NAN; 3]);
+                }
+                plot.add_position(sample.car, log.car_name(sample.car), sample.position);
+            }
+        }
+        if is_standard(&self.output) {
+            io::stdout().write_all(plot.to_svg().as_bytes())?
+        } else {
+            plot.save(&self.output)?
+        }
+        Ok(())
+    }
+}

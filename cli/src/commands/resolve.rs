@@ -1,0 +1,95 @@
+use std::path::PathBuf;
+
+use clap::Args;
+use trackspace::formats::{LogReader, Sample};
+use trackspace::{Engine, Fix, Track};
+use trackspace_formats::spreadsheet_text;
+
+use crate::failure::Outcome;
+use crate::input::{self, name_of};
+use crate::options::{EngineOptions, TrackOptions};
+use crate::output::{Rows, just_under, tell};
+use crate::replay::{Replay, TrackingOptions};
+
+const HEADER: &str = "time,car,s,u,v,offset,height,left,right,progress,route,status,relocated";
+/// Enough for a micrometre of 1,000 km, and of a road 200 m wide.
+const U_DECIMALS: u32 = 12;
+const V_DECIMALS: u32 = 8;
+
+/// Turn a log of world positions into track coordinates, one CSV row for each row
+#[derive(Args)]
+#[command(
+    override_usage = "trackspace resolve [OPTIONS] <TRACK> <POSITIONS>\n       trackspace resolve [OPTIONS] --edges <A> <B> <POSITIONS>"
+)]
+pub struct Resolve {
+    /// The track file or folder
+    track: Option<PathBuf>,
+    /// A table with x,y or lat,lon, and optionally z, time, car and reset; or a GPX file
+    positions: Option<PathBuf>,
+    #[command(flatten)]
+    options: TrackOptions,
+    #[command(flatten)]
+    tracking: TrackingOptions,
+    #[command(flatten)]
+    engine: EngineOptions,
+}
+
+impl Resolve {
+    pub fn run(self) -> Outcome {
+        let (track, path) =
+            self.options.split(self.track.as_deref(), self.positions.as_deref(), "POSITIONS")?;
+        let (engine, rules) = (self.engine.engine(Engine::new())?, self.tracking.rules()?);
+        let track = self.options.load(track)?.track;
+        let name = name_of(path);
+        let log = LogReader::new(&name, input::open(path, true)?, &track)?;
+        log.notes().iter().for_each(|note| tell("note", format_args!("{name}: {note}")));
+        let mut replay = Replay::new(log, &track, engine, rules, self.tracking.ignore_height)?;
+
+        let mut printer = Printer::new(&track);
+        let outcome =
+            replay.for_each(|log, sample, fix| Ok(printer.print(log.car_name(sample.car), sample, fix)?));
+        printer.rows.flush()?;
+        if let Some(line) = replay.first_backward_line {
+            tell(
+                "warning",
+                format_args!(
+                    "{name}, line {line}: the car's time runs backwards; such steps count as taking no time"
+                ),
+            );
+        }
+        outcome
+    }
+}
+
+struct Printer {
+    rows: Rows,
+    /// Rounding must not lift `s` and `u` to the end of a circuit's lap.
+    greatest_s: f64,
+    greatest_u: f64,
+}
+
+impl Printer {
+    fn new(track: &Track) -> Self {
+        let limit = |end: f64, decimals: u32| {
+            if track.is_closed() { just_under(end, decimals) } else { f64::INFINITY }
+        };
+        Self {
+            rows: Rows::new(HEADER),
+            greatest_s: limit(track.length(), 6),
+            greatest_u: limit(1.0, U_DECIMALS),
+        }
+    }
+
+    fn print(&mut self, car: &str, sample: &Sample, fix: &Fix) -> std::io::Result<()> {
+        let rows = match sample.time {
+            Some(time) => self.rows.number(time, 6),
+            None => self.rows.text(""),
+        };
+        rows.text(&spreadsheet_text(car)).number(fix.s.min(self.greatest_s), 6);
+        rows.number(fix.u.min(self.greatest_u), U_DECIMALS).number(fix.v, V_DECIMALS);
+        for metres in [fix.offset, fix.height, fix.left, fix.right, fix.progress] {
+            rows.number(metres, 6);
+        }
+        rows.whole(fix.route).text(fix.status.name()).whole(usize::from(fix.relocated)).end_row()
+    }
+}

@@ -1,0 +1,68 @@
+//! The `trackspace` command as a library, so that other packages can offer it too.
+
+mod commands;
+mod failure;
+mod input;
+mod options;
+mod output;
+mod replay;
+
+#[doc(hidden)]
+pub mod bench;
+
+use std::ffi::OsString;
+
+use clap::{Parser, Subcommand};
+
+use commands::{convert, generate, info, place, plot, resolve};
+use failure::Failure;
+
+/// Turns world positions into track coordinates: how far along, how far across, how high.
+///
+/// A file named - is standard input. Results go to standard output, and warnings to standard error.
+/// The exit status is 0 when done, 1 for bad input or a failure, and 2 for wrong usage.
+#[derive(Parser)]
+#[command(name = "trackspace", bin_name = "trackspace", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Generate(generate::Generate),
+    Info(info::Info),
+    Resolve(resolve::Resolve),
+    Place(place::Place),
+    Convert(convert::Convert),
+    Plot(plot::Draw),
+    Bench(bench::Bench),
+}
+
+/// Runs the command with these arguments, the first of which is the program's name, and gives its exit status.
+pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
+    let command = match Arguments::try_parse_from(arguments) {
+        Ok(arguments) => arguments.command,
+        Err(error) => {
+            // If the message cannot be shown, there is nowhere to say so.
+            let _ = error.print();
+            return if error.use_stderr() { 2 } else { 0 };
+        }
+    };
+    let outcome = match command {
+        Command::Generate(command) => command.run(),
+        Command::Info(command) => command.run(),
+        Command::Resolve(command) => command.run(),
+        Command::Place(command) => command.run(),
+        Command::Convert(command) => command.run(),
+        Command::Plot(command) => command.run(),
+        Command::Bench(command) => command.run(),
+    };
+    let (status, message) = match outcome {
+        Ok(()) | Err(Failure::ClosedPipe) => return 0,
+        Err(Failure::Input(message)) => (1, message),
+        Err(Failure::Usage(message)) => (2, message),
+    };
+    output::tell("error", message);
+    status
+}

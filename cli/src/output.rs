@@ -1,0 +1,104 @@
+//! Messages, and rows of CSV on standard output.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+/// Bytes that are gathered before they are written.
+const CHUNK: usize = 1 << 16;
+
+/// Prints a labelled line on standard error. A failure to do so has nowhere to be reported.
+pub fn tell(label: &str, message: impl Display) {
+    let _ = writeln!(io::stderr(), "{label}: {message}");
+}
+
+pub fn print_json(value: &impl serde::Serialize) -> io::Result<()> {
+    writeln!(io::stdout(), "{}", serde_json::to_string_pretty(value)?)
+}
+
+/// Writes CSV. Its own number formatting is several times faster than the standard library's.
+pub struct Rows(Vec<u8>);
+
+impl Rows {
+    pub fn new(header: &str) -> Self {
+        Self(format!("{header}\n").into_bytes())
+    }
+
+    pub fn text(&mut self, text: &str) -> &mut Self {
+        self.0.extend_from_slice(text.as_bytes());
+        self.0.push(b',');
+        self
+    }
+
+    pub fn whole(&mut self, value: usize) -> &mut Self {
+        self.text(itoa::Buffer::new().format(value))
+    }
+
+    /// With this many decimals, up to 15, and never a negative zero.
+    pub fn number(&mut self, value: f64, decimals: u32) -> &mut Self {
+        if !(0.0..1e15).contains(&value.abs()) {
+            return self.text(&format!("{value:e}"));
+        }
+        let unit = 10_u64.pow(decimals);
+        let mut whole = value.abs() as u64;
+        let mut fraction = ((value.abs() - whole as f64) * unit as f64 + 0.5) as u64;
+        if fraction == unit {
+            (whole, fraction) = (whole + 1, 0);
+        }
+        if value < 0.0 && whole + fraction > 0 {
+            self.0.push(b'-');
+        }
+        let mut digits = itoa::Buffer::new();
+        self.0.extend_from_slice(digits.format(whole).as_bytes());
+        // The leading 1 keeps the fraction's zeros, and then gives way to the point.
+        let point = self.0.len();
+        self.text(digits.format(unit + fraction));
+        self.0[point] = b'.';
+        self
+    }
+
+    pub fn end_row(&mut self) -> io::Result<()> {
+        self.0.pop();
+        self.0.push(b'\n');
+        if self.0.len() >= CHUNK { self.flush() } else { Ok(()) }
+    }
+
+    pub fn flush(&mut self) -> io::Result<()> {
+        let mut out = io::stdout().lock();
+        out.write_all(&self.0)?;
+        self.0.clear();
+        out.flush()
+    }
+}
+
+/// The greatest number with this many decimals that is clearly under a limit.
+pub fn just_under(limit: f64, decimals: u32) -> f64 {
+    let unit = 10_u64.pow(decimals) as f64;
+    ((limit * unit - 0.01).ceil() - 1.0) / unit
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_match_the_standard_formatting() {
+        for value in [0.0, 1.0, -1.5, 0.000_000_6, 0.999_999_6, -12.000_034, 1_692_117_187.462_345, 99_999.25]
+        {
+            let mut rows = Rows(Vec::new());
+            rows.number(value, 6);
+            assert_eq!(String::from_utf8(rows.0).unwrap(), format!("{value:.6},"));
+        }
+    }
+
+    #[test]
+    fn a_tiny_negative_number_is_plain_zero() {
+        assert_eq!(Rows(Vec::new()).number(-1e-9, 6).0, b"0.000000,");
+    }
+
+    #[test]
+    fn just_under_stays_under() {
+        assert_eq!(just_under(1000.0, 6), 999.999_999);
+        assert_eq!(just_under(1_000.000_000_000_1, 6), 999.999_999);
+        assert_eq!(just_under(5_790.202_123_4, 6), 5_790.202_123);
+    }
+}

@@ -1,0 +1,161 @@
+//! Feeds a log through the tracker, a tick at a time, in constant memory.
+
+use clap::Args;
+use trackspace::formats::{LogReader, Sample};
+use trackspace::{Car, Engine, Fix, HeightBand, Hint, Locator, Track, Tracker, TrackingRules, Vectors};
+
+use crate::failure::{Failure, Outcome};
+
+/// Independent points that are looked up together.
+const BATCH: usize = 16_384;
+
+fn not_negative(text: &str) -> Result<f64, String> {
+    text.parse()
+        .ok()
+        .filter(|&value: &f64| value >= 0.0)
+        .ok_or_else(|| "expected zero or more, or inf".into())
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Tracking options")]
+pub struct TrackingOptions {
+    /// The heights between which a car is on the road [default: -1 5]
+    #[arg(long, num_args = 2, value_names = ["LOW", "HIGH"], allow_negative_numbers = true, action = clap::ArgAction::Set)]
+    height_band: Vec<f64>,
+    /// Take the cars to be on the road's surface, whatever heights the log gives
+    #[arg(long)]
+    pub ignore_height: bool,
+    /// Road widths that a car must travel along another stretch to be relocated
+    #[arg(long, value_name = "N", default_value_t = TrackingRules::default().stray_widths, value_parser = not_negative)]
+    stray_widths: f64,
+    /// A step longer than this, plus the teleport speed times its duration, is a teleport
+    #[arg(long, value_name = "M", default_value_t = TrackingRules::default().teleport_distance, value_parser = not_negative)]
+    teleport_distance: f64,
+    /// See --teleport-distance
+    #[arg(long, value_name = "M/S", default_value_t = TrackingRules::default().teleport_speed, value_parser = not_negative)]
+    teleport_speed: f64,
+}
+
+impl TrackingOptions {
+    pub fn rules(&self) -> Outcome<TrackingRules> {
+        let mut rules = TrackingRules::default();
+        if let [low, high] = self.height_band[..] {
+            rules.band = HeightBand::new(low, high).map_err(|error| Failure::Usage(error.to_string()))?;
+        }
+        (rules.stray_widths, rules.teleport_distance) = (self.stray_widths, self.teleport_distance);
+        rules.teleport_speed = self.teleport_speed;
+        Ok(rules)
+    }
+}
+
+/// What is known of a car between its rows.
+#[derive(Clone, Copy, Default)]
+struct Seen {
+    time: Option<f64>,
+    /// The batch that its last row is in, from 1.
+    batch: u64,
+}
+
+pub struct Replay<'a> {
+    log: LogReader<'a>,
+    tracker: Tracker,
+    locator: Locator,
+    flat: bool,
+    seen: Vec<Seen>,
+    /// The rows that are resolved together: a tick ends where a car comes again.
+    batch: Vec<Sample>,
+    batches: u64,
+    rows: Vec<usize>,
+    positions: Vec<[f64; 3]>,
+    seconds: Vec<f64>,
+    pub first_backward_line: Option<u64>,
+}
+
+impl<'a> Replay<'a> {
+    pub fn new(
+        log: LogReader<'a>,
+        track: &Track,
+        engine: Engine,
+        rules: TrackingRules,
+        ignore_height: bool,
+    ) -> Outcome<Self> {
+        Ok(Self {
+            flat: ignore_height || !log.has_height(),
+            log,
+            tracker: Tracker::new(track, 0).with_engine(engine.clone()).with_rules(rules)?,
+            locator: Locator::new(track).with_engine(engine).with_band(rules.band),
+            seen: Vec::new(),
+            batch: Vec::new(),
+            batches: 1,
+            rows: Vec::new(),
+            positions: Vec::new(),
+            seconds: Vec::new(),
+            first_backward_line: None,
+        })
+    }
+
+    /// Calls `visit` for each row in order. The rows before a bad one are visited before the error is returned.
+    pub fn for_each(&mut self, mut visit: impl FnMut(&LogReader<'a>, &Sample, &Fix) -> Outcome) -> Outcome {
+        loop {
+            let sample = match self.log.next() {
+                Some(Ok(sample)) => sample,
+                end => {
+                    return self
+                        .resolve_batch(&mut visit)
+                        .and(end.transpose().map(drop).map_err(Failure::from));
+                }
+            };
+            while self.seen.len() <= sample.car {
+                self.tracker.add(Car::new(self.seen.len() as u64))?;
+                self.seen.push(Seen::default());
+            }
+            let is_full = if self.log.has_history() {
+                self.seen[sample.car].batch == self.batches
+            } else {
+                self.batch.len() == BATCH
+            };
+            if is_full {
+                self.resolve_batch(&mut visit)?;
+            }
+            self.seen[sample.car].batch = self.batches;
+            self.batch.push(sample);
+        }
+    }
+
+    fn resolve_batch(&mut self, visit: &mut impl FnMut(&LogReader<'a>, &Sample, &Fix) -> Outcome) -> Outcome {
+        let (count, has_history) = (self.batch.len(), self.log.has_history());
+        self.rows.resize(count, 0);
+        self.positions.resize(count, [0.0; 3]);
+        self.seconds.resize(count, 0.0);
+        // A tick that has every car goes in by row, which is the tracker's wide path.
+        let by_row = has_history && count == self.seen.len();
+        for (index, sample) in self.batch.iter().enumerate() {
+            let slot = if by_row { sample.car } else { index };
+            let last = std::mem::replace(&mut self.seen[sample.car].time, sample.time);
+            let elapsed = sample.time.zip(last).map_or(0.0, |(now, last)| now - last);
+            if elapsed < 0.0 {
+                self.first_backward_line.get_or_insert(sample.line);
+            }
+            if sample.reset {
+                self.tracker.reset(sample.car, Hint::none())?;
+            }
+            let [x, y, z] = sample.position;
+            self.positions[slot] =
+                if self.flat && self.tracker.track().axes().is_y_up() { [x, z, y] } else { [x, y, z] };
+            (self.rows[slot], self.seconds[slot]) = (sample.car, elapsed.clamp(0.0, f64::MAX));
+        }
+        let positions = Vectors::strided(self.positions.as_flattened(), if self.flat { 2 } else { 3 }, 3)?;
+        let fixes = match has_history {
+            true => self.tracker.update_rows(&self.rows, positions, &self.seconds)?,
+            false => self.locator.locate(positions),
+        };
+        for (index, sample) in self.batch.iter().enumerate() {
+            if let Some(fix) = fixes.get(if has_history { sample.car } else { index }) {
+                visit(&self.log, sample, &fix)?;
+            }
+        }
+        self.batch.clear();
+        self.batches += 1;
+        Ok(())
+    }
+}

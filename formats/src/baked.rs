@@ -1,0 +1,143 @@
+//! The baked `.track` format, which holds a whole finished track. docs/formats.md describes it.
+//!
+//! The types of a released version are frozen. A change adds a version, and keeps reading the others.
+
+use serde::{Deserialize, Serialize};
+use trackspace_core::assemble::{Blueprint, RoutePlan};
+use trackspace_core::table::Section;
+use trackspace_core::{Axes, GeoOrigin, Junction, Track, Warning, WarningKind};
+
+use crate::error::{FormatError, Result};
+
+/// The high bit and the line end show a transfer that treated the file as text.
+const MAGIC: &[u8; 8] = b"\x89TRACK\r\n";
+const VERSION: u32 = 1;
+const AXES: [Axes; 4] = [Axes::ZUp, Axes::YUp, Axes::ZUpLeft, Axes::YUpLeft];
+
+#[derive(Serialize, Deserialize)]
+struct TrackV1 {
+    closed: bool,
+    /// An index into `AXES`.
+    axes: u8,
+    /// Latitude and longitude.
+    origin: Option<[f64; 2]>,
+    routes: Vec<RouteV1>,
+    warnings: Vec<WarningV1>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct RouteV1 {
+    /// The route and `s` of the fork and the join.
+    junctions: Option<[(u32, f64); 2]>,
+    gates: Vec<GateV1>,
+}
+
+/// Right-handed with z up, whatever the track's axes.
+#[derive(Serialize, Deserialize)]
+struct GateV1 {
+    left: [f64; 3],
+    right: [f64; 3],
+    up: [f64; 3],
+    share: f64,
+    gap: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+struct WarningV1 {
+    /// An index into `WarningKind::ALL`.
+    kind: u8,
+    route: u32,
+    s: [f64; 2],
+    gate: u32,
+}
+
+pub fn is_baked(bytes: &[u8]) -> bool {
+    bytes.starts_with(&MAGIC[..4])
+}
+
+pub fn write(track: &Track) -> std::io::Result<Vec<u8>> {
+    let blueprint = track.model().blueprint();
+    let gate = |(gate, &gap): (&Section, &bool)| GateV1 {
+        left: gate.left.into(),
+        right: gate.right.into(),
+        up: gate.up.into(),
+        share: gate.share,
+        gap,
+    };
+    let route = |plan: &RoutePlan| RouteV1 {
+        junctions: plan.junctions.map(|ends| ends.map(|end| (end.route as u32, end.s))),
+        gates: plan.gates.iter().zip(&plan.gaps).map(gate).collect(),
+    };
+    let warning = |warning: &Warning| WarningV1 {
+        kind: WarningKind::ALL.iter().take_while(|&&kind| kind != warning.kind).count() as u8,
+        route: warning.route as u32,
+        s: [warning.from_s, warning.to_s],
+        gate: warning.gate as u32,
+    };
+    let stored = TrackV1 {
+        closed: blueprint.closed,
+        axes: AXES.iter().take_while(|&&axes| axes != blueprint.axes).count() as u8,
+        origin: blueprint.origin.map(|origin| [origin.latitude(), origin.longitude()]),
+        routes: blueprint.routes.iter().map(route).collect(),
+        warnings: blueprint.warnings.iter().map(warning).collect(),
+    };
+    let mut bytes = postcard::to_extend(&stored, [MAGIC.as_slice(), &VERSION.to_le_bytes()].concat())
+        .map_err(std::io::Error::other)?;
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    Ok(bytes)
+}
+
+pub fn read(bytes: &[u8]) -> Result<Track> {
+    let damaged =
+        |why: &str| FormatError::new(format!("the baked track is damaged ({why}); convert its source again"));
+    let rest = bytes.strip_prefix(MAGIC).ok_or_else(|| damaged("its magic number is wrong"))?;
+    let (version, rest) = rest.split_first_chunk().ok_or_else(|| damaged("it is cut short"))?;
+    let version = u32::from_le_bytes(*version);
+    if version > VERSION {
+        return Err(FormatError::new(format!(
+            "it is a baked track of version {version}, newer than the version {VERSION} that this release reads; upgrade trackspace"
+        )));
+    }
+    let (payload, checksum) = rest.split_last_chunk().ok_or_else(|| damaged("it is cut short"))?;
+    if version != VERSION || crc32fast::hash(&bytes[..bytes.len() - 4]) != u32::from_le_bytes(*checksum) {
+        return Err(damaged("its checksum does not match"));
+    }
+    let stored = postcard::take_from_bytes::<TrackV1>(payload).ok().filter(|(_, rest)| rest.is_empty());
+    let blueprint = stored
+        .and_then(|(stored, _)| stored.into_blueprint())
+        .ok_or_else(|| damaged("its contents make no sense"))?;
+    blueprint.assemble().map_err(|error| damaged(&error.to_string()))
+}
+
+impl TrackV1 {
+    fn into_blueprint(self) -> Option<Blueprint> {
+        let section = |gate: &GateV1| Section {
+            left: gate.left.into(),
+            right: gate.right.into(),
+            up: gate.up.into(),
+            share: gate.share,
+        };
+        let route = |route: &RouteV1| RoutePlan {
+            gates: route.gates.iter().map(section).collect(),
+            gaps: route.gates.iter().map(|gate| gate.gap).collect(),
+            junctions: route.junctions.map(|ends| ends.map(|(route, s)| Junction::new(route as usize, s))),
+        };
+        let warning = |warning: &WarningV1| {
+            let kind = *WarningKind::ALL.get(usize::from(warning.kind))?;
+            let sound =
+                (warning.route as usize) < self.routes.len() && warning.s.iter().all(|s| s.is_finite());
+            sound.then(|| Warning::new(kind, warning.route as usize, warning.s, warning.gate as usize))
+        };
+        Some(Blueprint {
+            routes: self.routes.iter().map(route).collect(),
+            closed: self.closed,
+            closure_guessed: false,
+            axes: *AXES.get(usize::from(self.axes))?,
+            origin: match self.origin {
+                Some([latitude, longitude]) => Some(GeoOrigin::new(latitude, longitude)?),
+                None => None,
+            },
+            warnings: self.warnings.iter().map(warning).collect::<Option<_>>()?,
+        })
+    }
+}

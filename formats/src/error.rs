@@ -1,0 +1,62 @@
+//! Why a file could not be read or written.
+
+use std::fmt;
+
+/// A file that was refused, with the place and the cause.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub struct FormatError {
+    file: String,
+    line: Option<u64>,
+    cause: String,
+}
+
+pub type Result<T> = std::result::Result<T, FormatError>;
+
+impl FormatError {
+    #[doc(hidden)]
+    pub fn new(cause: impl fmt::Display) -> Self {
+        Self { file: String::new(), line: None, cause: cause.to_string() }
+    }
+
+    #[doc(hidden)]
+    pub fn at(line: u64, cause: impl fmt::Display) -> Self {
+        Self { line: Some(line), ..Self::new(cause) }
+    }
+
+    /// Names the file, unless a more exact name is there already.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn in_file(self, file: impl fmt::Display) -> Self {
+        if self.file.is_empty() { Self { file: file.to_string(), ..self } } else { self }
+    }
+
+    /// The file's path or name.
+    pub fn file(&self) -> &str {
+        &self.file
+    }
+
+    /// The line at fault, from 1, if it is a single one.
+    pub fn line(&self) -> Option<u64> {
+        self.line
+    }
+
+    /// What is wrong, without the place.
+    pub fn cause(&self) -> &str {
+        &self.cause
+    }
+}
+
+impl fmt::Display for FormatError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.line {
+            Some(line) => write!(formatter, "{}, line {line}: {}", self.file, self.cause),
+            None => write!(formatter, "{}: {}", self.file, self.cause),
+        }
+    }
+}
+
+/// Users' text for a message: short, quoted, and with control characters escaped.
+pub fn excerpt(text: &str) -> String {
+    let short: String = text.chars().take(60).collect();
+    format!("{short:?}{}", if short.len() < text.len() { "..." } else { "" })
+}

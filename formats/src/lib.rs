@@ -1,0 +1,26 @@
+//! Files in and out: tracks, logs and pictures.
+//!
+//! Depend on the `trackspace` crate rather than on this one. Hidden items are shared between the
+//! trackspace crates, and may change in any release.
+
+mod baked;
+mod error;
+mod log;
+mod plot;
+mod read;
+mod table;
+mod text;
+mod write;
+mod xml;
+
+#[doc(hidden)]
+pub mod coordinates;
+pub mod limits;
+
+pub use error::FormatError;
+pub use log::{LogReader, Sample};
+pub use plot::Plot;
+pub use read::{TrackReader, load_track};
+pub use write::{TrackFormat, TrackWriter, save_track};
+#[doc(hidden)]
+pub use write::{spreadsheet_text, write_whole};

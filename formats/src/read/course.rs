@@ -1,0 +1,140 @@
+//! What a file describes, before the reader's options are applied and the track is built.
+
+use trackspace_core::limits::MAX_GATES;
+use trackspace_core::{Axes, Branch, CentrePoint, Gate, GeoOrigin, Track, TrackBuilder};
+
+use super::{TrackReader, edges};
+use crate::error::{FormatError, Result};
+
+pub enum Shape {
+    Gates(Vec<Gate>),
+    Centreline(Vec<CentrePoint>),
+    /// Points whose widths are still to be given.
+    Line(Vec<CentrePoint>),
+}
+
+impl Shape {
+    pub fn line(points: impl IntoIterator<Item = [f64; 3]>) -> Self {
+        Self::Line(points.into_iter().map(|point| CentrePoint::new(point, f64::NAN)).collect())
+    }
+}
+
+/// A branch with, for its fork and its join, the other route and a point near the junction.
+pub struct SideRoad {
+    pub gates: Vec<Gate>,
+    pub ends: [(usize, [f64; 3]); 2],
+}
+
+pub struct Course {
+    pub shape: Shape,
+    /// The line of the file for each point of the main road; empty if there is none to name.
+    pub lines: Vec<u64>,
+    pub axes: Axes,
+    /// If the file says so.
+    pub closed: Option<bool>,
+    pub origin: Option<GeoOrigin>,
+    pub branches: Vec<SideRoad>,
+}
+
+/// A course that is a bare line.
+pub struct BareLine {
+    points: Vec<[f64; 3]>,
+    axes: Axes,
+    origin: Option<GeoOrigin>,
+}
+
+/// Refuses a file as soon as it has too many points, before they fill the memory.
+pub fn check_count(points: usize, line: u64) -> Result<()> {
+    if points > MAX_GATES {
+        return Err(FormatError::at(
+            line,
+            format!("the track has more points than the limit of {MAX_GATES}"),
+        ));
+    }
+    Ok(())
+}
+
+impl Course {
+    pub fn new(shape: Shape, lines: Vec<u64>, axes: Axes) -> Self {
+        Self { shape, lines, axes, closed: None, origin: None, branches: Vec::new() }
+    }
+
+    pub fn into_bare_line(self) -> Result<BareLine> {
+        match self.shape {
+            Shape::Line(points) => Ok(BareLine {
+                points: points.iter().map(|point| point.position).collect(),
+                axes: self.axes,
+                origin: self.origin,
+            }),
+            _ => Err(FormatError::new("an edge must be a bare line of points, but this is a whole road")),
+        }
+    }
+
+    pub fn between_edges(first: BareLine, mut second: BareLine, closed: Option<bool>) -> Result<Self> {
+        let axes = first.axes;
+        match (first.origin, second.origin) {
+            (Some(origin), Some(own)) => {
+                let (to, from) = (origin.projection(axes), own.projection(axes));
+                second.points.iter_mut().for_each(|point| *point = to.to_world(from.to_earth(*point)));
+            }
+            (None, None) if axes == second.axes => {}
+            _ => return Err(FormatError::new("the two edges are in different kinds of coordinates")),
+        }
+        let gates = edges::pair([first.points, second.points], closed, edges::Counts::Incidental, axes)?;
+        Ok(Self { origin: first.origin, ..Self::new(Shape::Gates(gates), Vec::new(), axes) })
+    }
+
+    pub fn build(self, reader: &mut TrackReader) -> Result<Track> {
+        let factor = reader.scale.unwrap_or(1.0);
+        let scaled = |point: [f64; 3]| point.map(|component| component * factor);
+        let scaled_gate = |mut gate: Gate| {
+            (gate.left, gate.right, gate.centre) =
+                (scaled(gate.left), scaled(gate.right), gate.centre.map(scaled));
+            gate
+        };
+        if reader.width.is_some() && !matches!(self.shape, Shape::Line(_)) {
+            reader.notes.push("the file has its own widths, so the width given is not used".into());
+        }
+        let mut builder = match self.shape {
+            Shape::Gates(gates) => TrackBuilder::from_gates(gates.into_iter().map(scaled_gate)),
+            Shape::Centreline(points) => {
+                TrackBuilder::from_centreline(points.into_iter().map(|mut point| {
+                    point.position = scaled(point.position);
+                    (point.width_left, point.width_right) =
+                        (point.width_left * factor, point.width_right * factor);
+                    point
+                }))
+            }
+            Shape::Line(points) => {
+                let width = reader
+                    .width
+                    .ok_or_else(|| FormatError::new("it is a bare line; give the road's width (--width)"))?;
+                TrackBuilder::from_centreline(points.into_iter().map(|mut point| {
+                    (point.position, point.width_left, point.width_right) =
+                        (scaled(point.position), width / 2.0, width / 2.0);
+                    point
+                }))
+            }
+        };
+        for SideRoad { gates, ends } in self.branches {
+            let branch = Branch::from_gates(gates.into_iter().map(scaled_gate));
+            builder = builder.branch(branch.near(ends.map(|(route, point)| (route, scaled(point)))));
+        }
+        if let Some(closed) = reader.closed.or(self.closed) {
+            builder = builder.closed(closed);
+        }
+        if let Some(tolerance) = reader.spline {
+            builder = builder.spline(tolerance);
+        }
+        // A scaled track is no longer a map.
+        if let Some(origin) = self.origin.filter(|_| factor == 1.0) {
+            builder = builder.geo_origin(origin);
+        }
+        builder.axes(self.axes).strict(reader.strict).build().map_err(|error| {
+            match error.gate().filter(|_| error.route() == 0).and_then(|gate| self.lines.get(gate)) {
+                Some(&line) => FormatError::at(line, error.cause()),
+                None => FormatError::new(error),
+            }
+        })
+    }
+}

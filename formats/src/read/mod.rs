@@ -1,0 +1,216 @@
+//! Reads a track from any supported format.
+
+mod course;
+mod csv;
+mod earth;
+mod edges;
+mod geojson;
+pub mod gpx;
+mod obj;
+mod ribbon;
+mod supertuxkart;
+
+use std::path::Path;
+
+use trackspace_core::{Axes, Track};
+
+use crate::error::{FormatError, Result};
+use crate::{baked, text};
+use course::Course;
+pub use csv::GATE_COLUMNS;
+pub use obj::AXES_COMMENT;
+
+/// Reads a track with the default options.
+///
+/// # Errors
+/// Names the file, the line and the cause.
+pub fn load_track(path: impl AsRef<Path>) -> Result<Track> {
+    TrackReader::new().read(path)
+}
+
+/// Reads tracks: CSV, GPX, GeoJSON, Wavefront OBJ, SuperTuxKart drivelines and baked `.track` files.
+/// The format is told from the contents. Every error names the file, the line if there is one, and the cause.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct TrackReader {
+    closed: Option<bool>,
+    width: Option<f64>,
+    scale: Option<f64>,
+    axes: Option<Axes>,
+    spline: Option<f64>,
+    strict: bool,
+    notes: Vec<String>,
+}
+
+impl TrackReader {
+    /// A reader with no option set.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Whether the track is a circuit. By default the file says so, or it is guessed.
+    pub fn closed(self, closed: bool) -> Self {
+        Self { closed: Some(closed), ..self }
+    }
+
+    /// The full width in metres of the road along a bare line. It is not scaled.
+    pub fn width(self, metres: f64) -> Self {
+        Self { width: Some(metres), ..self }
+    }
+
+    /// Multiplies the file's coordinates and widths.
+    pub fn scale(self, factor: f64) -> Self {
+        Self { scale: Some(factor), ..self }
+    }
+
+    /// The axes of the file, and so of the track. The default is y up for OBJ, y up and left-handed for
+    /// SuperTuxKart, and else z up.
+    pub fn axes(self, axes: Axes) -> Self {
+        Self { axes: Some(axes), ..self }
+    }
+
+    /// Takes the file's points as control points; see [`TrackBuilder::spline`](trackspace_core::TrackBuilder::spline).
+    pub fn spline(self, tolerance: f64) -> Self {
+        Self { spline: Some(tolerance), ..self }
+    }
+
+    /// Whether to refuse a track that needs a repair.
+    pub fn strict(self, strict: bool) -> Self {
+        Self { strict, ..self }
+    }
+
+    /// What the last read had to assume or leave out. Repairs are in [`Track::warnings`].
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// Reads a file, or the folder of a SuperTuxKart track.
+    pub fn read(&mut self, path: impl AsRef<Path>) -> Result<Track> {
+        let path = path.as_ref();
+        let path = if path.is_dir() { &path.join("quads.xml") } else { path };
+        let (bytes, graph) = (text::read_file(path)?, path.with_file_name("graph.xml"));
+        let name = path.display().to_string();
+        if Kind::of(&bytes) == Kind::Driveline && graph.exists() {
+            return self
+                .driveline((&name, &bytes), (&graph.display().to_string(), &text::read_file(&graph)?));
+        }
+        self.read_bytes(&name, &bytes)
+    }
+
+    /// Reads a file's contents. The name is for messages.
+    pub fn read_bytes(&mut self, name: &str, bytes: &[u8]) -> Result<Track> {
+        self.attempt(name, |reader| match Kind::of(bytes) {
+            Kind::Baked => reader.check_baked(baked::read(bytes)?),
+            _ => reader.course(bytes)?.build(reader),
+        })
+    }
+
+    /// Reads a stream to its end. The name is for messages.
+    pub fn read_stream(&mut self, name: &str, source: impl std::io::Read) -> Result<Track> {
+        self.read_bytes(name, &text::read_all(source, 0).map_err(|error| error.in_file(name))?)
+    }
+
+    /// Reads the contents of a SuperTuxKart track's `quads.xml` and `graph.xml`.
+    pub fn read_driveline_bytes(&mut self, quads: &[u8], graph: &[u8]) -> Result<Track> {
+        self.driveline(("quads.xml", quads), ("graph.xml", graph))
+    }
+
+    /// Reads the two edges of a road, each a bare line with any number of points, and pairs them into gates.
+    /// The first gives the start and the driving direction; either may be the left.
+    pub fn read_edges(&mut self, first: impl AsRef<Path>, second: impl AsRef<Path>) -> Result<Track> {
+        let [first, second] =
+            [first.as_ref(), second.as_ref()].map(|path| (path.display().to_string(), text::read_file(path)));
+        self.read_edge_bytes((&first.0, &first.1?), (&second.0, &second.1?))
+    }
+
+    /// As [`Self::read_edges`], from each file's name and contents.
+    pub fn read_edge_bytes(&mut self, first: (&str, &[u8]), second: (&str, &[u8])) -> Result<Track> {
+        self.attempt(&format!("{} and {}", first.0, second.0), |reader| {
+            let [first, second] = [first, second].map(|(name, bytes)| {
+                reader.course(bytes).and_then(Course::into_bare_line).map_err(|error| error.in_file(name))
+            });
+            reader.notes.dedup();
+            Course::between_edges(first?, second?, reader.closed)?.build(reader)
+        })
+    }
+
+    fn driveline(&mut self, quads: (&str, &[u8]), graph: (&str, &[u8])) -> Result<Track> {
+        self.attempt(quads.0, |reader| {
+            supertuxkart::read(&text::decode(quads.1)?, Some(graph), reader)?.build(reader)
+        })
+    }
+
+    fn attempt(&mut self, name: &str, read: impl FnOnce(&mut Self) -> Result<Track>) -> Result<Track> {
+        self.notes.clear();
+        for (option, value) in [("width", self.width), ("scale", self.scale)] {
+            if let Some(value) = value.filter(|value| !(value.is_finite() && *value > 0.0)) {
+                return Err(FormatError::new(format!("the {option} must be a positive number, not {value}"))
+                    .in_file(name));
+            }
+        }
+        read(self).map_err(|error| error.in_file(name))
+    }
+
+    fn course(&mut self, bytes: &[u8]) -> Result<Course> {
+        text::check_size(bytes.len() as u64)?;
+        match Kind::of(bytes) {
+            Kind::Baked => Err(FormatError::new("a baked track is not a bare line")),
+            Kind::Table => csv::read(bytes, self),
+            Kind::Json => earth::course(geojson::paths(&text::decode(bytes)?)?, self),
+            Kind::Xml => earth::course(gpx::paths(&text::decode(bytes)?)?, self),
+            Kind::Driveline => supertuxkart::read(&text::decode(bytes)?, None, self),
+            Kind::Obj => obj::read(&text::decode(bytes)?, self),
+        }
+    }
+
+    /// A baked track is finished, so an option can only agree with it.
+    fn check_baked(&self, track: Track) -> Result<Track> {
+        let repair = track.warnings().iter().find(|warning| self.strict && warning.kind.is_repair());
+        let conflict = if self.closed.is_some_and(|closed| closed != track.is_closed()) {
+            format!("as {}", if track.is_closed() { "closed" } else { "open" })
+        } else if self.axes.is_some_and(|axes| axes != track.axes()) {
+            format!("with the axes {}", track.axes())
+        } else if self.scale.is_some_and(|scale| scale != 1.0) {
+            "at its final scale".into()
+        } else if self.spline.is_some() {
+            "with its final gates".into()
+        } else if let Some(repair) = repair {
+            format!("with a repair ({repair})")
+        } else {
+            return Ok(track);
+        };
+        Err(FormatError::new(format!(
+            "it was baked {conflict}; drop the option, or convert its source again"
+        )))
+    }
+}
+
+#[derive(PartialEq)]
+enum Kind {
+    Baked,
+    Json,
+    Xml,
+    Driveline,
+    Obj,
+    Table,
+}
+
+impl Kind {
+    fn of(bytes: &[u8]) -> Self {
+        if baked::is_baked(bytes) {
+            return Self::Baked;
+        }
+        let start = text::decode(&bytes[..bytes.len().min(1 << 16)]).unwrap_or_default();
+        let is_vertex = |line: &str| {
+            let mut words = line.split_ascii_whitespace();
+            words.next() == Some("v") && words.next().is_some_and(|word| word.parse::<f64>().is_ok())
+        };
+        match start.trim_start().chars().next() {
+            Some('{') => Self::Json,
+            Some('<') if start.contains("<quads") && !start.contains("<gpx") => Self::Driveline,
+            Some('<') => Self::Xml,
+            _ if start.split(['\n', '\r']).any(is_vertex) => Self::Obj,
+            _ => Self::Table,
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! A SIMD geometry engine for racing. It turns the world positions of thousands of cars per tick into
+//! track coordinates: how far along, how far across and how high.
+//!
+//! ```
+//! use trackspace::{Generator, Status, TrackKind, Tracker};
+//!
+//! let track = Generator::new(TrackKind::Coaster).seed(7).build()?;
+//! let mut tracker = Tracker::new(&track, 2);
+//! for tick in 0..600 {
+//!     let s = f64::from(tick) * 0.9;
+//!     let positions = [track.place(s, -0.5, 0.3), track.place(s - 8.0, 0.5, 0.3)];
+//!     let fixes = tracker.update(&positions, 1.0 / 60.0)?;
+//!     assert_eq!(fixes.status(), [Status::On; 2]);
+//!     assert!((fixes.progress()[0] - s).abs() < 1e-4);
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | make a [`Track`] | [`TrackBuilder`], [`Generator`], or `formats::load_track` |
+//! | follow cars from tick to tick | [`Tracker`] |
+//! | resolve points that have no history | [`Locator`] |
+//! | go from track coordinates to the world | [`Placer`], or [`Track::place`] for one point |
+//! | choose the SIMD level and the threads | [`Engine`] |
+//!
+//! Units are metres, seconds and radians. Results are bit-identical at every SIMD level and thread count.
+//! The feature `formats`, on by default, adds the readers and writers.
+
+pub use trackspace_core::{
+    Axes, Branch, CentrePoint, Gate, Generator, GeoOrigin, Junction, Projection, Ranges, RoadSection, Route,
+    Simd, Track, TrackBuilder, TrackError, TrackKind, UnknownName, Warning, WarningKind, limits,
+};
+pub use trackspace_spatial::{
+    BatchError, Car, Coordinates, Engine, Fix, Fixes, HeightBand, Hint, Locator, LookAhead, Motion, Overlap,
+    Placer, Real, RoadFrame, Status, Stretch, Tracker, TrackingRules, Transition, Vectors, overlaps,
+};
+
+/// Files in and out: tracks, logs and pictures.
+#[cfg(feature = "formats")]
+pub mod formats {
+    pub use trackspace_formats::{
+        FormatError, LogReader, Plot, Sample, TrackFormat, TrackReader, TrackWriter, limits, load_track,
+        save_track,
+    };
+}
