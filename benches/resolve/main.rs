@@ -71,7 +71,9 @@ fn main() {
     contest.add(Contestant::new("memory floor", STANDARD_CARS, || {
         let mut ticks = 0..;
         let mut answers = vec![[0.0; 2]; STANDARD_CARS];
-        time_ticks(standard, |positions| floor.tick(ticks.next().unwrap(), positions, black_box(&mut answers)))
+        time_ticks(standard, |positions| {
+            floor.tick(ticks.next().unwrap(), positions, black_box(&mut answers))
+        })
     }));
     contest.add(ours("cold", Scenario::Cold, short, alone()));
     contest.add(Contestant::new("parry", STANDARD_CARS, || {

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use ultraviolet::DVec3;
 
-use crate::lanes::{Lanes, Line, MAX_LANES, V3};
+use crate::lanes::{Lanes, Line, V3, prefetch};
 use crate::order::{self, Order};
 use crate::route::Route;
 use crate::table::GateTable;
@@ -46,16 +46,23 @@ impl<F: crate::lanes::Ring> GateLanes<F> {
     }
 }
 
-/// The two gates of one cell per lane. Cells out of range are replaced by the nearest in range.
+/// The two gates of one cell per lane. Cells out of range are replaced by the last.
 #[inline(always)]
-pub fn load_cells<L: Lanes>(lanes: L, gates: &[PackedGate], cells: L::I32) -> [GateLanes<L::F32>; 2] {
-    let mut indices = [0; MAX_LANES];
-    lanes.store_i32(lanes.clamp_i32(cells, 0, gates.len() as i32 - 2), &mut indices);
+pub fn load_cells<L: Lanes>(lanes: L, gates: &[PackedGate], cells: &[i32]) -> [GateLanes<L::F32>; 2] {
+    assert!(gates.len() >= 2 && cells.len() >= L::COUNT);
     let (starts, ends) = (&gates[..gates.len() - 1], &gates[1..]);
+    let cell = |lane: usize| (cells[lane] as u32 as usize).min(starts.len() - 1);
     [
-        GateLanes::from_words(lanes.transpose(|lane| &starts[indices[lane] as u32 as usize].0)),
-        GateLanes::from_words(lanes.transpose(|lane| &ends[indices[lane] as u32 as usize].0)),
+        GateLanes::from_words(lanes.transpose(|lane| &starts[cell(lane)].0)),
+        GateLanes::from_words(lanes.transpose(|lane| &ends[cell(lane)].0)),
     ]
+}
+
+/// Asks for the two gates of a cell, which may be out of range.
+#[inline(always)]
+pub fn prefetch_cell(gates: &[PackedGate], cell: i32) {
+    prefetch(gates, cell as u32 as usize);
+    prefetch(gates, (cell as u32 as usize).wrapping_add(1));
 }
 
 pub(crate) fn pack(table: &GateTable, routes: &[Route]) -> Vec<PackedGate> {

@@ -1,19 +1,17 @@
 //! Cold lookup: coordinates for positions that have no history.
 
 use trackspace_core::Track;
-use trackspace_core::lanes::{Kernel, Lanes, MAX_LANES, V3, prefetch, set_bits};
-use trackspace_core::packed::load_cells;
+use trackspace_core::lanes::{Kernel, Lanes, MAX_LANES, V3, set_bits};
+use trackspace_core::packed::prefetch_cell;
 
 use crate::fixes::FixesMut;
 use crate::index::{Index, Query, Stack};
-use crate::resolve::quad::{self, Bracket, Point};
+use crate::resolve::quad::{self, Point};
 use crate::resolve::{Found, LINE_SNAP, Resolver};
 use crate::{BatchError, Engine, Fix, Fixes, HeightBand, Hint, Status, Transition, Vectors};
 
 /// Rows from which threads pay; see docs/performance.md.
 const PARALLEL_FROM: usize = 2048;
-/// Tests of a guessed cell before a lane takes the miss path.
-const ROUNDS: usize = 3;
 
 /// Resolves independent positions. To follow cars over time, use a [`Tracker`](crate::Tracker).
 ///
@@ -130,8 +128,8 @@ impl Kernel for Lookup<'_, '_> {
             let count = L::COUNT.min(rows - row);
             let position = self.positions.load(lanes, self.first + row, self.resolver.model.axes);
             let point = Point::new(lanes, position);
-            let candidates = self.search(lanes, &point, count, &mut stack);
-            let solved = self.solve(lanes, row, &point, &candidates);
+            let mut candidates = self.search(lanes, &point, count, &mut stack);
+            let solved = self.solve(lanes, row, &point, &mut candidates);
             for lane in 0..count {
                 let row = row + lane;
                 (self.fixes.route[row], self.fixes.status[row]) = (candidates.route[lane], Status::On);
@@ -169,8 +167,7 @@ impl Lookup<'_, '_> {
                     (lowest.min(run.cells().start as i32), highest.max(run.cells().end as i32 - 1));
             });
             let guess = guess.max(lowest).min(highest);
-            prefetch(&model.packed, guess as usize);
-            prefetch(&model.packed, (guess + 1) as usize);
+            prefetch_cell(&model.packed, guess);
             (candidates.guess[lane], candidates.route[lane]) = (guess, route);
             (candidates.lowest[lane], candidates.highest[lane]) = (lowest, highest);
         }
@@ -185,37 +182,29 @@ impl Lookup<'_, '_> {
         lanes: L,
         row: usize,
         point: &Point<L::F32>,
-        candidates: &Candidates,
+        candidates: &mut Candidates,
     ) -> u32 {
         let (model, flat) = (self.resolver.model, self.positions.is_flat());
         let (lowest, highest) = (lanes.load_i32(&candidates.lowest), lanes.load_i32(&candidates.highest));
         let any = lanes.le_i32(lowest, highest);
-        let (mut cell, mut round) = (lanes.load_i32(&candidates.guess), 1);
-        let (gates, bracket) = loop {
-            let gates = load_cells(lanes, &model.packed, cell);
-            let bracket = Bracket::new(lanes, &gates, point, flat);
-            if round == ROUNDS || lanes.bitmask(any & !bracket.inside) == 0 {
-                break (gates, bracket);
-            }
-            cell = lanes.select_i32(bracket.inside, cell, cell + quad::whole_cells(lanes, bracket.estimate));
-            round += 1;
-        };
-        let solution = quad::solve(lanes, &gates, &bracket, flat);
-        let (behind, ahead) = quad::order(lanes, &gates[0], flat);
+        let problem = quad::find_cells(lanes, &model.packed, &mut candidates.guess, any, point, flat);
+        let (cell, root) = (lanes.load_i32(&candidates.guess), problem.root(lanes));
+        let (s, solution) = (problem.s(lanes, &root), problem.solution(lanes, &root, flat));
+        let (behind, ahead) = problem.order(lanes, flat);
         let among = lanes.le_i32(lowest, cell) & lanes.le_i32(cell, highest);
         let alone = lanes.le_i32(cell - behind, lowest) & lanes.le_i32(highest, cell + ahead);
 
         let lap = if model.closed { model.length } else { f64::INFINITY };
-        let past_line = solution.s - lanes.splat_f64(lap);
+        let past_line = s - lanes.splat_f64(lap);
         let before_line = lanes.le(lanes.narrow(past_line), lanes.splat(-LINE_SNAP));
         // Progress starts within half a lap of the line. The miss path settles what is close to the half.
-        let past_half = lanes.narrow(solution.s - lanes.splat_f64(lap / 2.0));
-        let progress = lanes.select_f64(lanes.lt(lanes.splat(0.0), past_half), past_line, solution.s);
-        lanes.store_f64(solution.s, &mut self.fixes.s[row..]);
+        let past_half = lanes.narrow(s - lanes.splat_f64(lap / 2.0));
+        let progress = lanes.select_f64(lanes.lt(lanes.splat(0.0), past_half), past_line, s);
+        lanes.store_f64(s, &mut self.fixes.s[row..]);
         lanes.store_f64(progress, &mut self.fixes.progress[row..]);
         self.fixes.store_lateral(lanes, row, solution.lateral);
 
-        let on = bracket.inside
+        let on = problem.inside
             & solution.trusted
             & solution.sure
             & solution.lateral.is_on(lanes, self.resolver.band);

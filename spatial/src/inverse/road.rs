@@ -86,7 +86,7 @@ impl<L: Lanes> Road<L> {
             let (route, s) = if metres == 0.0 { (route, s) } else { model.advance(route, s, metres) };
             staged.set(lane, model, model.spot(route, s));
         }
-        let gates = load_cells(lanes, &model.packed, lanes.load_i32(&staged.cell));
+        let gates = load_cells(lanes, &model.packed, &staged.cell);
         let ([start, end], exact_t) = (&gates, lanes.load_f64(&staged.t));
         let t = lanes.narrow(exact_t);
         let [x, y, z] = &staged.shift;

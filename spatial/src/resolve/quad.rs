@@ -5,7 +5,7 @@
 
 use trackspace_core::lanes::{Lanes, Ring, V3};
 use trackspace_core::order::SURE_HEIGHTS;
-use trackspace_core::packed::GateLanes;
+use trackspace_core::packed::{GateLanes, PackedGate, load_cells};
 
 use super::Lateral;
 
@@ -15,6 +15,8 @@ const TOLERANCE: f32 = 3e-5;
 const ROUNDING: f32 = 1.2e-7;
 /// The least squared sine of the angle between a gate and its up vector that f32 solves well.
 const LEAST_SQUARENESS: f32 = 0.25;
+/// Tests of a guessed cell before a lane takes the miss path.
+const ROUNDS: usize = 4;
 
 /// A position as a high and a low part.
 #[derive(Clone, Copy, Debug)]
@@ -58,18 +60,56 @@ impl<F: Ring> Plane<F> {
     }
 }
 
-/// Where a position lies relative to the two gates of a cell.
+/// A quantity that is linear in `t`.
 #[derive(Clone, Copy)]
-pub struct Bracket<L: Lanes> {
-    pub start: Plane<L::F32>,
-    pub end: Plane<L::F32>,
-    /// The position is between the gates.
-    pub inside: L::Mask,
-    /// A first estimate of `t`, which also tells how many cells away a position outside is.
-    pub estimate: L::F32,
+struct Blend<T> {
+    start: T,
+    change: T,
 }
 
-impl<L: Lanes> Bracket<L> {
+/// A position against a cell. It is solved in steps, so that a batch can take each step for several vectors
+/// in turn, and the processor has other work while it waits for a division.
+#[derive(Clone, Copy)]
+pub struct Problem<L: Lanes> {
+    /// The position is between the gates.
+    pub inside: L::Mask,
+    /// The cubic at 0 and at 1.
+    ends: [L::F32; 2],
+    /// Its coefficients of `t` and `t^3`.
+    linear: L::F32,
+    cubic: L::F32,
+    to_point: Blend<V3<L::F32>>,
+    across: Blend<V3<L::F32>>,
+    up: Blend<V3<L::F32>>,
+    /// The vertical part of the span, which `across` lacks when seen from above.
+    rise: Blend<L::F32>,
+    share: Blend<L::F32>,
+    s_high: L::F32,
+    s_low: L::F32,
+    /// The range of `s` of the cell.
+    pub span: L::F32,
+    order: L::F32,
+}
+
+/// Where in their cells the positions lie.
+#[derive(Clone, Copy)]
+pub struct Root<F> {
+    pub t: F,
+    slope: F,
+    residual: F,
+}
+
+/// The coordinates of positions that are inside their cells.
+#[derive(Clone, Copy)]
+pub struct Solution<L: Lanes> {
+    pub lateral: Lateral<L::F32>,
+    /// The iteration converged, and f32 was precise enough.
+    pub trusted: L::Mask,
+    /// The height is one for which the cell's order holds.
+    pub sure: L::Mask,
+}
+
+impl<L: Lanes> Problem<L> {
     #[inline(always)]
     pub fn new(
         lanes: L,
@@ -78,95 +118,125 @@ impl<L: Lanes> Bracket<L> {
         flat: bool,
     ) -> Self {
         let (start, end) = (Plane::new(lanes, first, point, flat), Plane::new(lanes, second, point, flat));
+        let (shift, widening, roll) =
+            (end.to_point - start.to_point, end.across - start.across, end.up - start.up);
+        // The normal is `start.normal + t * turning + t^2 * twisting`.
+        let twisting = roll.cross(widening);
+        let turning = end.normal - start.normal - twisting;
         let zero = lanes.splat(0.0);
-        let inside = lanes.le(zero, start.ahead) & lanes.lt(end.ahead, zero);
-        Self { start, end, inside, estimate: start.ahead / (start.ahead - end.ahead) }
+        Self {
+            inside: lanes.le(zero, start.ahead) & lanes.lt(end.ahead, zero),
+            ends: [start.ahead, end.ahead],
+            linear: shift.dot(start.normal) + start.to_point.dot(turning),
+            cubic: shift.dot(twisting),
+            to_point: Blend { start: start.to_point, change: shift },
+            across: Blend { start: start.across, change: widening },
+            up: Blend { start: start.up, change: roll },
+            rise: Blend { start: first.across.z, change: second.across.z - first.across.z },
+            share: Blend { start: first.share, change: second.share - first.share },
+            s_high: first.s_high,
+            s_low: first.s_low,
+            span: (second.s_high - first.s_high) + (second.s_low - first.s_low),
+            order: first.order,
+        }
+    }
+
+    /// A first estimate of `t`, which also tells how many cells away a position outside is.
+    #[inline(always)]
+    pub fn estimate(&self) -> L::F32 {
+        self.ends[0] / (self.ends[0] - self.ends[1])
+    }
+
+    /// Two Newton steps from the estimate.
+    #[inline(always)]
+    pub fn root(&self, lanes: L) -> Root<L::F32> {
+        let (c0, c1, c3) = (self.ends[0], self.linear, self.cubic);
+        let c2 = self.ends[1] - c0 - c1 - c3;
+        let (twice_c2, thrice_c3) = (c2 + c2, c3 * lanes.splat(3.0));
+        let (mut t, mut slope) = (self.estimate(), c1);
+        for _ in 0..2 {
+            slope = c1 + t * (twice_c2 + t * thrice_c3);
+            t = t - (c0 + t * (c1 + t * (c2 + t * c3))) / slope;
+        }
+        let t = lanes.clamp(t, 0.0, 1.0);
+        Root { t, slope, residual: c0 + t * (c1 + t * (c2 + t * c3)) }
+    }
+
+    /// As the gate table counts it.
+    #[inline(always)]
+    pub fn s(&self, lanes: L, root: &Root<L::F32>) -> L::F64 {
+        lanes.widen(self.s_high) + lanes.widen(self.s_low + self.span * root.t)
+    }
+
+    #[inline(always)]
+    pub fn solution(&self, lanes: L, root: &Root<L::F32>, flat: bool) -> Solution<L> {
+        let t = root.t;
+        let to_point = self.to_point.start + self.to_point.change * t;
+        let (across, up) = (self.across.start + self.across.change * t, self.up.start + self.up.change * t);
+        let (across_across, up_up, across_up) = (across.dot(across), up.dot(up), across.dot(up));
+        let (point_across, point_up) = (to_point.dot(across), to_point.dot(up));
+        let determinant = across_across * up_up - across_up * across_up;
+        let inverse = lanes.splat(1.0) / determinant;
+        let sideways = (point_across * up_up - point_up * across_up) * inverse;
+        let upward = (point_up * across_across - point_across * across_up) * inverse;
+        let (width, height) = if flat {
+            let rise = self.rise.start + self.rise.change * t;
+            (lanes.sqrt(across_across + rise * rise), lanes.splat(0.0))
+        } else {
+            (lanes.sqrt(across_across), upward * lanes.sqrt(up_up))
+        };
+        let (half, share) = (lanes.splat(0.5), self.share.start + self.share.change * t);
+        let lateral = Lateral {
+            v: sideways + sideways,
+            offset: (sideways + (half - share)) * width,
+            height,
+            left: (half + sideways) * width,
+            right: (half - sideways) * width,
+        };
+
+        let size = self.span + lanes.abs(sideways) * width + lanes.abs(upward);
+        let error = lanes.abs(root.residual) + size * width * lanes.splat(ROUNDING);
+        let trusted = lanes.le(error * self.span, root.slope * lanes.splat(-TOLERANCE))
+            & lanes.le(size, lanes.splat(TOLERANCE / ROUNDING))
+            & lanes.le(across_across * lanes.splat(LEAST_SQUARENESS), determinant);
+        Solution { lateral, trusted, sure: lanes.within(upward, SURE_HEIGHTS[0], SURE_HEIGHTS[1]) }
+    }
+
+    /// From how many cells behind and ahead a walk must reach this cell; see `trackspace_core::order`.
+    #[inline(always)]
+    pub fn order(&self, lanes: L, flat: bool) -> (L::I32, L::I32) {
+        let bytes = if flat { lanes.bits_of(self.order) >> 16 } else { lanes.bits_of(self.order) };
+        (bytes & lanes.splat_i32(0xFF), (bytes >> 8) & lanes.splat_i32(0xFF))
     }
 }
 
-/// The coordinates of positions that are inside their cells.
-#[derive(Clone, Copy)]
-pub struct Solution<L: Lanes> {
-    pub t: L::F32,
-    pub s: L::F64,
-    /// The range of `s` of the cell.
-    pub span: L::F32,
-    pub lateral: Lateral<L::F32>,
-    /// The iteration converged, and f32 was precise enough.
-    pub trusted: L::Mask,
-    /// The height is one for which the cell's order holds.
-    pub sure: L::Mask,
-}
-
-/// Solves for the coordinates.
+/// Tests the guessed cells, and corrects the guesses of the `wanted` lanes a few times if they miss.
+/// Those guesses must be in range, and stay so.
 #[inline(always)]
-pub fn solve<L: Lanes>(
+pub fn find_cells<L: Lanes>(
     lanes: L,
-    gates: &[GateLanes<L::F32>; 2],
-    bracket: &Bracket<L>,
+    gates: &[PackedGate],
+    guesses: &mut [i32],
+    wanted: L::Mask,
+    point: &Point<L::F32>,
     flat: bool,
-) -> Solution<L> {
-    let ([first, second], Bracket { start, end, .. }) = (gates, bracket);
-    let (shift, widening, roll) =
-        (end.to_point - start.to_point, end.across - start.across, end.up - start.up);
-
-    // The normal is `start.normal + t * linear + t^2 * quadratic`. At 1 the cubic is `end.ahead`.
-    let quadratic = roll.cross(widening);
-    let linear = end.normal - start.normal - quadratic;
-    let c0 = start.ahead;
-    let c1 = shift.dot(start.normal) + start.to_point.dot(linear);
-    let c3 = shift.dot(quadratic);
-    let c2 = end.ahead - c0 - c1 - c3;
-    let (twice_c2, thrice_c3) = (c2 + c2, c3 * lanes.splat(3.0));
-    let mut t = bracket.estimate;
-    let mut slope = c1;
-    for _ in 0..2 {
-        slope = c1 + t * (twice_c2 + t * thrice_c3);
-        t = t - (c0 + t * (c1 + t * (c2 + t * c3))) / slope;
+) -> Problem<L> {
+    let mut rounds = 1..ROUNDS;
+    loop {
+        let problem = Problem::new(lanes, &load_cells(lanes, gates, guesses), point, flat);
+        let missed = wanted & !problem.inside;
+        if lanes.bitmask(missed) == 0 || rounds.next().is_none() {
+            return problem;
+        }
+        // A position that is far away has teleported or is invalid, and no guess will find it.
+        let (estimate, cells) = (problem.estimate(), lanes.load_i32(guesses));
+        let retry = missed & lanes.within(estimate, -64.0, 64.0);
+        if lanes.bitmask(retry) == 0 {
+            return problem;
+        }
+        let corrected = lanes.clamp_i32(cells + whole_cells(lanes, estimate), 0, gates.len() as i32 - 2);
+        lanes.store_i32(lanes.select_i32(retry, corrected, cells), guesses);
     }
-    let t = lanes.clamp(t, 0.0, 1.0);
-    let residual = c0 + t * (c1 + t * (c2 + t * c3));
-
-    let (to_point, across, up) =
-        (start.to_point + shift * t, start.across + widening * t, start.up + roll * t);
-    let (across_across, up_up, across_up) = (across.dot(across), up.dot(up), across.dot(up));
-    let (point_across, point_up) = (to_point.dot(across), to_point.dot(up));
-    let determinant = across_across * up_up - across_up * across_up;
-    let inverse = lanes.splat(1.0) / determinant;
-    let sideways = (point_across * up_up - point_up * across_up) * inverse;
-    let upward = (point_up * across_across - point_across * across_up) * inverse;
-    let full_across = first.across.lerp(second.across, t);
-    let width = lanes.sqrt(if flat { full_across.dot(full_across) } else { across_across });
-    let (half, share) = (lanes.splat(0.5), first.share + (second.share - first.share) * t);
-    let lateral = Lateral {
-        v: sideways + sideways,
-        offset: (sideways + (half - share)) * width,
-        height: if flat { lanes.splat(0.0) } else { upward * lanes.sqrt(up_up) },
-        left: (half + sideways) * width,
-        right: (half - sideways) * width,
-    };
-
-    let span = (second.s_high - first.s_high) + (second.s_low - first.s_low);
-    let size = span + lanes.abs(sideways) * width + lanes.abs(upward);
-    let error = lanes.abs(residual) + size * width * lanes.splat(ROUNDING);
-    let trusted = lanes.le(error * span, -slope * lanes.splat(TOLERANCE))
-        & lanes.le(size, lanes.splat(TOLERANCE / ROUNDING))
-        & lanes.le(across_across * lanes.splat(LEAST_SQUARENESS), determinant);
-    Solution {
-        t,
-        s: lanes.widen(first.s_high) + lanes.widen(first.s_low + span * t),
-        span,
-        lateral,
-        trusted,
-        sure: lanes.within(upward, SURE_HEIGHTS[0], SURE_HEIGHTS[1]),
-    }
-}
-
-/// From how many cells behind and ahead a walk must reach this cell; see `trackspace_core::order`.
-#[inline(always)]
-pub fn order<L: Lanes>(lanes: L, gate: &GateLanes<L::F32>, flat: bool) -> (L::I32, L::I32) {
-    let bytes = lanes.bits_of(gate.order) >> if flat { 16 } else { 0 };
-    (bytes & lanes.splat_i32(0xFF), (bytes >> 8) & lanes.splat_i32(0xFF))
 }
 
 /// The whole cells in a number of cells, rounded down and kept within 100 of zero.

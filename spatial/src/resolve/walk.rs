@@ -4,7 +4,7 @@
 use trackspace_core::lanes::Scalar;
 use trackspace_core::packed::GateLanes;
 
-use super::quad::{self, Bracket, Plane};
+use super::quad::{Plane, Problem};
 use super::{Found, Probe, Resolver};
 
 impl Resolver<'_> {
@@ -22,11 +22,11 @@ impl Resolver<'_> {
     /// The coordinates of a position that is past a cell's first gate and not past its second.
     #[inline]
     pub(super) fn solve(&self, cell: usize, route: u16, probe: &Probe) -> Found {
-        let gates = [self.gate(cell), self.gate(cell + 1)];
-        let bracket = Bracket::new(Scalar, &gates, &probe.split, probe.flat);
-        let solution = quad::solve(Scalar, &gates, &bracket, probe.flat);
+        let problem = Problem::new(Scalar, &[self.gate(cell), self.gate(cell + 1)], &probe.split, probe.flat);
+        let root = problem.root(Scalar);
+        let solution = problem.solution(Scalar, &root, probe.flat);
         if solution.trusted {
-            self.found(cell, route, solution.s, solution.lateral)
+            self.found(cell, route, problem.s(Scalar, &root), solution.lateral)
         } else {
             self.solve_exactly(cell, probe)
         }

@@ -153,7 +153,8 @@ impl Follower<'_, '_> {
             let [from, to] = [found.cell, found.cell + 1].map(|row| self.resolver.gate(row));
             let into_cell = (found.s - f64::from(from.s_high)) as f32 - from.s_low + self.fixes.step[row];
             let span = (to.s_high - from.s_high) + (to.s_low - from.s_low);
-            (found.cell as i32 + quad::whole_cells(Scalar, into_cell / span)).max(0)
+            (found.cell as i32 + quad::whole_cells(Scalar, into_cell / span))
+                .clamp(0, self.resolver.model.packed.len() as i32 - 2)
         } else {
             PARKED
         };

@@ -3,18 +3,19 @@
 //! A lane is accepted only where [`Follower::follow`] is certain to give the same bits. Any other takes
 //! that path, with its row untouched.
 
-use trackspace_core::lanes::{Kernel, Lanes, prefetch, set_bits};
-use trackspace_core::packed::load_cells;
+use trackspace_core::lanes::{Kernel, Lanes, set_bits};
+use trackspace_core::packed::prefetch_cell;
 
 use super::follow::Follower;
+use super::history::PARKED;
 use crate::Vectors;
 use crate::resolve::LINE_SNAP;
-use crate::resolve::quad::{self, Bracket, Point};
+use crate::resolve::quad::{self, Point, Problem, Root, Solution};
 
 /// Rows between asking for a car's gates and using them.
-const PREFETCH_ROWS: usize = 32;
-/// Tests of a guessed cell before a lane takes the miss path.
-const ROUNDS: usize = 4;
+const PREFETCH_ROWS: usize = 64;
+/// Vectors that take each step together.
+const BLOCK: usize = 4;
 
 /// One piece of a tick.
 pub struct Tick<'a, 'b> {
@@ -45,35 +46,73 @@ struct StepLimits {
 impl Kernel for Tick<'_, '_> {
     type Output = ();
 
+    /// Each step of the kernel is one long chain of dependent operations. Taking a step for a block of vectors
+    /// lets the processor overlap them, and spreads the requests for the next block's gates over the time.
     #[inline(always)]
     fn run<L: Lanes>(mut self, lanes: L) {
-        if self.positions.is_flat() { self.sweep::<L, true>(lanes) } else { self.sweep::<L, false>(lanes) }
+        let (flat, limits) = (self.positions.is_flat(), self.limits());
+        let rows = self.follower.history.cell.len().min(self.positions.len() - self.first);
+        let mut problems: [Option<Problem<L>>; BLOCK] = [const { None }; BLOCK];
+        let mut roots: [Option<Root<L::F32>>; BLOCK] = [const { None }; BLOCK];
+        let mut solutions: [Option<Solution<L>>; BLOCK] = [const { None }; BLOCK];
+        for start in (0..rows).step_by(BLOCK * L::COUNT) {
+            let vectors = (rows - start).div_ceil(L::COUNT).min(BLOCK);
+            let row = |vector: usize| start + vector * L::COUNT;
+            for (vector, problem) in problems[..vectors].iter_mut().enumerate() {
+                self.prefetch::<L>(row(vector), 0);
+                self.pose(lanes, row(vector), problem);
+            }
+            for vector in 0..vectors {
+                self.prefetch::<L>(row(vector), 1);
+                if let Some(problem) = &problems[vector] {
+                    roots[vector] = Some(problem.root(lanes));
+                }
+            }
+            for vector in 0..vectors {
+                self.prefetch::<L>(row(vector), 2);
+                if let (Some(problem), Some(root)) = (&problems[vector], &roots[vector]) {
+                    solutions[vector] = Some(problem.solution(lanes, root, flat));
+                }
+            }
+            for vector in 0..vectors {
+                self.prefetch::<L>(row(vector), 3);
+                let accepted = match (&problems[vector], &roots[vector], &solutions[vector]) {
+                    (Some(problem), Some(root), Some(solution)) => {
+                        self.accept(lanes, row(vector), (problem, root, solution), limits)
+                    }
+                    _ => 0,
+                };
+                for lane in set_bits(!accepted & ((1 << L::COUNT.min(rows - row(vector))) - 1)) {
+                    self.miss(row(vector) + lane);
+                }
+            }
+        }
     }
 }
 
 impl Tick<'_, '_> {
-    #[inline(always)]
-    fn sweep<L: Lanes, const FLAT: bool>(&mut self, lanes: L) {
+    fn limits(&self) -> StepLimits {
         let model = self.follower.resolver.model;
-        let limits = StepLimits {
+        StepLimits {
             metres: (0.999 * self.follower.rules.longest_step(self.seconds.least) - 2.0 * model.bulge - 1e-3)
                 as f32,
             metres_per_s: model.most_stretch as f32,
             s: if model.closed { (0.49 * model.length) as f32 } else { f32::MAX },
-        };
-        let rows = self.follower.history.cell.len().min(self.positions.len() - self.first);
-        for row in (0..rows).step_by(L::COUNT) {
-            if let Some(guesses) =
-                self.follower.history.guess.get(row + PREFETCH_ROWS..row + PREFETCH_ROWS + L::COUNT)
-            {
-                for &guess in guesses {
-                    prefetch(&model.packed, guess as usize);
-                    prefetch(&model.packed, (guess + 1) as usize);
-                }
-            }
-            let present = (1 << L::COUNT.min(rows - row)) - 1;
-            for lane in set_bits(present & !self.group::<L, FLAT>(lanes, row, limits)) {
-                self.miss(row + lane);
+        }
+    }
+
+    /// Asks for the gates of one quarter of a later vector's cars.
+    #[inline(always)]
+    fn prefetch<L: Lanes>(&self, row: usize, quarter: usize) {
+        let later = row + PREFETCH_ROWS;
+        if let Some(guesses) = self
+            .follower
+            .history
+            .guess
+            .get(later + quarter * L::COUNT / 4..later + (quarter + 1) * L::COUNT / 4)
+        {
+            for &guess in guesses {
+                prefetch_cell(&self.follower.resolver.model.packed, guess);
             }
         }
     }
@@ -84,43 +123,46 @@ impl Tick<'_, '_> {
         self.follower.follow(row, self.follower.resolver.probe(self.positions, self.first + row), seconds);
     }
 
-    /// Moves on the cars from a row that it can, and gives their lanes.
+    /// Sets the cars from a row against their cells; no problem if all of them are parked.
     #[inline(always)]
-    fn group<L: Lanes, const FLAT: bool>(&mut self, lanes: L, row: usize, limits: StepLimits) -> u32 {
-        let Follower { resolver, fixes, history, .. } = &mut self.follower;
-        let (model, zero) = (resolver.model, lanes.splat_i32(0));
-        let mut cell = lanes.load_i32(&history.guess[row..]);
-        let warm = lanes.le_i32(zero, cell);
+    fn pose<L: Lanes>(&mut self, lanes: L, row: usize, problem: &mut Option<Problem<L>>) {
+        let (model, guesses) =
+            (self.follower.resolver.model, &mut self.follower.history.guess[row..][..L::COUNT]);
+        let warm = lanes.le_i32(lanes.splat_i32(0), lanes.load_i32(guesses));
         if lanes.bitmask(warm) == 0 {
-            return 0;
+            *problem = None;
+            return;
         }
         let point = Point::new(lanes, self.positions.load(lanes, self.first + row, model.axes));
-        let mut round = 1;
-        let (gates, bracket) = loop {
-            cell = lanes.clamp_i32(cell, 0, model.packed.len() as i32 - 2);
-            let gates = load_cells(lanes, &model.packed, cell);
-            let bracket = Bracket::new(lanes, &gates, &point, FLAT);
-            let retry = warm & !bracket.inside & lanes.within(bracket.estimate, -64.0, 64.0);
-            if lanes.bitmask(retry) == 0 || round == ROUNDS {
-                break (gates, bracket);
-            }
-            cell = lanes.select_i32(retry, cell + quad::whole_cells(lanes, bracket.estimate), cell);
-            round += 1;
-        };
-        let solution = quad::solve(lanes, &gates, &bracket, FLAT);
+        *problem =
+            Some(quad::find_cells(lanes, &model.packed, guesses, warm, &point, self.positions.is_flat()));
+    }
+
+    /// Moves on the cars from a row that it can, and gives their lanes.
+    #[inline(always)]
+    fn accept<L: Lanes>(
+        &mut self,
+        lanes: L,
+        row: usize,
+        (problem, root, solution): (&Problem<L>, &Root<L::F32>, &Solution<L>),
+        limits: StepLimits,
+    ) -> u32 {
+        let Follower { resolver, fixes, history, .. } = &mut self.follower;
+        let (model, zero) = (resolver.model, lanes.splat_i32(0));
+        let (mut cell, table_s) = (lanes.load_i32(&history.guess[row..]), problem.s(lanes, root));
 
         // A walk that stays or takes one step forward looks at no other planes than this cell's.
         let last_cell = lanes.load_i32(&history.cell[row..]);
-        let (moved, (behind, ahead)) = (cell - last_cell, quad::order(lanes, &gates[0], FLAT));
+        let (moved, (behind, ahead)) = (cell - last_cell, problem.order(lanes, self.positions.is_flat()));
         let direct = lanes.le_i32(zero, moved) & lanes.le_i32(moved, lanes.splat_i32(1));
         let walked =
             lanes.le_i32(moved, behind) & lanes.le_i32(zero - ahead, moved) & (direct | solution.sure);
 
-        let past_line = solution.s - lanes.splat_f64(if model.closed { model.length } else { f64::INFINITY });
+        let past_line = table_s - lanes.splat_f64(if model.closed { model.length } else { f64::INFINITY });
         let clear_of_line = lanes.le(lanes.splat(LINE_SNAP), lanes.abs(lanes.narrow(past_line)));
-        let mut s = lanes.unless_negative(past_line, solution.s);
+        let mut s = lanes.unless_negative(past_line, table_s);
         let laps = lanes.widen(lanes.to_f32(lanes.load_i32(&history.laps[row..])));
-        let mut progress = laps * lanes.splat_f64(model.length) + solution.s;
+        let mut progress = laps * lanes.splat_f64(model.length) + table_s;
         let last_progress = lanes.load_f64(&fixes.progress[row..]);
         let mut step = lanes.narrow(progress - last_progress);
 
@@ -132,10 +174,10 @@ impl Tick<'_, '_> {
             .le(lanes.abs(step) * lanes.splat(limits.metres_per_s) + aside, lanes.splat(limits.metres))
             & lanes.le(lanes.abs(step), lanes.splat(limits.s));
 
-        let on = bracket.inside & solution.trusted & lateral.is_on(lanes, resolver.band);
-        let accepted = warm & on & walked & driven & clear_of_line;
-        let ahead = quad::whole_cells(lanes, solution.t + step / solution.span);
-        let mut guess = lanes.clamp_i32(cell + ahead, 0, i32::MAX);
+        let on = problem.inside & solution.trusted & lateral.is_on(lanes, resolver.band);
+        let accepted = lanes.le_i32(zero, cell) & on & walked & driven & clear_of_line;
+        let ahead = quad::whole_cells(lanes, root.t + step / problem.span);
+        let mut guess = lanes.clamp_i32(cell + ahead, 0, model.packed.len() as i32 - 2);
         let lanes_accepted = lanes.bitmask(accepted);
         if lanes_accepted != (1 << L::COUNT) - 1 {
             s = lanes.select_f64(accepted, s, lanes.load_f64(&fixes.s[row..]));
@@ -143,7 +185,7 @@ impl Tick<'_, '_> {
             step = lanes.select(accepted, step, lanes.load(&fixes.step[row..]));
             lateral = lateral.or(lanes, accepted, fixes.load_lateral(lanes, row));
             cell = lanes.select_i32(accepted, cell, last_cell);
-            guess = lanes.select_i32(accepted, guess, lanes.splat_i32(super::history::PARKED));
+            guess = lanes.select_i32(accepted, guess, lanes.splat_i32(PARKED));
         }
         lanes.store_f64(s, &mut fixes.s[row..]);
         lanes.store_f64(progress, &mut fixes.progress[row..]);
