@@ -10,6 +10,7 @@ use crate::line::{chords, forwards};
 use crate::math::{lerp, turn_about};
 use crate::model::Model;
 use crate::route::{Junction, Route};
+use crate::scale::{Parting, Scale};
 use crate::table::{GateTable, Section};
 use crate::{Axes, GeoOrigin, Track, TrackError, Warning, packed};
 
@@ -25,6 +26,8 @@ pub struct RoutePlan {
     pub gaps: Vec<bool>,
     /// The fork and the join of a branch.
     pub junctions: Option<[Junction; 2]>,
+    /// Where a branch leaves the surface that it shares after its fork.
+    pub parting: Option<Parting>,
 }
 
 /// All that defines a track.
@@ -139,7 +142,7 @@ fn check_route(plan: &RoutePlan, closed: bool, number: usize) -> Result<(), Trac
 fn branch_range(model: &Model, [fork, join]: [Junction; 2]) -> Result<[f64; 2], TrackError> {
     for (junction, name) in [(fork, "fork"), (join, "join")] {
         let on_route = model.routes.get(junction.route).is_some_and(|route| {
-            let ([start, end], s) = (route.s_range, model.unwrap_on(route, junction.s));
+            let ([start, end], s) = (route.scale.range, model.unwrap_on(route, junction.s));
             junction.s == model.wrap(junction.s) && (start - MIN_DISTANCE..=end + MIN_DISTANCE).contains(&s)
         });
         if !on_route {
@@ -166,8 +169,11 @@ fn add_route(model: &mut Model, plan: &RoutePlan) -> Result<(), TrackError> {
     let forwards = forwards(&centres, closed);
     let curvatures = curvatures(&plan.gates, &chords, closed);
     let length = chords.iter().fold(0.0, |sum, chord| sum + chord.mag());
-    let [start, end] = plan.junctions.map_or(Ok([0.0, length]), |ends| branch_range(model, ends))?;
-    let s_per_metre = (end - start) / length;
+    let range = plan.junctions.map_or(Ok([0.0, length]), |ends| branch_range(model, ends))?;
+    let scale = Scale { range, length, parting: plan.parting.filter(|_| number > 0) };
+    if !scale.is_sound() {
+        return Err(TrackError::new("it parts from the other road outside its own range"));
+    }
 
     let table = &mut model.table;
     let first_row = table.rows();
@@ -189,18 +195,18 @@ fn add_route(model: &mut Model, plan: &RoutePlan) -> Result<(), TrackError> {
     for (gate, chord) in chords.iter().map(DVec3::mag).enumerate() {
         let pieces = pieces(chord);
         for t in (0..pieces).map(|piece| piece as f64 / pieces as f64) {
-            push(gate, t, start + (distance + t * chord) * s_per_metre, plan.gaps[gate]);
+            push(gate, t, scale.s_at(distance + t * chord), plan.gaps[gate]);
         }
         distance += chord;
     }
-    push(chords.len() % plan.gates.len(), 0.0, end, false);
+    push(chords.len() % plan.gates.len(), 0.0, range[1], false);
     if table.s[first_row..].windows(2).any(|pair| pair[0] >= pair[1]) {
         return Err(TrackError::new("its gates are too close together for the range of s that it spans"));
     }
 
-    model.routes.push(Route::new(first_row..table.rows(), &table.s, length, plan.junctions));
-    model.length = model.routes[0].length;
-    model.most_stretch = model.most_stretch.max(model.routes[number].stretch());
+    model.routes.push(Route::new(first_row..table.rows(), &table.s, scale, plan.junctions));
+    model.length = model.routes[0].scale.length;
+    model.most_stretch = model.most_stretch.max(scale.most_stretch());
     let bulge = |gate: usize| {
         let (from, to) = (&plan.gates[gate], &plan.gates[(gate + 1) % plan.gates.len()]);
         (to.share - from.share).abs() * (to.across() - from.across()).mag() / 4.0

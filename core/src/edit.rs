@@ -64,12 +64,14 @@ impl Track {
     pub fn resampled(&self, spacing: f64) -> Result<Self, TrackError> {
         check_positive("spacing", spacing)?;
         let model = self.model();
-        check_gate_count((model.routes.iter().map(|route| route.length).sum::<f64>() / spacing) as usize)?;
+        check_gate_count(
+            (model.routes.iter().map(|route| route.scale.length).sum::<f64>() / spacing) as usize,
+        )?;
         let stations = |number: usize| -> Vec<f64> {
             let (route, closed) = (&model.routes[number], model.closed && number == 0);
-            let segments = ((route.length / spacing).round() as usize).max(if closed { 3 } else { 1 });
+            let segments = ((route.scale.length / spacing).round() as usize).max(if closed { 3 } else { 1 });
             let station =
-                |gate: usize| lerp(route.s_range[0], route.s_range[1], gate as f64 / segments as f64);
+                |gate: usize| route.scale.s_at(route.scale.length * (gate as f64 / segments as f64));
             (0..segments + usize::from(!closed)).map(station).collect()
         };
         let gates =
@@ -166,7 +168,10 @@ impl Track {
                 let [fork, join] = if edit.reverse { [ends[1], ends[0]] } else { ends }
                     .map(|end| Junction::new(end.route, moved(end.s)));
                 builder = builder.branch(
-                    Branch::from_gates(gates(number)).fork(fork.route, fork.s).join(join.route, join.s),
+                    Branch::from_gates(gates(number))
+                        .fork(fork.route, fork.s)
+                        .join(join.route, join.s)
+                        .keeping_pace(route.scale.parting.is_some()),
                 );
             }
             for [from, to] in self.gaps(number).into_iter().map(moved_range) {

@@ -35,6 +35,8 @@ pub mod packed;
 #[doc(hidden)]
 pub mod random;
 #[doc(hidden)]
+pub mod scale;
+#[doc(hidden)]
 pub mod table;
 
 pub use axes::Axes;

@@ -30,7 +30,7 @@ pub struct Model {
     pub axes: Axes,
     pub origin: Option<GeoOrigin>,
     pub warnings: Vec<Warning>,
-    /// The greatest [`Route::stretch`].
+    /// The most metres per unit of `s`, on any route.
     pub most_stretch: f64,
     /// The farthest that a blended centre point strays from the chord between two gates' centre points.
     pub bulge: f64,
@@ -69,7 +69,7 @@ impl Model {
     /// `s` as the table counts it on a route: moved by whole laps to be nearest to the route's range.
     #[inline]
     pub fn unwrap_on(&self, route: &Route, s: f64) -> f64 {
-        let [start, end] = route.s_range;
+        let [start, end] = route.scale.range;
         if !self.closed || (start..end).contains(&s) {
             s
         } else if route.junctions.is_none() {
@@ -87,8 +87,8 @@ impl Model {
         loop {
             let s = self.unwrap_on(route, s);
             match route.junctions {
-                Some([fork, _]) if s < route.s_range[0] => route = &self.routes[fork.route],
-                Some([_, join]) if s > route.s_range[1] => route = &self.routes[join.route],
+                Some([fork, _]) if s < route.scale.range[0] => route = &self.routes[fork.route],
+                Some([_, join]) if s > route.scale.range[1] => route = &self.routes[join.route],
                 _ => {
                     let cell = route.cell_at(&self.table.s, s);
                     return Spot { cell, t: self.table.fraction(cell, s) };
@@ -103,17 +103,17 @@ impl Model {
     pub fn advance(&self, mut route: usize, mut s: f64, mut metres: f64) -> (usize, f64) {
         while let Some([fork, join]) = self.routes[route].junctions {
             let branch = &self.routes[route];
-            let ([start, end], here) = (branch.s_range, self.unwrap_on(branch, s));
+            let ([start, end], here) = (branch.scale.range, self.unwrap_on(branch, s));
             if here < start || here > end {
                 route = if here < start { fork.route } else { join.route };
                 continue;
             }
-            let (junction, limit) = if metres < 0.0 { (fork, start) } else { (join, end) };
-            let room = (limit - here) * branch.stretch();
-            if metres.abs() <= room.abs() {
-                return (route, self.wrap(here + metres / branch.stretch()));
-            }
-            (route, s, metres) = (junction.route, junction.s, metres - room);
+            let reached = branch.scale.metres_at(here) + metres;
+            (route, s, metres) = match reached {
+                before if before < 0.0 => (fork.route, fork.s, before),
+                after if after > branch.scale.length => (join.route, join.s, after - branch.scale.length),
+                _ => return (route, self.wrap(branch.scale.s_at(reached))),
+            };
         }
         (route, self.wrap(s + metres))
     }
@@ -130,6 +130,7 @@ impl Model {
             gates: self.gate_rows(number).map(|row| self.table.gate(row)).collect(),
             gaps: self.gate_rows(number).map(|row| self.table.gap[row]).collect(),
             junctions: route.junctions,
+            parting: route.scale.parting,
         });
         Blueprint {
             routes: routes.collect(),

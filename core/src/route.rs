@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::scale::Scale;
+
 /// Where a branch leaves or meets another route.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -23,8 +25,7 @@ impl Junction {
 #[derive(Clone, Debug)]
 pub struct Route {
     pub(crate) rows: Range<usize>,
-    pub(crate) length: f64,
-    pub(crate) s_range: [f64; 2],
+    pub(crate) scale: Scale,
     pub(crate) junctions: Option<[Junction; 2]>,
     /// For each equal slice of the range of `s`, the cell in which it begins.
     pub(crate) buckets: Vec<u32>,
@@ -32,11 +33,10 @@ pub struct Route {
 }
 
 impl Route {
-    pub(crate) fn new(rows: Range<usize>, s: &[f64], length: f64, junctions: Option<[Junction; 2]>) -> Self {
-        let s_range = [s[rows.start], s[rows.end - 1]];
+    pub(crate) fn new(rows: Range<usize>, s: &[f64], scale: Scale, junctions: Option<[Junction; 2]>) -> Self {
         let cells = rows.len() - 1;
-        let buckets_per_s = cells as f64 / (s_range[1] - s_range[0]);
-        let mut route = Self { rows, length, s_range, junctions, buckets: Vec::new(), buckets_per_s };
+        let buckets_per_s = cells as f64 / (scale.range[1] - scale.range[0]);
+        let mut route = Self { rows, scale, junctions, buckets: Vec::new(), buckets_per_s };
         let mut cell = route.rows.start;
         route.buckets = (0..=cells + 1)
             .map(|bucket| {
@@ -51,7 +51,7 @@ impl Route {
 
     /// Metres along the route's own centreline.
     pub fn length(&self) -> f64 {
-        self.length
+        self.scale.length
     }
 
     /// Where a branch starts; `None` for the main road.
@@ -82,19 +82,19 @@ impl Route {
     #[doc(hidden)]
     #[inline]
     pub fn s_range(&self) -> [f64; 2] {
-        self.s_range
+        self.scale.range
     }
 
-    /// Metres driven per unit of `s`: 1 on the main road.
+    /// Metres driven per unit of `s`, on average: 1 on the main road.
     #[doc(hidden)]
     #[inline]
     pub fn stretch(&self) -> f64 {
-        self.length / (self.s_range[1] - self.s_range[0])
+        self.scale.length / (self.scale.range[1] - self.scale.range[0])
     }
 
     #[inline]
     fn bucket_of(&self, s: f64) -> usize {
-        (((s - self.s_range[0]) * self.buckets_per_s) as usize).min(self.rows.len() - 1)
+        (((s - self.scale.range[0]) * self.buckets_per_s) as usize).min(self.rows.len() - 1)
     }
 
     /// The cell that holds `s`, or the first or last one. `column` is the table's `s`.

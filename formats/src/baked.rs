@@ -4,6 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 use trackspace_core::assemble::{Blueprint, RoutePlan};
+use trackspace_core::scale::Parting;
 use trackspace_core::table::Section;
 use trackspace_core::{Axes, GeoOrigin, Junction, Track, Warning, WarningKind};
 
@@ -29,6 +30,8 @@ struct TrackV1 {
 struct RouteV1 {
     /// The route and `s` of the fork and the join.
     junctions: Option<[(u32, f64); 2]>,
+    /// The metres and the gain in `s` from the fork to where the roads part.
+    parting: Option<[f64; 2]>,
     gates: Vec<GateV1>,
 }
 
@@ -66,6 +69,7 @@ pub fn write(track: &Track) -> std::io::Result<Vec<u8>> {
     };
     let route = |plan: &RoutePlan| RouteV1 {
         junctions: plan.junctions.map(|ends| ends.map(|end| (end.route as u32, end.s))),
+        parting: plan.parting.map(|parting| [parting.metres, parting.gained]),
         gates: plan.gates.iter().zip(&plan.gaps).map(gate).collect(),
     };
     let warning = |warning: &Warning| WarningV1 {
@@ -120,6 +124,7 @@ impl TrackV1 {
         let route = |route: &RouteV1| RoutePlan {
             gates: route.gates.iter().map(section).collect(),
             gaps: route.gates.iter().map(|gate| gate.gap).collect(),
+            parting: route.parting.map(|[metres, gained]| Parting { metres, gained }),
             junctions: route.junctions.map(|ends| ends.map(|(route, s)| Junction::new(route as usize, s))),
         };
         let warning = |warning: &WarningV1| {

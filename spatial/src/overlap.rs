@@ -105,7 +105,8 @@ fn add(patches: &mut Vec<Patch>, resolver: &Resolver<'_>, [own, other]: [Found; 
     };
     for patch in patches.iter_mut().rev() {
         for ([first, second], rise) in [([own, other], rise), ([other, own], -rise)] {
-            let grown = (patch.routes == [first.route, second.route])
+            let same_decks = (patch.rise[0] - reach / 4.0..=patch.rise[1] + reach / 4.0).contains(&rise);
+            let grown = (same_decks && patch.routes == [first.route, second.route])
                 .then(|| near(patch.ranges[0], first.s).zip(near(patch.ranges[1], second.s)));
             if let Some(Some((first, second))) = grown {
                 (patch.ranges, patch.rise) =

@@ -10,8 +10,10 @@ use crate::math::{lerp, nearest_fraction, unit_or_zero};
 use crate::table::Section;
 use crate::{Axes, CentrePoint, Gate, Junction, TrackError, WarningKind};
 
-/// An end may miss the other road by this share of its own width without a connecting segment.
-const LOOSE_WIDTHS: f64 = 0.05;
+/// An end may lie beside the other road, and above or below it, by these shares of its own width without
+/// a connecting segment.
+const LOOSE_SIDEWAYS: f64 = 0.005;
+const LOOSE_UPWARD: f64 = 0.05;
 
 /// Where one end of a branch belongs.
 #[derive(Clone, Copy, Debug)]
@@ -25,28 +27,40 @@ enum Anchor {
 /// A pit lane or an alternative route, in driving order from its fork to its join.
 ///
 /// By default each end belongs to the nearest place on the main road or an earlier branch. An end that
-/// misses that road gets a connecting segment, with a warning.
+/// misses that road gets a connecting segment, with a warning. While the branch's centreline is still on the road
+/// that it leaves, it has that road's `s`. Where the two part, `s` begins to run linearly to the join.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Branch {
     input: Input,
     anchors: [Anchor; 2],
+    /// Whether `s` keeps pace with the other road until the two part.
+    keeps_pace: bool,
 }
 
 impl Branch {
     /// A branch through gates.
     pub fn from_gates(gates: impl IntoIterator<Item = Gate>) -> Self {
-        Self { input: Input::Gates(gates.into_iter().collect()), anchors: [Anchor::Nearest; 2] }
+        Self {
+            input: Input::Gates(gates.into_iter().collect()),
+            anchors: [Anchor::Nearest; 2],
+            keeps_pace: true,
+        }
     }
 
     /// A branch along a centreline.
     pub fn from_centreline(points: impl IntoIterator<Item = CentrePoint>) -> Self {
-        Self { input: Input::Centreline(points.into_iter().collect()), anchors: [Anchor::Nearest; 2] }
+        Self {
+            input: Input::Centreline(points.into_iter().collect()),
+            anchors: [Anchor::Nearest; 2],
+            keeps_pace: true,
+        }
     }
 
-    /// Says where it leaves the main road (route 0) or an earlier branch.
+    /// Says where it leaves the main road (route 0) or an earlier branch. `s` then runs linearly from the very
+    /// first gate, so if the branch begins inside that road, a car's progress jumps a little as it changes over.
     pub fn fork(mut self, route: usize, s: f64) -> Self {
-        self.anchors[0] = Anchor::At(Junction::new(route, s));
+        (self.anchors[0], self.keeps_pace) = (Anchor::At(Junction::new(route, s)), false);
         self
     }
 
@@ -60,6 +74,10 @@ impl Branch {
     #[doc(hidden)]
     pub fn near(self, ends: [(usize, [f64; 3]); 2]) -> Self {
         Self { anchors: ends.map(|(route, point)| Anchor::Near(route, point)), ..self }
+    }
+
+    pub(crate) fn keeping_pace(self, keeps_pace: bool) -> Self {
+        Self { keeps_pace, ..self }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -78,8 +96,9 @@ impl Branch {
             let mut junction = locate(self.anchors[end], &tip, roads, axes, circuit).ok_or_else(refused)?;
             let road = roads.get(junction.route).ok_or_else(refused)?;
             let mut section = road.section_at(junction.s, circuit).ok_or_else(refused)?;
-            let miss = (tip.centre - nearest_across(&section, tip.centre)).mag();
-            if miss > LOOSE_WIDTHS * tip.width() {
+            let miss = tip.centre - nearest_across(&section, tip.centre);
+            let (sideways, miss) = (miss.dot(unit_or_zero(section.across())).abs(), miss.mag());
+            if sideways > LOOSE_SIDEWAYS * tip.width() || miss > LOOSE_UPWARD * tip.width() {
                 // A connection that leaves the road at a slant, not square, can be driven.
                 let slanted = wrapped(junction.s + away * miss.max(tip.width() / 2.0), circuit);
                 let free = !matches!(self.anchors[end], Anchor::At(_));
@@ -91,7 +110,8 @@ impl Branch {
             }
             junctions[end] = junction;
         }
-        Ok(Road::repaired(nodes, false, report)?.between(junctions, circuit))
+        let leaving = roads.get(junctions[0].route).filter(|_| self.keeps_pace);
+        Ok(Road::repaired(nodes, false, report)?.between(junctions, leaving, circuit))
     }
 }
 

@@ -8,12 +8,15 @@ use super::report::Report;
 use super::{closure, fold, sides, spline, tidy};
 use crate::assemble::{RoutePlan, check_enough};
 use crate::line::distances;
-use crate::math::{lerp, unit_or_zero};
+use crate::math::{nearest_fraction, unit_or_zero};
+use crate::scale::{Parting, Scale};
 use crate::table::Section;
 use crate::{Junction, TrackError};
 
 /// A gate this close to the end of a gap serves as that end.
 const GAP_SNAP: f64 = 1e-4;
+/// Metres of height within which two roads are one surface.
+const SAME_SURFACE: f64 = 1.0;
 
 /// Repaired gates with their `s`.
 pub struct Road {
@@ -23,6 +26,7 @@ pub struct Road {
     gaps: Vec<bool>,
     pub closed: bool,
     junctions: Option<[Junction; 2]>,
+    parting: Option<Parting>,
 }
 
 impl Road {
@@ -59,15 +63,55 @@ impl Road {
             gates,
             closed,
             junctions: None,
+            parting: None,
         })
     }
 
-    /// Makes this a branch, with `s` running from the fork to the join.
-    pub fn between(mut self, [fork, join]: [Junction; 2], circuit: Option<f64>) -> Self {
+    /// Makes this a branch, with `s` running from the fork to the join. Given the road that it leaves, `s`
+    /// first keeps pace with that.
+    pub fn between(
+        mut self,
+        [fork, join]: [Junction; 2],
+        leaving: Option<&Self>,
+        circuit: Option<f64>,
+    ) -> Self {
         let end = circuit.filter(|_| join.s < fork.s).map_or(join.s, |length| join.s + length);
-        let length = self.end_s();
-        self.s.iter_mut().for_each(|s| *s = lerp(fork.s, end, *s / length));
-        Self { junctions: Some([fork, join]), ..self }
+        let plain = Scale { range: [fork.s, end], length: self.end_s(), parting: None };
+        let parted =
+            Scale { parting: leaving.and_then(|other| self.parting_from(other, fork.s, circuit)), ..plain };
+        let scale = if parted.is_sound() { parted } else { plain };
+        // `s` is linear within a segment, so the parting must be a gate.
+        scale.parting.and_then(|parting| self.gate_at(parting.metres, None));
+        self.s.iter_mut().for_each(|s| *s = scale.s_at(*s));
+        Self { junctions: Some([fork, join]), parting: scale.parting, ..self }
+    }
+
+    /// Where the centreline first leaves the other road, to within a step.
+    fn parting_from(&self, other: &Self, fork_s: f64, circuit: Option<f64>) -> Option<Parting> {
+        let (mut index, t) = other.segment_at(fork_s, circuit)?;
+        let segments = other.s.len() - 1;
+        let span = |index: usize| other.s[index % segments + 1] - other.s[index % segments];
+        let limit = if other.closed { index + segments } else { segments };
+        // The other road's `s` at the start of the segment, less that of the fork.
+        let mut gained = -t * span(index);
+        let step = (self.gates[0].section.across().mag() / 100.0).max(self.end_s() / 1e5);
+        for metres in (1..).map(|steps| f64::from(steps) * step) {
+            let centre = self.section_at(metres, None)?.centre();
+            let ahead = |index: usize, t: f64| {
+                let section = other.blend(index % segments, t);
+                (centre - section.left).dot(section.normal())
+            };
+            while index + 1 < limit && ahead(index, 1.0) >= 0.0 {
+                (gained, index) = (gained + span(index), index + 1);
+            }
+            let t = (ahead(index, 0.0) / (ahead(index, 0.0) - ahead(index, 1.0))).clamp(0.0, 1.0);
+            let beside = other.blend(index % segments, t);
+            let share = nearest_fraction(beside.left, beside.right, centre);
+            if share <= 0.0 || share >= 1.0 || (centre - beside.left).dot(beside.up).abs() > SAME_SURFACE {
+                return Some(Parting { metres, gained: gained + t * span(index) });
+            }
+        }
+        None
     }
 
     pub fn end_s(&self) -> f64 {
@@ -146,6 +190,6 @@ impl Road {
 
     pub fn into_plan(self) -> RoutePlan {
         let gates = self.gates.into_iter().map(|gate| gate.section).collect();
-        RoutePlan { gates, gaps: self.gaps, junctions: self.junctions }
+        RoutePlan { gates, gaps: self.gaps, junctions: self.junctions, parting: self.parting }
     }
 }

@@ -169,7 +169,8 @@ fn note_jumps(nodes: &[Node], closed: bool, report: &mut Report) {
     let step = |index: usize| (neighbour(nodes, closed, index, 1) - nodes[index].centre).mag();
     let segments = nodes.len() - usize::from(!closed);
     let long: Vec<usize> = (0..segments).filter(|&index| step(index) >= JUMP_METRES).collect();
-    if long.is_empty() {
+    // A handful of points has no usual step.
+    if long.is_empty() || segments < 6 {
         return;
     }
     let mut steps: Vec<f64> = (0..segments).map(step).collect();

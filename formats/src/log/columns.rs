@@ -10,7 +10,7 @@ use crate::table::{Column, Table};
 
 pub const WANTED: &str = "x,y or lat,lon, and optionally z, time, car and reset";
 const TIME: Role = Role::new(Quantity::Time, &["time", "timestamp", "datetime"]);
-const CAR: Role = Role::new(Quantity::Plain, &["car", "carid"]);
+const CAR: Role = Role::new(Quantity::Text, &["car", "carid"]);
 const RESET: Role = Role::new(Quantity::Plain, &["reset"]);
 
 pub struct LogColumns {
@@ -44,7 +44,7 @@ impl LogColumns {
             point,
             projection,
             time: table.column(TIME)?,
-            car: table.text_column(CAR)?,
+            car: table.column(CAR)?,
             reset: table.column(RESET)?,
         })
     }

@@ -50,13 +50,16 @@ impl Edge {
     }
 }
 
-/// The nearest place on a line: its segment, the fraction of that, and the distance.
-fn nearest(points: &[DVec3], point: DVec3) -> (usize, f64, f64) {
+/// The nearest place on a line, among the segments whose unit direction `fits` if there are any: its
+/// segment, the fraction of that, and the distance.
+fn nearest(points: &[DVec3], point: DVec3, fits: impl Fn(DVec3) -> bool) -> (usize, f64, f64) {
     let measure = |(index, pair): (usize, &[DVec3])| {
         let t = nearest_fraction(pair[0], pair[1], point);
-        (index, t, (lerp(pair[0], pair[1], t) - point).mag())
+        (!fits(unit_or_zero(pair[1] - pair[0])), (index, t, (lerp(pair[0], pair[1], t) - point).mag()))
     };
-    points.windows(2).enumerate().map(measure).min_by(|a, b| a.2.total_cmp(&b.2)).unwrap_or((0, 0.0, 0.0))
+    let best =
+        points.windows(2).enumerate().map(measure).min_by(|a, b| a.0.cmp(&b.0).then(a.1.2.total_cmp(&b.1.2)));
+    best.map_or((0, 0.0, 0.0), |(_, place)| place)
 }
 
 /// The gates between two edges, in the direction of the first and from its first point. A circuit's gates
@@ -110,7 +113,7 @@ pub fn pair(
 fn align_direction(first: &[DVec3], second: &mut [DVec3]) -> f64 {
     let (mut agreement, mut widths) = (0.0, Vec::new());
     for pair in first.windows(2).step_by(first.len().div_ceil(32)) {
-        let (index, _, distance) = nearest(second, (pair[0] + pair[1]) / 2.0);
+        let (index, _, distance) = nearest(second, (pair[0] + pair[1]) / 2.0, |_| true);
         agreement += unit_or_zero(pair[1] - pair[0]).dot(unit_or_zero(second[index + 1] - second[index]));
         widths.push(distance);
     }
@@ -128,7 +131,9 @@ fn close_rings(first: &mut Vec<DVec3>, second: &mut Vec<DVec3>, counts: Counts) 
             ring.push(ring[0]);
         }
     }
-    let (index, t, _) = nearest(second, first[0]);
+    // At a crossing the nearest part of the other edge may belong to the other road.
+    let heading = unit_or_zero(first[1] - first[0]);
+    let (index, t, _) = nearest(second, first[0], |direction| direction.dot(heading) > 0.7);
     let opposite = lerp(second[index], second[index + 1], t);
     let same_count = first.len() == second.len();
     second.pop();

@@ -11,6 +11,7 @@ pub enum Quantity {
     Time,
     /// Any unit is ignored.
     Plain,
+    Text,
 }
 
 /// The spellings of each unit, with its size in metres, radians or seconds.
@@ -63,7 +64,9 @@ impl Heading {
 
     /// What the column's numbers are multiplied by, or `None` if its unit does not fit the quantity.
     pub fn factor(&self, quantity: Quantity) -> Option<f64> {
-        let Some(unit) = self.unit.as_deref().filter(|_| quantity != Quantity::Plain) else {
+        let Some(unit) =
+            self.unit.as_deref().filter(|_| !matches!(quantity, Quantity::Plain | Quantity::Text))
+        else {
             return Some(1.0);
         };
         match (quantity, known_unit(unit)) {

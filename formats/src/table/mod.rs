@@ -12,7 +12,7 @@ use std::io::Read;
 
 use crate::error::{FormatError, Result, excerpt};
 use crate::text;
-use heading::{Heading, Role};
+use heading::{Heading, Quantity, Role};
 use lines::{Fields, Lines};
 
 /// A column that was found.
@@ -33,8 +33,8 @@ pub struct Table<'a> {
     row_line: u64,
     /// `fields` holds a row that was read while looking for the header.
     row_waiting: bool,
-    /// Whether `#44` in the first column is a name rather than a comment.
-    text_first: bool,
+    /// Whether the first column is read as numbers.
+    number_first: Cell<bool>,
     decimal_mark: Cell<Option<u8>>,
 }
 
@@ -54,7 +54,7 @@ impl<'a> Table<'a> {
             fields,
             row_line,
             row_waiting,
-            text_first: false,
+            number_first: Cell::new(false),
             decimal_mark,
         })
     }
@@ -96,6 +96,7 @@ impl<'a> Table<'a> {
                     self.header_error(format!("the columns {first} and {second} mean the same; remove one"))
                 );
             }
+            self.number_first.set(self.number_first.get() || (index == 0 && role.quantity != Quantity::Text));
             let unknown = || {
                 self.header_error(format!(
                     "the unit of the column {} is not understood",
@@ -118,13 +119,6 @@ impl<'a> Table<'a> {
             }
             _ => Ok(found.try_into().ok()),
         }
-    }
-
-    /// A column of names, which may begin with `#`.
-    pub fn text_column(&mut self, role: Role) -> Result<Option<Column>> {
-        let column = self.column(role)?;
-        self.text_first |= column.is_some_and(|column| column.index == 0);
-        Ok(column)
     }
 
     pub fn heading(&self, column: Column) -> &str {
@@ -159,10 +153,7 @@ impl<'a> Table<'a> {
             }
             self.row_line = self.lines.number;
             let mut complete = self.fields.split(&self.line);
-            let is_name = self.text_first
-                && self.line.get(1) != Some(&b' ')
-                && self.fields.len() >= self.headings.len();
-            if start::uncommented(&self.line).is_some() && !is_name {
+            if start::uncommented(&self.line).is_some_and(|rest| !self.is_row_after_all(rest)) {
                 continue;
             }
             // Only a line with a quote can end a quoted field.
@@ -178,6 +169,16 @@ impl<'a> Table<'a> {
             }
             return Ok(true);
         }
+    }
+
+    /// `#44,1.5,2.5` is a row if its first column holds text. `rest` is what follows the comment's mark.
+    fn is_row_after_all(&self, rest: &[u8]) -> bool {
+        let numbers = self
+            .fields
+            .iter()
+            .skip(1)
+            .filter(|field| value::number(field).is_some() || value::is_missing(field));
+        !self.number_first.get() && !rest.starts_with(b" ") && numbers.count() >= 2
     }
 
     fn field(&self, column: Column) -> Result<&[u8]> {

@@ -153,13 +153,12 @@ impl<L: Lanes> Problem<L> {
         let (c0, c1, c3) = (self.ends[0], self.linear, self.cubic);
         let c2 = self.ends[1] - c0 - c1 - c3;
         let (twice_c2, thrice_c3) = (c2 + c2, c3 * lanes.splat(3.0));
-        let (mut t, mut slope) = (self.estimate(), c1);
+        let mut t = self.estimate();
         for _ in 0..2 {
-            slope = c1 + t * (twice_c2 + t * thrice_c3);
-            t = t - (c0 + t * (c1 + t * (c2 + t * c3))) / slope;
+            t = t - (c0 + t * (c1 + t * (c2 + t * c3))) / (c1 + t * (twice_c2 + t * thrice_c3));
         }
         let t = lanes.clamp(t, 0.0, 1.0);
-        Root { t, slope, residual: c0 + t * (c1 + t * (c2 + t * c3)) }
+        Root { t, slope: c1 + t * (twice_c2 + t * thrice_c3), residual: c0 + t * (c1 + t * (c2 + t * c3)) }
     }
 
     /// As the gate table counts it.

@@ -1,0 +1,153 @@
+//! The same bits at every SIMD level, thread count, row and input layout, with or without prediction.
+
+use trackspace::{
+    Car, Engine, Generator, Locator, Placer, Simd, Track, TrackKind, Tracker, TrackingRules, Vectors,
+};
+use trackspace_core::random::Random;
+
+use crate::shapes::*;
+
+/// Positions per tick of cars that do everything: drive, dawdle, reverse, fly, stray, teleport and vanish.
+/// Only exact arithmetic makes them, so they are the same on every platform.
+fn rough_race(track: &Track, cars: usize, ticks: usize) -> Vec<Vec<Point>> {
+    let mut race = vec![Vec::new(); ticks];
+    for car in 0..cars {
+        let random = &mut Random::new(11, car as u64);
+        let (route, wildness) = (random.below(track.routes().len()), [0.0, 0.05, 0.4][car % 3]);
+        let (mut s, mut speed) = (random.between(0.0, track.length()), random.between(-1.0, 3.0));
+        let (mut v, mut height) = (random.between(-1.0, 1.0), 0.3);
+        for positions in &mut race {
+            (s, speed) = (s + speed, speed + random.between(-wildness, wildness));
+            (v, height) =
+                (v + random.between(-wildness, wildness), height + 3.0 * random.between(-wildness, wildness));
+            s += [random.between(-120.0, 120.0), 0.0][random.below(100).min(1)];
+            let point = track.section_on(route, s).unwrap().at_v(v, height);
+            positions.push([[f64::NAN; 3], point.map(|x| x * 1e4), point][random.below(300).min(2)]);
+        }
+    }
+    race
+}
+
+fn engines() -> impl Iterator<Item = Engine> {
+    let with =
+        |level: Simd, threads: usize| Engine::new().with_simd(level).unwrap().with_threads(threads).unwrap();
+    Simd::available().flat_map(move |level| [with(level, 1), with(level, 3)]).chain([Engine::new()])
+}
+
+#[test]
+fn digests_are_pinned_at_every_level_and_thread_count() {
+    let track = Generator::new(TrackKind::Coaster).seed(1).build().unwrap();
+    let race = rough_race(&track, 17_000, 8);
+    for engine in engines() {
+        let mut tracker = Tracker::new(&track, 17_000).with_engine(engine.clone());
+        race.iter().for_each(|positions| assert!(tracker.update(positions, TICK).is_ok()));
+        let cold = Locator::new(&track).with_engine(engine.clone()).locate(&race[7]).digest();
+        assert_eq!([tracker.digest(), cold], [9410656321241565658, 4298014453396387062], "{engine:?}");
+    }
+}
+
+#[test]
+fn the_inverse_is_the_same_at_every_level_and_thread_count() {
+    let track = Generator::new(TrackKind::Coaster).build().unwrap();
+    let mut locator = Locator::new(&track);
+    let fixes = locator.locate(&rough_race(&track, 9001, 1)[0]);
+    let directions = vec![[3.0_f32, -1.0, 0.5]; fixes.len()];
+    let answers = |engine: Engine| {
+        let (placer, mut answers) =
+            (Placer::new(&track).with_engine(engine), (vec![], vec![], vec![], vec![]));
+        placer.place(fixes, &mut answers.0).unwrap();
+        placer.frames(fixes, &mut answers.1).unwrap();
+        placer.motion(fixes, &directions, &directions, &mut answers.2).unwrap();
+        placer.look_ahead(fixes, &directions, None, &[5.0, 80.0], &mut answers.3).unwrap();
+        answers
+    };
+    let expected = answers(Engine::single_threaded());
+    engines().for_each(|engine| assert!(answers(engine.clone()) == expected, "{engine:?}"));
+}
+
+fn awkward_tracks() -> Vec<Track> {
+    let random = &mut Random::new(2, 0);
+    let mut noise = |[x, y, _]: Point| {
+        [x + random.between(-0.3, 0.3), y + random.between(-0.3, 0.3), random.between(0.0, 0.4)]
+    };
+    let noisy =
+        line(circle_points(40.0, 200).into_iter().map(&mut noise), 10.0).closed(true).build().unwrap();
+    let tiny = line(circle_points(3.0, 3), 1.0).build().unwrap();
+    let coaster = Generator::new(TrackKind::Coaster).length(900.0).build().unwrap();
+    vec![hairpin(), eight(0.5), helix(3.0), ring_with_pit_lane(), noisy, tiny, coaster]
+}
+
+#[test]
+fn the_wide_path_equals_following_each_car_alone() {
+    let backwards: Vec<usize> = (0..150).rev().collect();
+    let mut jumpy = TrackingRules::default();
+    (jumpy.teleport_distance, jumpy.teleport_speed) = (4.0, 0.0);
+    for track in awkward_tracks() {
+        let race = rough_race(&track, 150, 120);
+        for (dimensions, rules) in [(3, TrackingRules::default()), (2, TrackingRules::default()), (3, jumpy)]
+        {
+            let mut wide = Tracker::new(&track, 150).with_rules(rules).unwrap();
+            let mut alone = wide.clone();
+            for positions in &race {
+                let reversed: Vec<Point> = positions.iter().rev().copied().collect();
+                let [forward, reversed] = [positions, &reversed]
+                    .map(|all| Vectors::strided(all.as_flattened(), dimensions, 3).unwrap());
+                let expected = alone.update_rows(&backwards, reversed, &[TICK; 150]).unwrap();
+                wide.update(forward, TICK)
+                    .unwrap()
+                    .iter()
+                    .zip(expected.iter())
+                    .for_each(|(fix, expected)| assert_eq!(fix, expected));
+            }
+        }
+    }
+}
+
+#[test]
+fn the_wide_lookup_equals_a_first_fix() {
+    for track in awkward_tracks() {
+        let points = rough_race(&track, 300, 10).concat();
+        for dimensions in [2, 3] {
+            let points = Vectors::strided(points.as_flattened(), dimensions, 3).unwrap();
+            let mut tracker = Tracker::new(&track, points.len());
+            let expected = tracker.update(points, TICK).unwrap();
+            Locator::new(&track)
+                .locate(points)
+                .iter()
+                .zip(expected.iter())
+                .for_each(|(fix, expected)| assert_eq!(fix, expected));
+        }
+    }
+}
+
+#[test]
+fn rows_do_not_matter() {
+    let track = eight(0.5);
+    let (mut ordered, mut shuffled) = (Tracker::new(&track, 101), Tracker::new(&track, 0));
+    let keys: Vec<usize> = (0..101).map(|row| row * 37 % 101).collect();
+    keys.iter().for_each(|&key| assert!(shuffled.add(Car::new(key as u64)).is_ok()));
+    for positions in rough_race(&track, 101, 40) {
+        ordered.update(&positions, TICK).unwrap();
+        shuffled.update(&keys.iter().map(|&key| positions[key]).collect::<Vec<_>>(), TICK).unwrap();
+        assert_eq!(ordered.digest(), shuffled.digest());
+    }
+}
+
+#[test]
+fn layouts_do_not_matter() {
+    let track = helix(1.0);
+    let singles: Vec<[f32; 3]> = fractions(36).map(|t| on_helix(500.0 * t).map(|x| x as f32)).collect();
+    let doubles: Vec<Point> = singles.iter().map(|point| point.map(f64::from)).collect();
+    let [x, y, z] = [0, 1, 2].map(|axis| doubles.iter().map(|point| point[axis]).collect::<Vec<_>>());
+    let padded: Vec<f32> = singles.iter().flat_map(|&[x, y, z]| [x, y, z, f32::NAN, 7.0]).collect();
+    let pairs: Vec<[f32; 2]> = singles.iter().map(|&[x, y, _]| [x, y]).collect();
+    let digest = |positions: Vectors<'_>| Locator::new(&track).locate(positions).digest();
+    for layout in
+        [(&singles).into(), Vectors::columns(&x, &y, &z).unwrap(), Vectors::strided(&padded, 3, 5).unwrap()]
+    {
+        assert_eq!(digest(layout), digest((&doubles).into()));
+    }
+    for layout in [Vectors::plan_columns(&x, &y).unwrap(), Vectors::strided(&padded, 2, 5).unwrap()] {
+        assert_eq!(digest(layout), digest((&pairs).into()));
+    }
+}

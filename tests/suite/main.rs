@@ -1,0 +1,17 @@
+//! Tests of the library through its public interface. They share one binary, which links faster.
+#![allow(clippy::disallowed_methods, reason = "expected values need not be bit-identical")]
+
+mod branches;
+mod cars;
+mod cases;
+mod determinism;
+mod editing;
+mod files;
+mod generators;
+mod inverse;
+mod lookup;
+mod oracle;
+mod properties;
+mod public_data;
+mod repair;
+mod shapes;

@@ -1,0 +1,154 @@
+//! Real tracks and logs, from the folder that `TRACKSPACE_DATA` names. They run with `--include-ignored`.
+
+use std::path::PathBuf;
+
+use trackspace::formats::{LogReader, TrackReader};
+use trackspace::{Fix, Status, Track, Tracker, overlaps};
+
+use crate::shapes::*;
+
+const DRIVELINES: [(&str, usize); 5] = [
+    ("black_forest", 7),
+    ("cocoa_temple", 6),
+    ("cornfield_crossing", 1),
+    ("gran_paradiso_island", 4),
+    ("xr591", 2),
+];
+
+fn data(path: &str) -> PathBuf {
+    PathBuf::from(std::env::var_os("TRACKSPACE_DATA").expect("TRACKSPACE_DATA names the folder of the data"))
+        .join(path)
+}
+
+fn files(folder: &str, ending: &str) -> Vec<String> {
+    let names =
+        data(folder).read_dir().unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let paths: Vec<String> =
+        names.filter(|name| name.ends_with(ending)).map(|name| format!("{folder}/{name}")).collect();
+    assert!(!paths.is_empty());
+    paths
+}
+
+fn load(path: &str) -> Track {
+    TrackReader::new().width(8.0).read(data(path)).unwrap()
+}
+
+fn putnam() -> Track {
+    TrackReader::new()
+        .read_edges(data("putnam/putnam_inner_bound.csv"), data("putnam/putnam_outer_bound.csv"))
+        .unwrap()
+}
+
+/// A log without heights, as one car's.
+fn follow(track: &Track, log: &str) -> Vec<Fix> {
+    let mut tracker = Tracker::new(track, 1);
+    let mut fix = |[x, y, _]: Point| tracker.update(&[[x, y]], 0.04).unwrap().get(0).unwrap();
+    LogReader::open(data(log), track).unwrap().map(|sample| fix(sample.unwrap().position)).collect()
+}
+
+#[test]
+#[ignore = "needs TRACKSPACE_DATA"]
+fn racing_lines_advance_at_every_step_and_add_up_to_a_lap() {
+    let tum =
+        files("tum/racelines", ".csv").into_iter().map(|line| (line.replace("racelines", "tracks"), line));
+    let small = files("f1tenth", "raceline.csv")
+        .into_iter()
+        .map(|line| (line.replace("raceline", "centerline"), line));
+    for (track, line) in tum
+        .chain(small)
+        .chain([("assetto_corsa/monza.csv".into(), "assetto_corsa/monza-racing_line.csv".into())])
+    {
+        let track = load(&track);
+        let fixes = follow(&track, &line);
+        assert!(fixes[1..].iter().all(|fix| fix.step > 0.0 && !fix.relocated), "{line}");
+        let closing = track.length() - (last(&fixes).progress - fixes[0].progress);
+        assert!((-0.01..2.0 * last(&fixes).step).contains(&closing), "{line}: {closing}");
+    }
+}
+
+#[test]
+#[ignore = "needs TRACKSPACE_DATA"]
+fn tracks_have_their_published_lengths_and_shapes() {
+    let published = [
+        ("tum/tracks/Monza.csv", 5790.202, 1e-7, true),
+        ("tum_3d/mount_panorama_bounds_3d.csv", 6249.9, 1e-4, true),
+        ("tum_3d/LVMS_2d_centerline_banking.csv", 2471.7, 1e-4, true),
+        ("blender/road.obj", 5051.0, 1e-3, true),
+        ("tour_de_france/trace_2022_11.geojson", 152_900.0, 0.002, false),
+        ("tour_de_france/trace_2022_20.geojson", 40_800.0, 0.002, false),
+    ];
+    for (path, length, share, closed) in published {
+        near(load(path).length(), length, length * share);
+        assert_eq!(load(path).is_closed(), closed, "{path}");
+    }
+    for path in files("geojson", ".geojson") {
+        let file: serde_json::Value = serde_json::from_slice(&std::fs::read(data(&path)).unwrap()).unwrap();
+        let official = file["features"][0]["properties"]["length"].as_f64().unwrap();
+        near(load(&path).length(), official, 0.005 * official);
+    }
+    assert_eq!(overlaps(&load("tum/tracks/Suzuka.csv")).len(), 1);
+    assert_eq!(
+        overlaps(&load("supertuxkart/xr591")).iter().filter(|overlap| overlap.clearance > 2.0).count(),
+        5
+    );
+    assert!(load("tum_3d/LVMS_2d_centerline_banking.csv").gates(0).all(|gate| gate.left[2] < gate.right[2]));
+}
+
+#[test]
+#[ignore = "needs TRACKSPACE_DATA"]
+fn every_track_can_be_driven() {
+    let folders =
+        [("tum/tracks", ".csv"), ("tum_3d", ".csv"), ("f1tenth", "centerline.csv"), ("geojson", ".geojson")];
+    let more = [("blender", ".obj"), ("assetto_corsa", "monza.csv"), ("tour_de_france", ".geojson")];
+    let paths = folders.into_iter().chain(more).flat_map(|(folder, ending)| files(folder, ending));
+    for path in paths.chain(DRIVELINES.map(|(name, _)| format!("supertuxkart/{name}"))) {
+        println!("{path}");
+        let track = load(&path);
+        assert_eq!(track.is_closed(), !path.starts_with("tour"), "{path}");
+        assert_drivable(&track, track.ranges().width[1] / 40.0);
+    }
+    assert_drivable(&putnam(), 0.2);
+}
+
+#[test]
+#[ignore = "needs TRACKSPACE_DATA"]
+fn the_putnam_log_is_two_and_a_half_laps() {
+    let track = putnam();
+    let fixes = follow(&track, "putnam/Putnam_park2023_run4_2.csv");
+    near((last(&fixes).progress - fixes[0].progress) / track.length(), 2.57, 0.01);
+    assert_eq!((relocations(&fixes), track.is_closed(), track.warnings()), (0, true, &[][..]));
+}
+
+/// The centre points from the start line through a whole route, and on to the line again.
+fn lap_through(track: &Track, route: usize) -> Vec<Point> {
+    let mut legs = vec![(route, track.routes()[route].s_range())];
+    while let Some(fork) = track.routes()[legs[0].0].fork() {
+        legs.insert(0, (fork.route, [track.routes()[fork.route].s_range()[0], fork.s]));
+    }
+    while let Some(join) = track.routes()[legs[legs.len() - 1].0].join() {
+        legs.push((join.route, [join.s, track.routes()[join.route].s_range()[1]]));
+    }
+    let points = |(route, [from, to]): (usize, [f64; 2])| {
+        fractions((4.0 * (to - from)) as usize + 1)
+            .map(move |t| track.section_on(route, from + (to - from) * t).unwrap().at_v(0.0, 0.3))
+    };
+    legs.into_iter().flat_map(points).collect()
+}
+
+#[test]
+#[ignore = "needs TRACKSPACE_DATA"]
+fn every_branch_of_a_driveline_completes_one_lap() {
+    for (name, routes) in DRIVELINES {
+        let track = load(&format!("supertuxkart/{name}"));
+        assert_eq!(track.routes().len(), routes);
+        for route in 1..routes {
+            let fixes = drive(&track, lap_through(&track, route));
+            assert!(
+                fixes.iter().all(|fix| fix.status == Status::On && (-0.1..2.0).contains(&fix.step)),
+                "{name} {route}"
+            );
+            near(last(&fixes).progress - fixes[0].progress, track.length(), 1e-3);
+            assert!(fixes.iter().any(|fix| fix.route == route) && relocations(&fixes) == 0, "{name} {route}");
+        }
+    }
+}
