@@ -45,24 +45,35 @@ struct Labels<'a> {
     svg: &'a mut Svg,
     /// The middle and half the size of what is on the page.
     taken: Vec<(Pixel, Pixel)>,
+    /// How many of those are road; the rest are labels.
+    road: usize,
 }
 
 impl Labels<'_> {
     fn add(&mut self, anchor: &Anchor, text: &str, colour: &str, bold: bool) {
         let half = [3.4 * text.chars().count() as f64 + 2.0, 7.0];
         let depth = half[0] * anchor.forward[1].abs() + half[1] * anchor.forward[0].abs();
-        let room = |middle: Pixel| {
+        let room = |middle: Pixel, skipped: usize| {
             let gap = |&(other, size): &(Pixel, Pixel)| {
                 ((middle[0] - other[0]).abs() - half[0] - size[0])
                     .max((middle[1] - other[1]).abs() - half[1] - size[1])
             };
-            self.taken.iter().map(gap).fold(middle[0].min(PAGE_WIDTH - middle[0]) - half[0], f64::min)
+            self.taken[skipped..]
+                .iter()
+                .map(gap)
+                .fold(middle[0].min(PAGE_WIDTH - middle[0]) - half[0], f64::min)
         };
         let options = [7.0, 18.0, 32.0].into_iter().flat_map(|gap| [(gap, -1.0), (gap, 1.0)]);
         let place = |(gap, side): (f64, f64)| anchor.at(0.0, side * (anchor.half_width + gap + depth));
-        let merit = |option: (f64, f64)| room(place(option)).min(2.0) - 0.01 * option.0;
+        let merit = |option: (f64, f64)| {
+            room(place(option), 0).min(2.0) + room(place(option), self.road).min(0.0) - 0.01 * option.0
+        };
         let Some(best @ (gap, side)) = options.max_by(|&a, &b| merit(a).total_cmp(&merit(b))) else { return };
         let middle = place(best);
+        // Only the bold labels are worth overprinting another.
+        if !bold && room(middle, self.road) < -1.0 {
+            return;
+        }
         let leader = [0.0, gap - 2.0].map(|along| anchor.at(0.0, side * (anchor.half_width + along)));
         self.svg.line(leader, &stroke(colour, 0.9));
         let weight = if bold { r#" font-weight="bold""# } else { "" };
@@ -81,7 +92,7 @@ pub fn draw(svg: &mut Svg, map: &Map<'_>, overlaps: &[Overlap]) {
             (map.pixel(section.middle()), [0.7 * map.half_width(&section); 2])
         }));
     }
-    let mut labels = Labels { svg, taken };
+    let mut labels = Labels { svg, road: taken.len(), taken };
     let ends = [(0.0, "Start"), (track.length(), "Finish")];
     for (s, name) in ends.into_iter().take(if track.is_closed() { 1 } else { 2 }) {
         let anchor = Anchor::new(map, 0, s);

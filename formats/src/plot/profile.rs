@@ -16,7 +16,7 @@ pub fn draw(svg: &mut Svg, track: &Track, top: f64) -> f64 {
     svg.text([MARGIN, top], 13.0, heading, r#"font-weight="bold""#);
     let (top, bottom) = (top + 20.0, top + if is_flat { 60.0 } else { 150.0 });
     let rise_step = round_step(((highest - lowest) / 4.0).max(if is_flat { 1.0 } else { 0.02 }));
-    let margin = if is_flat { 0.5 } else { 0.0 };
+    let margin = if is_flat { 0.5 } else { -1e-3 };
     let (floor, ceiling) = ((lowest / rise_step - margin).floor(), (highest / rise_step + margin).ceil());
     let x = |s: f64| LEFT + (RIGHT - LEFT) * s / track.length();
     let y = |height: f64| bottom - (bottom - top) * (height / rise_step - floor) / (ceiling - floor);

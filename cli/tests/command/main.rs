@@ -1,0 +1,6 @@
+//! The command, run as users run it.
+
+mod bench;
+mod positions;
+mod shell;
+mod tracks;
