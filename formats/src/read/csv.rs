@@ -18,9 +18,9 @@ const WANTED: &str =
 macro_rules! point_roles {
     ($quantity:ident: $($prefix:literal),+) => {
         [
-            Role::new(Quantity::$quantity, &[$(concat!($prefix, "x")),+]),
-            Role::new(Quantity::$quantity, &[$(concat!($prefix, "y")),+]),
-            Role::new(Quantity::$quantity, &[$(concat!($prefix, "z")),+]),
+            Role::new(Quantity::$quantity, &[$(concat!($prefix, "_x")),+]),
+            Role::new(Quantity::$quantity, &[$(concat!($prefix, "_y")),+]),
+            Role::new(Quantity::$quantity, &[$(concat!($prefix, "_z")),+]),
         ]
     };
 }
@@ -30,8 +30,9 @@ const RIGHT: [Role; 3] = point_roles!(Length: "right", "rightbound", "rightborde
 const CENTRE: [Role; 3] = point_roles!(Length: "centre", "center");
 const UP: [Role; 3] = point_roles!(Plain: "up");
 const WIDTH: Role = Role::new(Quantity::Length, &["width", "trackwidth"]);
-const WIDTH_LEFT: Role = Role::new(Quantity::Length, &["widthleft", "wtrleft", "leftwidth", "wleft"]);
-const WIDTH_RIGHT: Role = Role::new(Quantity::Length, &["widthright", "wtrright", "rightwidth", "wright"]);
+const WIDTH_LEFT: Role = Role::new(Quantity::Length, &["width_left", "w_tr_left", "left_width", "w_left"]);
+const WIDTH_RIGHT: Role =
+    Role::new(Quantity::Length, &["width_right", "w_tr_right", "right_width", "w_right"]);
 const BANKING: Role = Role::new(Quantity::Angle, &["banking"]);
 
 /// The columns of a gate table as it is written.

@@ -44,7 +44,7 @@ fn known_unit(unit: &str) -> Option<(Quantity, f64)> {
 pub struct Heading {
     pub text: String,
     /// In lower case, with letters and digits only: `w_tr_left_m` and `W tr left (m)` are both `wtrleft`.
-    pub name: String,
+    name: String,
     unit: Option<String>,
 }
 
@@ -60,6 +60,11 @@ impl Heading {
             name: name.chars().filter(|letter| letter.is_alphanumeric()).collect(),
             unit: (!unit.is_empty()).then(|| unit.to_owned()),
         }
+    }
+
+    /// Underscores in the name do not count.
+    pub fn is(&self, name: &str) -> bool {
+        name.bytes().filter(|&byte| byte != b'_').eq(self.name.bytes())
     }
 
     /// What the column's numbers are multiplied by, or `None` if its unit does not fit the quantity.
@@ -95,7 +100,7 @@ impl Role {
     }
 
     pub fn is_among(&self, headings: &[Heading]) -> bool {
-        headings.iter().any(|heading| self.names.contains(&heading.name.as_str()))
+        headings.iter().any(|heading| self.names.iter().any(|name| heading.is(name)))
     }
 }
 

@@ -88,7 +88,7 @@ impl<'a> Table<'a> {
 
     pub fn column(&self, role: Role) -> Result<Option<Column>> {
         for name in role.names {
-            let mut named = self.headings.iter().enumerate().filter(|(_, heading)| heading.name == *name);
+            let mut named = self.headings.iter().enumerate().filter(|(_, heading)| heading.is(name));
             let Some((index, heading)) = named.next() else { continue };
             if let Some((_, twin)) = named.next() {
                 let (first, second) = (excerpt(&heading.text), excerpt(&twin.text));

@@ -10,6 +10,10 @@ use crate::text;
 /// The comma comes late because it may be a decimal mark.
 const DELIMITERS: [u8; 5] = [b';', b'\t', b'|', b',', WHITESPACE];
 
+/// These begin like a comment, but are a broken cell of a row.
+const SPREADSHEET_ERRORS: [&str; 8] =
+    ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NAME?", "#NULL!", "#SPILL!"];
+
 pub struct Start {
     /// Empty if there is no header.
     pub headings: Vec<Heading>,
@@ -22,6 +26,9 @@ pub struct Start {
 /// The text of a comment line.
 pub fn uncommented(line: &[u8]) -> Option<&[u8]> {
     let line = line.trim_ascii_start();
+    if SPREADSHEET_ERRORS.iter().any(|error| line.starts_with(error.as_bytes())) {
+        return None;
+    }
     [b"#".as_slice(), b"//", b"%"].into_iter().find_map(|mark| line.strip_prefix(mark))
 }
 

@@ -64,10 +64,11 @@ fn errors_name_the_line_and_the_cause() {
     assert_refused(CLEAN.replace(",3.0\n", ""), Some(4), "cut short");
     assert_refused(CLEAN.replace("10.5", "\"10.5"), Some(3), "quote");
     assert_refused(CLEAN.replace("width_right", "x_m"), Some(1), "mean the same");
-    assert_refused(CLEAN.replace("width_right", "other"), Some(1), "needs a column");
+    assert_refused(CLEAN.replace("width_right", "other"), Some(1), "needs a column width_right");
     assert_refused(CLEAN.replacen('x', "x (furlong)", 1), Some(1), "unit");
     assert_refused(CLEAN.replace("x,y", "a,b"), Some(1), "expected a header");
     assert_refused("x,y,banking\n0,0,20\n9,0,20\n", Some(2), "banking_deg");
+    assert_refused(CLEAN.replace("10.5", "#REF!"), Some(3), "#REF!");
     assert_refused("x,y\n", Some(1), "no rows");
     assert_refused("", None, "no table");
     assert_refused(vec![b'1'; 2 << 20], Some(1), "limit");
