@@ -22,10 +22,11 @@
 //! | follow cars from tick to tick | [`Tracker`] |
 //! | resolve points that have no history | [`Locator`] |
 //! | go from track coordinates to the world | [`Placer`], or [`Track::place`] for one point |
+//! | count laps, rank cars and watch traffic | `race::Race` |
 //! | choose the SIMD level and the threads | [`Engine`] |
 //!
 //! Units are metres, seconds and radians. Results are bit-identical at every SIMD level and thread count.
-//! The feature `formats`, on by default, adds the readers and writers.
+//! The modules are features of the same names, all on by default.
 
 pub use trackspace_core::{
     Axes, Branch, CentrePoint, Gate, Generator, GeoOrigin, Junction, Projection, Ranges, RoadSection, Route,
@@ -42,5 +43,15 @@ pub mod formats {
     pub use trackspace_formats::{
         FormatError, LogReader, Plot, Sample, TrackFormat, TrackReader, TrackWriter, limits, load_track,
         save_track,
+    };
+}
+
+/// What the positions mean: laps, timing, standings, traffic, events, scoring and snapshots.
+#[cfg(feature = "race")]
+pub mod race {
+    pub use trackspace_race::{
+        Advice, Band, CarSize, CarState, Checkpoint, ClassicRule, Detail, Event, EventKind, EventSet,
+        FairRule, Gap, Lap, LogResult, LogTimer, Neighbour, Race, RaceRules, Respawn, Score, Scorer, Scoring,
+        Side, Snapshot, SnapshotError, Standing, Timing, TrackLimits, Traffic,
     };
 }

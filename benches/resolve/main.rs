@@ -6,43 +6,19 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod rivals;
+mod walk;
 
 use std::hint::black_box;
-use std::time::Duration;
 
 use common::{Contest, Contestant};
-use rivals::{Answers, Floor, Nearest, Parry, Walk};
+use rivals::{Floor, Nearest, Parry};
 use trackspace::{Engine, Simd};
 use trackspace_cli::bench::scenarios::{Scenario, time_ticks};
 use trackspace_cli::bench::workload::{STANDARD_CARS, STANDARD_LENGTH, Workload};
+use walk::checked;
 
 fn ours<'a>(name: &str, scenario: Scenario, workload: &'a Workload, engine: Engine) -> Contestant<'a> {
     Contestant::new(name, workload.cars(), move || scenario.pass(workload, &engine).unwrap().ticks)
-}
-
-/// Runs a rival through a workload, and checks its last answers to the precision that its method has.
-fn checked(
-    workload: &Workload,
-    [s_error, v_error]: [f64; 2],
-    mut tick: impl FnMut(&[[f64; 3]], &mut Answers),
-) -> Vec<Duration> {
-    let mut answers = vec![[0.0; 2]; workload.cars()];
-    let times = time_ticks(workload, |positions| tick(positions, &mut answers));
-    let last = workload.ticks.len() - 1;
-    for (car, &[s, v]) in answers.iter().enumerate() {
-        let right =
-            workload.s_error(last, car, s) <= s_error && (v - workload.truth(last, car)[1]).abs() <= v_error;
-        assert!(right, "car {car} is at {:?}, not at s = {s}, v = {v}", workload.truth(last, car));
-    }
-    times
-}
-
-fn walk<'a, const PREFETCH: bool>(name: &str, workload: &'a Workload) -> Contestant<'a> {
-    let mut walk = Walk::new(workload);
-    Contestant::new(name, workload.cars(), move || {
-        walk.restart();
-        checked(workload, [0.01, 0.01], |positions, answers| walk.tick::<PREFETCH>(positions, answers))
-    })
 }
 
 fn main() {
@@ -66,8 +42,8 @@ fn main() {
         ));
         contest.ratio("minimal walk", &format!("warm {level}"));
     }
-    contest.add(walk::<false>("minimal walk", standard));
-    contest.add(walk::<true>("prefetching walk", standard));
+    contest.add(walk::contestant::<false>("minimal walk", standard));
+    contest.add(walk::contestant::<true>("prefetching walk", standard));
     contest.add(Contestant::new("memory floor", STANDARD_CARS, || {
         let mut ticks = 0..;
         let mut answers = vec![[0.0; 2]; STANDARD_CARS];
@@ -83,7 +59,7 @@ fn main() {
         checked(short, [0.5, 0.05], |positions, answers| nearest.tick(positions, answers))
     }));
     contest.add(ours("12 cars", Scenario::Resolve, few, alone()));
-    contest.add(walk::<false>("12 cars, minimal walk", few));
+    contest.add(walk::contestant::<false>("12 cars, minimal walk", few));
     contest.add(ours("100,000 cars", Scenario::Resolve, many, alone()));
     contest.add(ours("100,000 cars, 2 threads", Scenario::Resolve, many, alone().with_threads(2).unwrap()));
     contest.add(ours("1,000,000 cars, 1,000 km", Scenario::Resolve, million, alone()));

@@ -14,7 +14,7 @@ use std::ffi::OsString;
 
 use clap::{Parser, Subcommand};
 
-use commands::{convert, generate, info, place, plot, resolve};
+use commands::{convert, generate, info, place, plot, resolve, score, timing};
 use failure::Failure;
 
 /// Turns world positions into track coordinates: how far along, how far across, how high.
@@ -36,6 +36,8 @@ enum Command {
     Place(place::Place),
     Convert(convert::Convert),
     Plot(plot::Draw),
+    Timing(timing::Timing),
+    Score(score::Precision),
     Bench(bench::Bench),
 }
 
@@ -56,6 +58,8 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         Command::Place(command) => command.run(),
         Command::Convert(command) => command.run(),
         Command::Plot(command) => command.run(),
+        Command::Timing(command) => command.run(),
+        Command::Score(command) => command.run(),
         Command::Bench(command) => command.run(),
     };
     let (status, message) = match outcome {

@@ -15,6 +15,43 @@ pub fn print_json(value: &impl serde::Serialize) -> io::Result<()> {
     writeln!(io::stdout(), "{}", serde_json::to_string_pretty(value)?)
 }
 
+/// Users' text for a terminal, which must not obey it.
+pub fn printable(text: &str) -> String {
+    text.chars().map(|letter| if letter.is_control() { '\u{FFFD}' } else { letter }).collect()
+}
+
+/// Seconds as `s.mmm`, `m:ss.mmm` or `h:mm:ss.mmm`.
+pub fn clock(seconds: f64) -> String {
+    let all = (seconds * 1e3).round() as u64;
+    match (all / 3_600_000, all / 60_000 % 60, all / 1000 % 60, all % 1000) {
+        (0, 0, seconds, thousandths) => format!("{seconds}.{thousandths:03}"),
+        (0, minutes, seconds, thousandths) => format!("{minutes}:{seconds:02}.{thousandths:03}"),
+        (hours, minutes, seconds, thousandths) => {
+            format!("{hours}:{minutes:02}:{seconds:02}.{thousandths:03}")
+        }
+    }
+}
+
+/// Prints aligned columns. A heading that begins with `>` aligns its column to the right.
+pub fn print_table(
+    out: &mut impl Write,
+    headings: &[&str],
+    rows: impl Iterator<Item = Vec<String>>,
+) -> io::Result<()> {
+    let header = headings.iter().map(|heading| heading.trim_start_matches('>').to_owned()).collect();
+    let rows: Vec<Vec<String>> = [header].into_iter().chain(rows).collect();
+    let widest =
+        |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(60);
+    let widths: Vec<usize> = (0..headings.len()).map(widest).collect();
+    for row in &rows {
+        let cell = |((text, width), heading): ((&String, &usize), &&str)| {
+            if heading.starts_with('>') { format!("{text:>width$}  ") } else { format!("{text:<width$}  ") }
+        };
+        writeln!(out, "{}", row.iter().zip(&widths).zip(headings).map(cell).collect::<String>().trim_end())?;
+    }
+    Ok(())
+}
+
 /// Writes CSV. Its own number formatting is several times faster than the standard library's.
 pub struct Rows(Vec<u8>);
 

@@ -1,10 +1,14 @@
 //! Feeds a log through the tracker, a tick at a time, in constant memory.
 
+use std::path::Path;
+
 use clap::Args;
 use trackspace::formats::{LogReader, Sample};
-use trackspace::{Car, Engine, Fix, HeightBand, Hint, Locator, Track, Tracker, TrackingRules, Vectors};
+use trackspace::{Axes, Car, Engine, Fix, HeightBand, Hint, Locator, Track, Tracker, TrackingRules, Vectors};
 
 use crate::failure::{Failure, Outcome};
+use crate::input::{self, name_of};
+use crate::output::tell;
 
 /// Independent points that are looked up together.
 const BATCH: usize = 16_384;
@@ -48,6 +52,25 @@ impl TrackingOptions {
     }
 }
 
+/// Opens a log, and tells what had to be assumed. See [`input::open`] for `prints_rows`.
+pub fn open_log(path: &Path, track: &Track, prints_rows: bool) -> Outcome<LogReader<'static>> {
+    let log = LogReader::new(&name_of(path), input::open(path, prints_rows)?, track)?;
+    log.notes().iter().for_each(|note| tell("note", format_args!("{}: {note}", name_of(path))));
+    Ok(log)
+}
+
+pub fn runs_backwards(path: &Path, line: u64) -> Failure {
+    Failure::Input(format!(
+        "{}, line {line}: the time is before that of the car's last row; sort each car's rows by time",
+        name_of(path)
+    ))
+}
+
+/// A position with its two horizontal components first, if only those count.
+pub fn as_input([x, y, z]: [f64; 3], flat: bool, axes: Axes) -> [f64; 3] {
+    if flat && axes.is_y_up() { [x, z, y] } else { [x, y, z] }
+}
+
 /// What is known of a car between its rows.
 #[derive(Clone, Copy, Default)]
 struct Seen {
@@ -61,6 +84,8 @@ pub struct Replay<'a> {
     tracker: Tracker,
     locator: Locator,
     flat: bool,
+    /// Whether the rows are cars' histories rather than independent points.
+    pub has_history: bool,
     seen: Vec<Seen>,
     /// The rows that are resolved together: a tick ends where a car comes again.
     batch: Vec<Sample>,
@@ -80,6 +105,7 @@ impl<'a> Replay<'a> {
         ignore_height: bool,
     ) -> Outcome<Self> {
         Ok(Self {
+            has_history: log.has_history(),
             flat: ignore_height || !log.has_height(),
             log,
             tracker: Tracker::new(track, 0).with_engine(engine.clone()).with_rules(rules)?,
@@ -109,7 +135,7 @@ impl<'a> Replay<'a> {
                 self.tracker.add(Car::new(self.seen.len() as u64))?;
                 self.seen.push(Seen::default());
             }
-            let is_full = if self.log.has_history() {
+            let is_full = if self.has_history {
                 self.seen[sample.car].batch == self.batches
             } else {
                 self.batch.len() == BATCH
@@ -123,7 +149,7 @@ impl<'a> Replay<'a> {
     }
 
     fn resolve_batch(&mut self, visit: &mut impl FnMut(&LogReader<'a>, &Sample, &Fix) -> Outcome) -> Outcome {
-        let (count, has_history) = (self.batch.len(), self.log.has_history());
+        let (count, has_history) = (self.batch.len(), self.has_history);
         self.rows.resize(count, 0);
         self.positions.resize(count, [0.0; 3]);
         self.seconds.resize(count, 0.0);
@@ -139,9 +165,7 @@ impl<'a> Replay<'a> {
             if sample.reset {
                 self.tracker.reset(sample.car, Hint::none())?;
             }
-            let [x, y, z] = sample.position;
-            self.positions[slot] =
-                if self.flat && self.tracker.track().axes().is_y_up() { [x, z, y] } else { [x, y, z] };
+            self.positions[slot] = as_input(sample.position, self.flat, self.tracker.track().axes());
             (self.rows[slot], self.seconds[slot]) = (sample.car, elapsed.clamp(0.0, f64::MAX));
         }
         let positions = Vectors::strided(self.positions.as_flattened(), if self.flat { 2 } else { 3 }, 3)?;

@@ -59,6 +59,7 @@ impl Blueprint {
             warnings,
             most_stretch: 1.0,
             bulge: 0.0,
+            digest: OnceLock::new(),
             index: OnceLock::new(),
         };
         for (number, plan) in plans.into_iter().enumerate() {

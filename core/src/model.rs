@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use crate::assemble::Blueprint;
 use crate::packed::PackedGate;
+use crate::random::Digest;
 use crate::route::Route;
 use crate::table::GateTable;
 use crate::{Axes, GeoOrigin, Warning};
@@ -34,6 +35,8 @@ pub struct Model {
     pub most_stretch: f64,
     /// The farthest that a blended centre point strays from the chord between two gates' centre points.
     pub bulge: f64,
+    /// See [`Self::digest`].
+    pub(crate) digest: OnceLock<u64>,
     /// The spatial index, which is built on first use by the crate that defines it, and then shared.
     pub index: OnceLock<Box<dyn Any + Send + Sync>>,
 }
@@ -122,6 +125,22 @@ impl Model {
     pub fn gate_rows(&self, route: usize) -> impl Iterator<Item = usize> + '_ {
         let rows = if route == 0 && self.closed { self.routes[0].cells() } else { self.routes[route].rows() };
         rows.filter(|&row| !self.table.inserted[row])
+    }
+
+    /// A hash of all that coordinates depend on. Snapshots store it, so it may never change.
+    pub fn digest(&self) -> u64 {
+        *self.digest.get_or_init(|| {
+            let (table, mut digest) = (&self.table, Digest::default());
+            digest.add(self.axes as u64 * 2 + u64::from(self.closed));
+            for row in (0..table.rows()).filter(|&row| !table.inserted[row]) {
+                let vectors = [table.left[row], table.right[row], table.up[row]];
+                let numbers =
+                    vectors.into_iter().flat_map(<[f64; 3]>::from).chain([table.share[row], table.s[row]]);
+                numbers.for_each(|number| digest.add(number.to_bits()));
+                digest.add(u64::from(table.route[row]) * 2 + u64::from(table.gap[row]));
+            }
+            digest.value()
+        })
     }
 
     /// The data from which this model is assembled again, bit for bit.

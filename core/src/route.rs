@@ -85,6 +85,13 @@ impl Route {
         self.scale.range
     }
 
+    /// How its `s` grows with the metres along it.
+    #[doc(hidden)]
+    #[inline]
+    pub fn scale(&self) -> &Scale {
+        &self.scale
+    }
+
     /// Metres driven per unit of `s`, on average: 1 on the main road.
     #[doc(hidden)]
     #[inline]

@@ -32,9 +32,25 @@ pub struct Fixes {
     length: f64,
 }
 
+/// Some columns of [`Fixes`] with their padding, for the kernels of later stages.
+#[doc(hidden)]
+#[allow(missing_docs)]
+pub struct PaddedFixes<'a> {
+    pub progress: &'a [f64],
+    pub step: &'a [f32],
+    pub v: &'a [f32],
+    pub height: &'a [f32],
+    pub left: &'a [f32],
+    pub right: &'a [f32],
+    pub route: &'a [u16],
+    pub status: &'a [Status],
+    pub transition: &'a [Transition],
+}
+
 macro_rules! column_accessors {
     ($($name:ident: $item:ty),*) => {$(
         #[doc = concat!("The [`Fix::", stringify!($name), "`] of every row.")]
+        #[inline]
         pub fn $name(&self) -> &[$item] {
             self.columns.$name.values()
         }
@@ -50,6 +66,24 @@ impl Fixes {
         s: f64, progress: f64, step: f32, v: f32, offset: f32, height: f32, left: f32, right: f32,
         route: u16, status: Status, transition: Transition
     );
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn padded(&self) -> PaddedFixes<'_> {
+        let FixColumns { progress, step, v, height, left, right, route, status, transition, .. } =
+            &self.columns;
+        PaddedFixes {
+            progress: progress.padded(),
+            step: step.padded(),
+            v: v.padded(),
+            height: height.padded(),
+            left: left.padded(),
+            right: right.padded(),
+            route: route.padded(),
+            status: status.padded(),
+            transition: transition.padded(),
+        }
+    }
 
     /// The number of rows.
     pub fn len(&self) -> usize {

@@ -41,6 +41,16 @@ impl Hint {
         Self { route: u16::try_from(route).unwrap_or(u16::MAX), ..self }
     }
 
+    pub(crate) fn to_words(self) -> [u64; 3] {
+        let [x, y, z] = self.heading.map(|component| u64::from(component.to_bits()));
+        [self.known_s().map_or(u64::MAX, f64::to_bits), x << 32 | y, z << 32 | u64::from(self.route)]
+    }
+
+    pub(crate) fn from_words([s, first, second]: [u64; 3]) -> Self {
+        let heading = [first >> 32, first, second >> 32].map(|bits| f32::from_bits(bits as u32));
+        Self { s: f64::from_bits(s), heading, route: second as u16 }
+    }
+
     pub(crate) fn known_s(&self) -> Option<f64> {
         self.s.is_finite().then_some(self.s)
     }

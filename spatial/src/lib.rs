@@ -19,14 +19,20 @@ mod vectors;
 pub mod column;
 #[doc(hidden)]
 pub mod engine;
+#[doc(hidden)]
+pub mod order;
 
 pub use engine::Engine;
 pub use error::BatchError;
 pub use fix::{Fix, HeightBand, Status, Transition};
 pub use fixes::Fixes;
+#[doc(hidden)]
+pub use fixes::PaddedFixes;
 pub use hint::Hint;
 pub use inverse::{Coordinates, LookAhead, Motion, Placer, RoadFrame};
 pub use locator::Locator;
 pub use overlap::{Overlap, Stretch, overlaps};
+#[doc(hidden)]
+pub use tracker::SavedCar;
 pub use tracker::{Car, Tracker, TrackingRules};
 pub use vectors::{Real, Vectors};

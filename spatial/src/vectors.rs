@@ -128,7 +128,7 @@ impl<'a> Vectors<'a> {
     }
 
     /// Whether they have only the horizontal components.
-    pub(crate) fn is_flat(&self) -> bool {
+    pub fn is_flat(&self) -> bool {
         self.flat
     }
 

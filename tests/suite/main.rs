@@ -13,5 +13,6 @@ mod lookup;
 mod oracle;
 mod properties;
 mod public_data;
+mod races;
 mod repair;
 mod shapes;

@@ -14,7 +14,7 @@ use trackspace::Engine;
 use crate::failure::{Failure, Outcome};
 use crate::input::progress_bar;
 use crate::options::{EngineOptions, positive};
-use crate::output::print_json;
+use crate::output::{print_json, print_table};
 use scenarios::Scenario;
 use workload::{STANDARD_CARS, STANDARD_LENGTH, TICK, Workload};
 
@@ -85,7 +85,7 @@ impl Bench {
             bar.inc(1);
         }
         drop(bar);
-        Ok(if self.json { print_json(&report) } else { print_table(&report) }?)
+        Ok(if self.json { print_json(&report) } else { print_report(&report) }?)
     }
 }
 
@@ -108,7 +108,7 @@ pub fn median_ns_per_car(ticks: &mut [Duration], cars: usize) -> f64 {
     ticks.select_nth_unstable(ticks.len() / 2).1.as_secs_f64() * 1e9 / cars as f64
 }
 
-fn print_table(report: &Report) -> io::Result<()> {
+fn print_report(report: &Report) -> io::Result<()> {
     let mut out = io::stdout().lock();
     let threads = if report.threads == 1 { "1 thread".into() } else { format!("{} threads", report.threads) };
     writeln!(
@@ -117,13 +117,18 @@ fn print_table(report: &Report) -> io::Result<()> {
         report.length / 1e3,
         report.simd
     )?;
-    writeln!(
-        out,
-        "{:<10} {:>9} {:>11} {:>20}  digest",
-        "scenario", "cars", "ns per car", "cars per 60 Hz frame"
-    )?;
-    for Measured { name, cars, ns_per_car, digest, .. } in &report.scenarios {
-        writeln!(out, "{name:<10} {cars:>9} {ns_per_car:>11.1} {:>20.0}  {digest}", TICK * 1e9 / ns_per_car)?;
-    }
-    Ok(())
+    let row = |Measured { name, cars, ns_per_car, digest, .. }: &Measured| {
+        vec![
+            name.to_string(),
+            cars.to_string(),
+            format!("{ns_per_car:.1}"),
+            format!("{:.0}", TICK * 1e9 / ns_per_car),
+            digest.clone(),
+        ]
+    };
+    print_table(
+        &mut out,
+        &["scenario", ">cars", ">ns per car", ">cars per 60 Hz frame", "digest"],
+        report.scenarios.iter().map(row),
+    )
 }

@@ -2,7 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use trackspace::{Engine, Locator, Tracker};
+use trackspace::race::{CarSize, Race, RaceRules};
+use trackspace::{BatchError, Car, Engine, Locator, Tracker};
 
 use super::workload::{TICK, WARM_UP_TICKS, Workload};
 
@@ -13,6 +14,8 @@ pub enum Scenario {
     Resolve,
     /// The same positions, with no history
     Cold,
+    /// Resolving, plus laps, race order, overtakes and the cars ahead and behind
+    Standings,
 }
 
 /// One run through all the ticks of a workload.
@@ -35,11 +38,44 @@ pub fn time_ticks(workload: &Workload, mut tick: impl FnMut(&[[f64; 3]])) -> Vec
     workload.ticks.iter().map(time).collect::<Vec<_>>().split_off(WARM_UP_TICKS)
 }
 
+pub fn standings_race(workload: &Workload, engine: &Engine) -> Result<Race, BatchError> {
+    let mut rules = RaceRules::default();
+    rules.traffic = true;
+    let mut race = Race::new(Tracker::new(&workload.track, 0).with_engine(engine.clone()), rules)?;
+    for car in 0..workload.cars() {
+        race.join(Car::new(car as u64).start(workload.truth(0, car)[0]), CarSize::default())?;
+    }
+    Ok(race)
+}
+
+/// Checks the race order and each car's next on the road against the truth.
+fn check_orders(workload: &Workload, race: &Race) -> Result<(), String> {
+    let (length, progress) =
+        (workload.track.length(), |car: usize| workload.truth(workload.ticks.len() - 1, car)[0]);
+    let (order, road): (Vec<usize>, Vec<usize>) =
+        (race.race_order(0).collect(), race.road_order(0, 0).collect());
+    let ranked = order.windows(2).all(|pair| progress(pair[0]) > progress(pair[1]) - 1e-4);
+    let linked = road.windows(2).all(|pair| {
+        let ahead = race.traffic(pair[0]).and_then(|traffic| traffic.ahead);
+        let gap = (progress(pair[1]) - progress(pair[0]) + 1e-4).rem_euclid(length);
+        ahead.is_some_and(|ahead| {
+            ahead.row == pair[1] && (f64::from(ahead.distance) - gap).abs() < 1e-3 + 1e-6 * gap
+        })
+    });
+    let complete = order.len() == workload.cars() && road.len() == workload.cars();
+    if ranked && linked && complete {
+        Ok(())
+    } else {
+        Err("the race order or the road order is wrong".into())
+    }
+}
+
 impl Scenario {
     pub fn name(self) -> &'static str {
         match self {
             Self::Resolve => "resolve",
             Self::Cold => "cold",
+            Self::Standings => "standings",
         }
     }
 
@@ -52,6 +88,12 @@ impl Scenario {
                 // A refused tick would leave old fixes, which the check finds.
                 let ticks = time_ticks(workload, |positions| drop(tracker.update(positions, TICK)));
                 workload.check(last, tracker.fixes()).map(|()| Pass { ticks, digest: tracker.digest() })
+            }
+            Self::Standings => {
+                let mut race = standings_race(workload, engine).map_err(|error| error.to_string())?;
+                let ticks = time_ticks(workload, |positions| drop(race.update(positions, TICK)));
+                workload.check(last, race.tracker().fixes()).and_then(|()| check_orders(workload, &race))?;
+                Ok(Pass { ticks, digest: race.digest() })
             }
             Self::Cold => {
                 let mut locator = Locator::new(&workload.track).with_engine(engine.clone());

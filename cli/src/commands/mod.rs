@@ -6,3 +6,5 @@ pub mod info;
 pub mod place;
 pub mod plot;
 pub mod resolve;
+pub mod score;
+pub mod timing;

@@ -2,12 +2,12 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::Args;
-use trackspace::formats::{LogReader, Plot};
+use trackspace::formats::Plot;
 
 use crate::failure::{Failure, Outcome};
-use crate::input::{self, is_standard, name_of};
+use crate::input::is_standard;
 use crate::options::TrackOptions;
-use crate::output::tell;
+use crate::replay::open_log;
 
 /// Draw a map of a track as SVG, optionally with a position log
 #[derive(Args)]
@@ -37,8 +37,7 @@ impl Draw {
         let title = self.title.or(stem.map(|stem| stem.to_string_lossy().into_owned()));
         let mut plot = title.into_iter().fold(Plot::new(&track), Plot::title);
         if let Some(path) = &self.log {
-            let mut log = LogReader::new(&name_of(path), input::open(path, false)?, &track)?;
-            log.notes().iter().for_each(|note| tell("note", format_args!("{}: {note}", name_of(path))));
+            let mut log = open_log(path, &track, false)?;
             plot = plot.joined(log.has_history());
             while let Some(sample) = log.next().transpose()? {
                 if sample.reset {

@@ -1,15 +1,15 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use trackspace::formats::{LogReader, Sample};
+use trackspace::formats::Sample;
 use trackspace::{Engine, Fix, Track};
 use trackspace_formats::spreadsheet_text;
 
 use crate::failure::Outcome;
-use crate::input::{self, name_of};
+use crate::input::name_of;
 use crate::options::{EngineOptions, TrackOptions};
 use crate::output::{Rows, just_under, tell};
-use crate::replay::{Replay, TrackingOptions};
+use crate::replay::{Replay, TrackingOptions, open_log};
 
 const HEADER: &str = "time,car,s,u,v,offset,height,left,right,progress,route,status,relocated";
 /// Enough for a micrometre of 1,000 km, and of a road 200 m wide.
@@ -40,9 +40,7 @@ impl Resolve {
             self.options.split(self.track.as_deref(), self.positions.as_deref(), "POSITIONS")?;
         let (engine, rules) = (self.engine.engine(Engine::new())?, self.tracking.rules()?);
         let track = self.options.load(track)?.track;
-        let name = name_of(path);
-        let log = LogReader::new(&name, input::open(path, true)?, &track)?;
-        log.notes().iter().for_each(|note| tell("note", format_args!("{name}: {note}")));
+        let (name, log) = (name_of(path), open_log(path, &track, true)?);
         let mut replay = Replay::new(log, &track, engine, rules, self.tracking.ignore_height)?;
 
         let mut printer = Printer::new(&track);

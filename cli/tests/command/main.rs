@@ -2,5 +2,6 @@
 
 mod bench;
 mod positions;
+mod races;
 mod shell;
 mod tracks;

@@ -168,6 +168,15 @@ fn facing_points(first: &Edge, second: &Edge, width: f64) -> Vec<[DVec3; 2]> {
         }
         path.push([a, b]);
     }
+    // The front leans by up to a step either way. Sliding its ends sets it square to the road.
+    let inner = 1..path.len() - 1;
+    for [a, b] in &mut path[inner] {
+        let heading = unit_or_zero(
+            first.at(*a + step) - first.at(*a - step) + second.at(*b + step) - second.at(*b - step),
+        );
+        let slide = (second.at(*b) - first.at(*a)).dot(heading).clamp(-step, step) / 2.0;
+        (*a, *b) = ((*a + slide).clamp(0.0, first.length()), (*b - slide).clamp(0.0, second.length()));
+    }
     let smoothed = |index: usize| {
         let reach = SMOOTHING.min(index).min(path.len() - 1 - index);
         let window = &path[index - reach..=index + reach];

@@ -4,6 +4,7 @@ mod follow;
 mod history;
 mod roster;
 mod rules;
+mod saved;
 mod wide;
 
 use trackspace_core::Track;
@@ -16,6 +17,7 @@ use follow::Follower;
 use history::{History, Memory, PARKED};
 use roster::Roster;
 pub use rules::TrackingRules;
+pub use saved::SavedCar;
 use wide::{Seconds, Tick};
 
 /// Rows from which threads pay; see docs/performance.md.

@@ -80,6 +80,35 @@ impl Roster {
         Ok(())
     }
 
+    /// Adds a last row, as it was saved. `None` if its key is taken.
+    pub fn push(&mut self, key: u64, group: u32, active: bool) -> Option<()> {
+        let free = std::mem::take(&mut self.free);
+        let added = if active { self.add(key, group).ok().map(drop) } else { Some(()) };
+        self.free = free;
+        if !active {
+            self.free.push(Reverse(self.keys.len() as u32));
+            self.keys.push(key);
+            self.groups.push(group);
+            self.active.push(false);
+        }
+        added
+    }
+
+    /// Like `clone_from`, but it reuses the memory of every part.
+    pub fn copy_from(&mut self, source: &Self) {
+        self.keys.clone_from(&source.keys);
+        self.groups.clone_from(&source.groups);
+        self.active.clone_from(&source.active);
+        self.free.clone_from(&source.free);
+        if !(self.renamed.is_empty() && source.renamed.is_empty()) {
+            self.renamed.clear();
+            for &row in &source.renamed {
+                self.renamed
+                    .insert_unique(mix(self.keys[row as usize]), row, |&row| mix(self.keys[row as usize]));
+            }
+        }
+    }
+
     /// The rows that have a car, in order of key.
     pub fn rows_by_key(&self) -> Vec<usize> {
         let mut rows: Vec<usize> = (0..self.keys.len()).filter(|&row| self.active[row]).collect();

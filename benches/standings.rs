@@ -1,0 +1,90 @@
+//! Laps, order and neighbours against the minimal walk and against sorting: `cargo bench --bench standings`.
+
+mod common;
+#[path = "resolve/walk.rs"]
+mod walk;
+
+use std::time::Instant;
+
+use common::{Contest, Contestant};
+use trackspace::race::{Race, RaceRules};
+use trackspace::{Engine, Tracker};
+use trackspace_cli::bench::scenarios::{Scenario, standings_race, time_ticks};
+use trackspace_cli::bench::workload::{STANDARD_CARS, STANDARD_LENGTH, TICK, Workload};
+use trackspace_spatial::order::{Entry, Order};
+
+/// Each car's rank on each tick: lower for more progress.
+fn ranks(workload: &Workload) -> Vec<Vec<u64>> {
+    let rank = |tick: usize, car: usize| u64::MAX - (workload.truth(tick, car)[0] * 1e6 + 1e12) as u64;
+    (0..workload.ticks.len()).map(|tick| (0..workload.cars()).map(|car| rank(tick, car)).collect()).collect()
+}
+
+fn racing(workload: &Workload) -> Race {
+    let mut race = standings_race(workload, &Engine::single_threaded()).unwrap();
+    workload.ticks[..100].iter().for_each(|positions| assert!(race.update(positions, TICK).is_ok()));
+    race
+}
+
+fn repeated(mut work: impl FnMut()) -> Vec<std::time::Duration> {
+    let time = |_| {
+        let start = Instant::now();
+        work();
+        start.elapsed()
+    };
+    (0..50).map(time).collect()
+}
+
+fn main() {
+    let standard = &Workload::standard(STANDARD_CARS, STANDARD_LENGTH).unwrap();
+    let large = &Workload::standard(100_000, 1_000_000.0).unwrap();
+    let (ranks, keys, engine) =
+        (&ranks(standard), &(0..STANDARD_CARS as u64).collect::<Vec<_>>(), &Engine::single_threaded());
+    let race = &racing(standard);
+    let (mut snapshot, mut traffic) = (race.snapshot(), Vec::new());
+
+    let mut contest = Contest::default();
+    contest.add(walk::contestant::<false>("minimal walk", standard));
+    for (name, workload) in [("standings", standard), ("standings, 100,000 cars on 1,000 km", large)] {
+        contest.add(Contestant::new(name, workload.cars(), move || {
+            Scenario::Standings.pass(workload, engine).unwrap().ticks
+        }));
+    }
+    contest.add(Contestant::new("laps only", STANDARD_CARS, || {
+        let mut rules = RaceRules::default();
+        rules.standings = false;
+        let mut race =
+            Race::new(Tracker::new(&standard.track, STANDARD_CARS).with_engine(engine.clone()), rules)
+                .unwrap();
+        time_ticks(standard, |positions| assert!(race.update(positions, TICK).is_ok()))
+    }));
+    contest.add(Contestant::new("keeping the order", STANDARD_CARS, || {
+        let (mut order, mut ticks) = (Order::default(), ranks.iter());
+        (0..STANDARD_CARS)
+            .for_each(|row| order.insert(Entry { rank: ranks[0][row], group: 0, row: row as u32 }));
+        let times = time_ticks(standard, |_| {
+            let ranks = ticks.next().unwrap();
+            order.update(keys, |entry| (ranks[entry.row as usize], false), |_, _| {});
+        });
+        assert!(order.entries().is_sorted_by_key(|entry| ranks[ranks.len() - 1][entry.row as usize]));
+        times
+    }));
+    contest.add(Contestant::new("sorting afresh", STANDARD_CARS, || {
+        let (mut order, mut ticks) = (Vec::new(), ranks.iter());
+        time_ticks(standard, |_| {
+            order.clear();
+            order.extend(ticks.next().unwrap().iter().copied().zip(0_u32..));
+            order.sort_unstable_by_key(|&(rank, _)| rank);
+            std::hint::black_box(&order);
+        })
+    }));
+    contest.add(Contestant::new("traffic and advice", STANDARD_CARS, || {
+        repeated(|| race.traffic_of_all(&mut traffic))
+    }));
+    contest
+        .add(Contestant::new("snapshot", STANDARD_CARS, || repeated(|| race.snapshot_into(&mut snapshot))));
+    contest.ratio("standings", "minimal walk");
+    contest.ratio("standings, 100,000 cars on 1,000 km", "standings");
+    contest.ratio("sorting afresh", "keeping the order");
+    contest.ratio("snapshot", "standings");
+    contest.run("standings", "car");
+}

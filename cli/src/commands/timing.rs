@@ -1,0 +1,251 @@
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use serde_json::{Value, json};
+use trackspace::race::{
+    CarSize, Checkpoint, Detail, Event, EventKind, EventSet, Gap, LogResult, LogTimer, RaceRules, Standing,
+    TrackLimits,
+};
+use trackspace::{Engine, Tracker, Vectors};
+
+use super::score::ScoringOptions;
+use crate::failure::{Failure, Outcome};
+use crate::input::name_of;
+use crate::options::{EngineOptions, TrackOptions, finite, positive};
+use crate::output::{clock, print_json, print_table, printable};
+use crate::replay::{TrackingOptions, as_input, open_log, runs_backwards};
+
+/// Events that the readable output lists.
+const EVENTS_SHOWN: usize = 40;
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Limits {
+    /// Its centre is past an edge
+    Centre,
+    /// Any of its width is
+    AnyPart,
+    /// All of its width is
+    WholeCar,
+}
+
+fn checkpoint(text: &str) -> Result<Checkpoint, String> {
+    match text.split(':').map(finite).collect::<Result<Vec<f64>, String>>()?[..] {
+        [s] => Ok(Checkpoint::new(s)),
+        [s, left, right] => Ok(Checkpoint::new(s).between(left, right)),
+        _ => Err("expected S or S:LEFT:RIGHT".into()),
+    }
+}
+
+/// Work out a race's result from a position log: order, laps, times and events
+#[derive(Args)]
+#[command(
+    override_usage = "trackspace timing [OPTIONS] <TRACK> <POSITIONS>\n       trackspace timing [OPTIONS] --edges <A> <B> <POSITIONS>"
+)]
+pub struct Timing {
+    /// The track file or folder
+    track: Option<PathBuf>,
+    /// A table with time and x,y or lat,lon, and optionally z, car and reset; or a GPX file
+    positions: Option<PathBuf>,
+    /// The laps after which a car finishes [default: none finishes a circuit]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    laps: Option<u32>,
+    /// The s at which each sector but the last ends
+    #[arg(long, value_name = "S,S", value_delimiter = ',', value_parser = positive)]
+    sectors: Vec<f64>,
+    /// A gate to pass on every lap, at an s and optionally between two values of v (repeatable)
+    #[arg(long, value_name = "S[:LEFT:RIGHT]", value_parser = checkpoint)]
+    checkpoint: Vec<Checkpoint>,
+    /// When a car is off the track
+    #[arg(long, default_value = "centre")]
+    limits: Limits,
+    /// The width of the cars, for --limits
+    #[arg(long, value_name = "M", default_value_t = CarSize::default().width(), value_parser = positive)]
+    car_width: f64,
+    /// The kinds of event to report [default: all]
+    #[arg(long, value_name = "KIND,KIND", value_delimiter = ',')]
+    events: Vec<EventKind>,
+    /// Score precision, and add this time to a finisher's for each point under 100
+    #[arg(long, value_name = "SECONDS", value_parser = positive)]
+    precision_penalty: Option<f64>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    scoring: ScoringOptions,
+    #[command(flatten)]
+    options: TrackOptions,
+    #[command(flatten)]
+    tracking: TrackingOptions,
+    #[command(flatten)]
+    engine: EngineOptions,
+}
+
+impl Timing {
+    pub fn run(self) -> Outcome {
+        let (track, path) =
+            self.options.split(self.track.as_deref(), self.positions.as_deref(), "POSITIONS")?;
+        let (engine, tracking) = (self.engine.engine(Engine::new())?, self.tracking.rules()?);
+        let track = self.options.load(track)?.track;
+        let tracker = Tracker::new(&track, 0).with_engine(engine).with_rules(tracking)?;
+        let mut timer =
+            LogTimer::new(tracker, self.rules(), CarSize::new(CarSize::default().length(), self.car_width)?)?;
+
+        let mut log = open_log(path, &track, false)?;
+        let (flat, mut last_times) = (self.tracking.ignore_height || !log.has_height(), Vec::new());
+        while let Some(sample) = log.next().transpose()? {
+            let time = sample.time.ok_or_else(|| {
+                Failure::Input(format!("{}: timing needs a column named time", name_of(path)))
+            })?;
+            last_times.resize(last_times.len().max(sample.car + 1), f64::MIN);
+            if time < std::mem::replace(&mut last_times[sample.car], time) {
+                return Err(runs_backwards(path, sample.line));
+            }
+            let position = as_input(sample.position, flat, track.axes());
+            timer.add(
+                sample.car,
+                time,
+                Vectors::strided(&position, if flat { 2 } else { 3 }, 3)?,
+                sample.reset,
+            )?;
+        }
+        let (result, name) = (timer.finish(), |car: usize| log.car_name(car).to_owned());
+        Ok(if self.json { print_json(&as_json(&result, &name)) } else { print_result(&result, &name) }?)
+    }
+
+    fn rules(&self) -> RaceRules {
+        let mut rules = RaceRules::default();
+        (rules.laps, rules.sectors, rules.checkpoints) =
+            (self.laps, self.sectors.clone(), self.checkpoint.clone());
+        rules.limits = match self.limits {
+            Limits::Centre => TrackLimits::Centre,
+            Limits::AnyPart => TrackLimits::AnyPart,
+            Limits::WholeCar => TrackLimits::WholeCar,
+        };
+        rules.events =
+            if self.events.is_empty() { EventSet::ALL } else { self.events.iter().copied().collect() };
+        rules.scoring = self.precision_penalty.map(|_| self.scoring.scoring());
+        rules.precision_penalty = self.precision_penalty.unwrap_or(0.0);
+        rules
+    }
+}
+
+type Names<'a> = &'a dyn Fn(usize) -> String;
+
+/// The fields of an event's detail, and the same in words.
+fn detail(event: &Event, name: Names<'_>) -> (Value, String) {
+    match event.detail {
+        Detail::Lap(lap) => (
+            json!({ "lap": lap.number, "lap_time": lap.seconds, "clean": lap.clean, "partial": lap.partial }),
+            format!("{} in {}", lap.number, clock(lap.seconds)),
+        ),
+        Detail::Sector { lap, sector, seconds, .. } => (
+            json!({ "lap": lap, "sector": sector, "sector_time": seconds }),
+            format!("{sector} of lap {lap} in {}", clock(seconds)),
+        ),
+        Detail::Cut { gained, .. } => (json!({ "gained": gained }), format!("gained {gained:.1} m")),
+        Detail::Teleport { jump, .. } => (json!({ "jump": jump }), format!("by {jump:+.1} m")),
+        Detail::Route { from, .. } => (json!({ "from": from }), format!("from {from} to {}", event.route)),
+        Detail::Overtake { row, .. } => {
+            (json!({ "other": name(row) }), format!("passed {}", printable(&name(row))))
+        }
+        Detail::GateMissed { gate, .. } => (json!({ "gate": gate }), format!("gate {gate}")),
+        _ => (json!({}), String::new()),
+    }
+}
+
+fn as_json(LogResult { race, standings, events, .. }: &LogResult, name: Names<'_>) -> Value {
+    let gap = |gap: Option<Gap>| {
+        gap.map(|gap| json!({ "metres": gap.metres, "seconds": gap.seconds, "laps": gap.laps }))
+    };
+    let car = |&Standing { position, row, timing, to_next, to_leader, .. }: &Standing| {
+        json!({
+            "car": name(row),
+            "position": position,
+            "state": timing.state.name(),
+            "laps": timing.laps,
+            "lap_times": race.laps(row).iter().map(|lap| lap.seconds).collect::<Vec<_>>(),
+            "laps_clean": race.laps(row).iter().map(|lap| lap.clean && !lap.partial).collect::<Vec<_>>(),
+            "best_lap": timing.best_lap,
+            "progress": timing.distance,
+            "finish_time": timing.finish_time,
+            "penalty": timing.penalty,
+            "precision": race.score(row).map(|score| score.precision),
+            "to_next": gap(to_next),
+            "to_leader": gap(to_leader),
+        })
+    };
+    let event = |event: &Event| {
+        let mut fields = detail(event, name).0;
+        (fields["time"], fields["car"]) = (event.time.into(), name(event.row).into());
+        (fields["kind"], fields["route"]) = (event.kind.name().into(), event.route.into());
+        fields
+    };
+    json!({ "cars": standings.iter().map(car).collect::<Vec<_>>(), "events": events.iter().map(event).collect::<Vec<_>>() })
+}
+
+fn gap_text(gap: Option<Gap>) -> String {
+    match gap {
+        None => String::new(),
+        Some(Gap { laps: 1, .. }) => "+1 lap".into(),
+        Some(Gap { laps: laps @ 2.., .. }) => format!("+{laps} laps"),
+        Some(Gap { seconds: Some(seconds), .. }) => format!("{seconds:+.3} s"),
+        Some(Gap { metres, .. }) => format!("{metres:+.1} m"),
+    }
+}
+
+fn print_result(LogResult { race, standings, events, .. }: &LogResult, name: Names<'_>) -> io::Result<()> {
+    // Times count from the first sample, since a log's own clock may be the date.
+    let start =
+        standings.iter().filter_map(|standing| standing.timing.joined).reduce(f64::min).unwrap_or(0.0);
+    let mut out = BufWriter::new(io::stdout().lock());
+    let car = |&Standing { position, row, timing, to_leader, .. }: &Standing| {
+        let laps = race.laps(row);
+        let shown = laps[laps.len().saturating_sub(5)..].iter();
+        let times: Vec<String> =
+            shown.map(|lap| clock(lap.seconds) + if lap.clean && !lap.partial { "" } else { "*" }).collect();
+        let penalty = if timing.penalty > 0.0 { format!(" +{:.3}", timing.penalty) } else { String::new() };
+        vec![
+            position.to_string(),
+            printable(&name(row)),
+            timing.laps.to_string(),
+            format!("{:.1}", timing.distance),
+            timing.finish_time.map_or(timing.state.name().into(), |time| clock(time - start) + &penalty),
+            gap_text(to_leader),
+            timing.best_lap.map(clock).unwrap_or_default(),
+            times.join("  "),
+        ]
+    };
+    print_table(
+        &mut out,
+        &[
+            ">pos",
+            "car",
+            ">laps",
+            ">metres",
+            ">time",
+            ">gap",
+            ">best lap",
+            "last laps (* not clean or whole)",
+        ],
+        standings.iter().map(car),
+    )?;
+    let notable: Vec<&Event> =
+        events.iter().filter(|event| !matches!(event.kind, EventKind::Lap | EventKind::Finish)).collect();
+    if !notable.is_empty() {
+        writeln!(out)?;
+        let row = |event: &&Event| {
+            vec![
+                clock(event.time - start),
+                printable(&name(event.row)),
+                event.kind.to_string(),
+                detail(event, name).1,
+            ]
+        };
+        print_table(&mut out, &[">time", "car", "event", ""], notable.iter().take(EVENTS_SHOWN).map(row))?;
+    }
+    if notable.len() > EVENTS_SHOWN {
+        writeln!(out, "and {} more; --json lists them all", notable.len() - EVENTS_SHOWN)?;
+    }
+    out.flush()
+}

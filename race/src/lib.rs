@@ -1,0 +1,29 @@
+//! What the positions mean: laps, timing, standings, traffic, events, scoring and snapshots.
+//!
+//! Depend on the `trackspace` crate rather than on this one. Hidden items are shared between the
+//! trackspace crates, and may change in any release.
+
+mod event;
+mod gaps;
+mod log;
+mod race;
+mod respawn;
+mod results;
+mod rules;
+mod scoring;
+mod snapshot;
+mod standings;
+mod state;
+mod timing;
+mod traffic;
+
+pub use event::{Detail, Event, EventKind, EventSet};
+pub use log::{LogResult, LogTimer};
+pub use race::Race;
+pub use respawn::Respawn;
+pub use results::{Gap, Standing, Timing};
+pub use rules::{CarSize, Checkpoint, RaceRules, TrackLimits};
+pub use scoring::{Band, ClassicRule, FairRule, Score, Scorer, Scoring};
+pub use snapshot::{Snapshot, SnapshotError};
+pub use timing::{CarState, Lap};
+pub use traffic::{Advice, Neighbour, Side, Traffic};

@@ -1,0 +1,103 @@
+//! The race order: finishers by time, then running cars by distance, then the cars that dropped out.
+
+use trackspace_spatial::order::{Entry, Order, rank_of_metres};
+
+use crate::timing::{CarState, Record};
+
+/// The top two bits of a rank are the class, and the rest a number that is offset to be positive.
+const CLASS: u32 = 62;
+const MIDDLE: i64 = 1 << (CLASS - 1);
+const RUNNING: u64 = 1 << CLASS;
+/// Units per second. Closer results than that are ties.
+const PER_SECOND: f64 = (1_u64 << 27) as f64;
+
+/// Marks a car that does not move by driving on this tick.
+const JUMPED: u32 = u32::MAX;
+
+#[inline(always)]
+fn fixed(value: f64) -> u64 {
+    (MIDDLE + (value as i64).clamp(-MIDDLE, MIDDLE - 1)) as u64
+}
+
+#[inline(always)]
+pub fn running_rank(distance: f64) -> u64 {
+    RUNNING | rank_of_metres(-distance)
+}
+
+/// Whoever drops out later stays ahead of those who did so before, so that none of those gains a place.
+pub fn rank_of(record: &Record, distance: f64) -> u64 {
+    match record.state {
+        CarState::Finished => fixed((record.finish_time + record.penalty) * PER_SECOND),
+        CarState::Retired | CarState::Disqualified => 2 << CLASS | fixed(-(record.exit_number as f64)),
+        CarState::Waiting | CarState::Running => running_rank(distance),
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Standings {
+    pub order: Order,
+    /// For each row, its place in its group from 1; 0 if it has none.
+    pub positions: Vec<u32>,
+    /// The passing and the passed row of each overtake in the last update.
+    pub passes: Vec<[u32; 2]>,
+}
+
+impl Standings {
+    pub fn resize(&mut self, rows: usize) {
+        self.positions.resize(rows, 0);
+        self.order.reserve(rows);
+        self.passes.reserve(rows.saturating_sub(self.passes.len()));
+    }
+
+    pub fn copy_from(&mut self, source: &Self) {
+        self.order.copy_from(&source.order);
+        self.positions.clone_from(&source.positions);
+    }
+
+    pub fn insert(&mut self, row: usize, group: u32, rank: u64) {
+        self.order.insert(Entry { rank, group, row: row as u32 });
+    }
+
+    /// Running cars are ranked by `distances`; those in `jumpers` by `rank_of`, and with no overtakes.
+    pub fn update(
+        &mut self,
+        keys: &[u64],
+        distances: &[f64],
+        jumpers: &[u32],
+        rank_of: impl Fn(usize) -> u64,
+        want_passes: bool,
+    ) {
+        let Self { order, positions, passes } = self;
+        jumpers.iter().for_each(|&row| positions[row as usize] = JUMPED);
+        let rerank = |entry: &Entry| match entry.row as usize {
+            row if !jumpers.is_empty() && positions[row] == JUMPED => (rank_of(row), true),
+            row if entry.rank >> CLASS == 1 => (running_rank(distances[row]), false),
+            _ => (entry.rank, false),
+        };
+        passes.clear();
+        let complete = order.update(keys, rerank, |row, other| {
+            passes.extend(want_passes.then_some([row as u32, other as u32]))
+        });
+        if !complete && want_passes {
+            // Listing every pair would take quadratic time. Each car is credited with the one now behind it.
+            let passed = |pair: &&[Entry]| {
+                let [now_ahead, now_behind] = [pair[0], pair[1]].map(|entry| positions[entry.row as usize]);
+                pair[0].group == pair[1].group && (1..now_ahead).contains(&now_behind) && now_ahead != JUMPED
+            };
+            passes.clear();
+            passes.extend(order.entries().windows(2).filter(passed).map(|pair| [pair[0].row, pair[1].row]));
+        }
+        jumpers.iter().for_each(|&row| positions[row as usize] = 0);
+        let (mut group, mut position) = (0, 0);
+        for entry in order.entries() {
+            position = if entry.group == group { position + 1 } else { 1 };
+            (group, positions[entry.row as usize]) = (entry.group, position);
+        }
+    }
+}
+
+/// When one car drew level with another, from each one's distance at the start and the end of some time.
+pub fn passing_time(passer: [f64; 2], passed: [f64; 2], [from, to]: [f64; 2]) -> f64 {
+    let fraction = (passed[0] - passer[0]) / ((passer[1] - passer[0]) - (passed[1] - passed[0]));
+    if fraction < 1.0 { from + (to - from) * fraction.max(0.0) } else { to }
+}
