@@ -55,3 +55,7 @@ pub mod race {
         Side, Snapshot, SnapshotError, Standing, Timing, TrackLimits, Traffic,
     };
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -9,6 +9,9 @@ use crate::state::State;
 use crate::timing::{CarState, Record, Steward, Sweep};
 use crate::{CarSize, Detail, Event, EventKind, RaceRules};
 
+/// Room for events beyond one per car. A tick with still more enlarges the list.
+const SPARE_EVENTS: usize = 512;
+
 /// Turns each tick's positions, from anyone's physics, into laps, times, standings, traffic and events.
 ///
 /// It owns a [`Tracker`], and cars keep their rows. Each group of cars is a race of its own.
@@ -250,7 +253,7 @@ impl Race {
         let rows = self.tracker().rows();
         if self.reserved_rows != rows {
             self.reserved_rows = rows;
-            self.log.events.reserve(rows);
+            self.log.events.reserve(rows + SPARE_EVENTS);
             self.jumpers.reserve(rows);
             self.state.past.reserve(if self.rules.standings { self.rules.gap_samples } else { 0 }, rows);
         }

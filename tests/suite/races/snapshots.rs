@@ -115,7 +115,7 @@ proptest! {
         let (index, byte) = (random.below(VERSION_1.len() - 4), random.word() as u8);
         if race.restore_bytes(&altered(|bytes| bytes[index] = byte)).is_ok() {
             play(&mut race, SAVED_AT..SAVED_AT + 3);
-            assert!(race.standings(0).count() <= race.tracker().cars() && race.respawn(0).is_ok() == race.tracker().active()[0]);
+            assert!(race.standings(0).count() <= race.tracker().cars() && race.respawn(0).is_ok() == race.timing(0).is_some());
         }
     }
 }
