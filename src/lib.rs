@@ -23,6 +23,7 @@
 //! | resolve points that have no history | [`Locator`] |
 //! | go from track coordinates to the world | [`Placer`], or [`Track::place`] for one point |
 //! | count laps, rank cars and watch traffic | `race::Race` |
+//! | find the racing line and its speeds | `drive::LinePlanner` |
 //! | choose the SIMD level and the threads | [`Engine`] |
 //!
 //! Units are metres, seconds and radians. Results are bit-identical at every SIMD level and thread count.
@@ -37,6 +38,15 @@ pub use trackspace_spatial::{
     Placer, Real, RoadFrame, Status, Stretch, Tracker, TrackingRules, Transition, Vectors, overlaps,
 };
 
+/// How to go fast: racing lines and speed profiles.
+#[cfg(feature = "drive")]
+pub mod drive {
+    pub use trackspace_drive::{
+        BrakingZone, HingeChain, LineError, LinePlanner, LinePoint, Method, RacingLine, Trouble, TroubleSpot,
+        Vehicle,
+    };
+}
+
 /// Files in and out: tracks, logs and pictures.
 #[cfg(feature = "formats")]
 pub mod formats {
@@ -44,6 +54,8 @@ pub mod formats {
         FormatError, LogReader, Plot, Sample, TrackFormat, TrackReader, TrackWriter, limits, load_track,
         save_track,
     };
+    #[cfg(feature = "drive")]
+    pub use trackspace_formats::{load_speed_table, load_vehicle};
 }
 
 /// What the positions mean: laps, timing, standings, traffic, events, scoring and snapshots.

@@ -2,6 +2,7 @@
 
 use std::io;
 
+use trackspace::drive::LineError;
 use trackspace::formats::FormatError;
 use trackspace::{BatchError, TrackError};
 
@@ -34,4 +35,4 @@ macro_rules! from_errors {
         }
     )*};
 }
-from_errors!(FormatError, BatchError, TrackError);
+from_errors!(FormatError, BatchError, TrackError, LineError);

@@ -14,7 +14,7 @@ use std::ffi::OsString;
 
 use clap::{Parser, Subcommand};
 
-use commands::{convert, generate, info, place, plot, resolve, score, timing};
+use commands::{convert, generate, info, line, place, plot, resolve, score, timing};
 use failure::Failure;
 
 /// Turns world positions into track coordinates: how far along, how far across, how high.
@@ -38,6 +38,7 @@ enum Command {
     Plot(plot::Draw),
     Timing(timing::Timing),
     Score(score::Precision),
+    Line(line::Line),
     Bench(bench::Bench),
 }
 
@@ -60,6 +61,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         Command::Plot(command) => command.run(),
         Command::Timing(command) => command.run(),
         Command::Score(command) => command.run(),
+        Command::Line(command) => command.run(),
         Command::Bench(command) => command.run(),
     };
     let (status, message) = match outcome {

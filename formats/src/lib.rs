@@ -10,6 +10,8 @@ mod plot;
 mod read;
 mod table;
 mod text;
+#[cfg(feature = "drive")]
+mod vehicle;
 mod write;
 mod xml;
 
@@ -21,6 +23,8 @@ pub use error::FormatError;
 pub use log::{LogReader, Sample};
 pub use plot::Plot;
 pub use read::{TrackReader, load_track};
+#[cfg(feature = "drive")]
+pub use vehicle::{load_speed_table, load_vehicle};
 pub use write::{TrackFormat, TrackWriter, save_track};
 #[doc(hidden)]
 pub use write::{spreadsheet_text, write_whole};

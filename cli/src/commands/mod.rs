@@ -3,6 +3,7 @@
 pub mod convert;
 pub mod generate;
 pub mod info;
+pub mod line;
 pub mod place;
 pub mod plot;
 pub mod resolve;

@@ -4,12 +4,13 @@ use std::path::PathBuf;
 use clap::Args;
 use trackspace::formats::Plot;
 
+use super::line::LineOptions;
 use crate::failure::{Failure, Outcome};
 use crate::input::is_standard;
 use crate::options::TrackOptions;
 use crate::replay::open_log;
 
-/// Draw a map of a track as SVG, optionally with a position log
+/// Draw a map of a track as SVG, optionally with a position log or a racing line
 #[derive(Args)]
 pub struct Draw {
     /// The track file or folder
@@ -23,6 +24,11 @@ pub struct Draw {
     /// The heading [default: the track's file name]
     #[arg(long, value_name = "TEXT")]
     title: Option<String>,
+    /// Draw the racing line; --method and --given do so too
+    #[arg(long)]
+    line: bool,
+    #[command(flatten)]
+    line_options: LineOptions,
     #[command(flatten)]
     options: TrackOptions,
 }
@@ -36,6 +42,9 @@ impl Draw {
         let stem = self.track.as_deref().filter(|path| !is_standard(path)).and_then(|path| path.file_stem());
         let title = self.title.or(stem.map(|stem| stem.to_string_lossy().into_owned()));
         let mut plot = title.into_iter().fold(Plot::new(&track), Plot::title);
+        if self.line || self.line_options.names_a_line() {
+            plot = plot.racing_line(&self.line_options.line(&track)?);
+        }
         if let Some(path) = &self.log {
             let mut log = open_log(path, &track, false)?;
             plot = plot.joined(log.has_history());

@@ -12,6 +12,7 @@ use super::{BRANCH_INK, FAINT_INK, INK, MARGIN, PAGE_WIDTH, START};
 const OBSTACLES: usize = 3000;
 const MOST_NAMED_BRANCHES: usize = 30;
 const MOST_NAMED_OVERPASSES: usize = 12;
+const MOST_NOTES: usize = 30;
 
 /// A place on the road, on the page.
 struct Anchor {
@@ -82,7 +83,8 @@ impl Labels<'_> {
     }
 }
 
-pub fn draw(svg: &mut Svg, map: &Map<'_>, overlaps: &[Overlap]) {
+/// Each note has a route, an `s` and a text.
+pub fn draw(svg: &mut Svg, map: &Map<'_>, overlaps: &[Overlap], notes: &[(usize, f64, String)]) {
     let track = map.track;
     let mut taken = Vec::new();
     for (number, route) in track.routes().iter().enumerate() {
@@ -128,7 +130,16 @@ pub fn draw(svg: &mut Svg, map: &Map<'_>, overlaps: &[Overlap]) {
         } else {
             "crossing".into()
         };
-        labels.add(&Anchor::new(map, overlap.upper.route, overlap.upper.from_s), &text, INK, false);
+        let span = track.model().wrap(overlap.upper.to_s - overlap.upper.from_s);
+        labels.add(
+            &Anchor::new(map, overlap.upper.route, overlap.upper.from_s + 0.4 * span),
+            &text,
+            INK,
+            false,
+        );
+    }
+    for (route, s, text) in notes.iter().filter(|_| notes.len() <= MOST_NOTES) {
+        labels.add(&Anchor::new(map, *route, *s), text, START, false);
     }
     draw_scale(svg, map);
 }

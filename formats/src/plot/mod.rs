@@ -3,6 +3,8 @@
 mod map;
 mod marks;
 mod profile;
+#[cfg(feature = "drive")]
+mod speeds;
 mod svg;
 
 use std::path::Path;
@@ -51,6 +53,8 @@ pub struct Plot {
     thinning: usize,
     kept: usize,
     joined: bool,
+    #[cfg(feature = "drive")]
+    line: Option<trackspace_drive::RacingLine>,
 }
 
 /// A sample of a line in the legend.
@@ -69,6 +73,8 @@ impl Plot {
             thinning: 1,
             kept: 0,
             joined: true,
+            #[cfg(feature = "drive")]
+            line: None,
         }
     }
 
@@ -80,6 +86,12 @@ impl Plot {
     /// Whether each car's positions are joined by a line, as by default, or drawn as dots.
     pub fn joined(self, joined: bool) -> Self {
         Self { joined, ..self }
+    }
+
+    /// Draws a racing line, coloured by speed, with its braking points, its trouble spots and a speed chart.
+    #[cfg(feature = "drive")]
+    pub fn racing_line(self, line: &trackspace_drive::RacingLine) -> Self {
+        Self { line: Some(line.clone()), ..self }
     }
 
     /// Adds the next position of a car, numbered from 0. The first 200 cars are drawn, and long paths are
@@ -124,9 +136,19 @@ impl Plot {
         body.text([MARGIN, 58.0], 13.0, &self.summary(), &format!(r#"fill="{FAINT_INK}""#));
         map.draw_road(&mut body, &overlaps);
         self.draw_traces(&mut body, &map);
-        marks::draw(&mut body, &map, &overlaps);
-        let below_legend = draw_legend(&mut body, &self.keys(&map, &overlaps), map.bottom + 16.0);
-        let height = profile::draw(&mut body, &self.track, below_legend + 20.0).ceil();
+        #[cfg_attr(not(feature = "drive"), allow(unused_mut))]
+        let (mut keys, mut notes) = (self.keys(&map, &overlaps), Vec::new());
+        #[cfg(feature = "drive")]
+        if let Some(line) = &self.line {
+            speeds::draw_on_map(&mut body, &map, line);
+            keys.extend(speeds::keys(line));
+            notes.extend(speeds::notes(line));
+        }
+        marks::draw(&mut body, &map, &overlaps, &notes);
+        let top = draw_legend(&mut body, &keys, map.bottom + 16.0) + 20.0;
+        #[cfg(feature = "drive")]
+        let top = self.line.as_ref().map_or(top, |line| speeds::draw_chart(&mut body, &map, line, top));
+        let height = profile::draw(&mut body, &self.track, top).ceil();
         format!(
             r#"<svg xmlns="http://www.w3.org/2000/svg" width="{PAGE_WIDTH}" height="{height}" viewBox="0 0 {PAGE_WIDTH} {height}" font-family="Helvetica, Arial, sans-serif" fill="{INK}" stroke-linejoin="round" role="img">
 <title>{}</title>

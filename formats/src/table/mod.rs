@@ -108,6 +108,13 @@ impl<'a> Table<'a> {
         Ok(None)
     }
 
+    /// The column at an index, whatever its name.
+    #[cfg(feature = "drive")]
+    pub fn nth(&self, index: usize) -> Column {
+        self.number_first.set(true);
+        Column { index, factor: 1.0 }
+    }
+
     /// Columns that come all together or not at all.
     pub fn columns<const N: usize>(&self, roles: [Role; N]) -> Result<Option<[Column; N]>> {
         let found: Vec<Column> =

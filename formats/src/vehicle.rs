@@ -1,0 +1,88 @@
+//! Vehicle files, and tables of limits by speed.
+
+use std::path::Path;
+
+use serde::Deserialize;
+use trackspace_drive::Vehicle;
+
+use crate::error::{FormatError, Result};
+use crate::table::Table;
+use crate::table::heading::Heading;
+use crate::text;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct VehicleFile {
+    grip: Option<f64>,
+    accel: Option<f64>,
+    brake: Option<f64>,
+    top_speed: Option<f64>,
+    drag: Option<f64>,
+    downforce: Option<f64>,
+    grip_by_speed: Option<Vec<[f64; 3]>>,
+    accel_by_speed: Option<Vec<[f64; 2]>>,
+    radius_by_speed: Option<Vec<[f64; 2]>>,
+}
+
+/// Reads a JSON object with any of the fields of a [`Vehicle`]. The others keep their defaults.
+///
+/// # Errors
+/// Names the file, the line and the cause.
+pub fn load_vehicle(path: impl AsRef<Path>) -> Result<Vehicle> {
+    let bytes = text::read_file(path.as_ref())?;
+    let parse = |text: &str| {
+        serde_json::from_str(text).map_err(|error| {
+            FormatError::at(error.line() as u64, format!("it is not a vehicle in JSON: {error}"))
+        })
+    };
+    let file: VehicleFile = text::decode(&bytes)
+        .and_then(|text| parse(&text))
+        .map_err(|error| error.in_file(path.as_ref().display()))?;
+    let mut vehicle = Vehicle::default();
+    let numbers = [
+        (&mut vehicle.grip, file.grip),
+        (&mut vehicle.accel, file.accel),
+        (&mut vehicle.brake, file.brake),
+        (&mut vehicle.top_speed, file.top_speed),
+        (&mut vehicle.drag, file.drag),
+        (&mut vehicle.downforce, file.downforce),
+    ];
+    numbers.into_iter().for_each(|(field, given)| *field = given.unwrap_or(*field));
+    vehicle.grip_by_speed = file.grip_by_speed.unwrap_or_default();
+    vehicle.accel_by_speed = file.accel_by_speed.unwrap_or_default();
+    vehicle.radius_by_speed = file.radius_by_speed.unwrap_or_default();
+    Ok(vehicle)
+}
+
+/// Reads a table of `N` columns, the first of which is a speed, for a [`Vehicle`]. Columns count by their order,
+/// and are in metres and seconds.
+///
+/// # Errors
+/// Names the file, the line and the cause.
+pub fn load_speed_table<const N: usize>(path: impl AsRef<Path>) -> Result<Vec<[f64; N]>> {
+    let bytes = text::read_file(path.as_ref())?;
+    let is_header = |headings: &[Heading]| {
+        headings.len() > 1 && ["v", "vmps", "speed", "speedmps"].iter().any(|name| headings[0].is(name))
+    };
+    let read = || {
+        let wanted = format!("speed in m/s and {} more", N - 1);
+        let mut table = Table::open(bytes.as_slice(), is_header, &wanted)?;
+        let columns = table.unnamed_columns().unwrap_or(table.headings().len());
+        if columns != N {
+            return Err(table.header_error(format!("the table has {columns} columns; expected {wanted}")));
+        }
+        if table.unnamed_columns().is_some() {
+            table.assume(&["number"; N]);
+        }
+        let (columns, mut rows): ([_; N], _) = (std::array::from_fn(|index| table.nth(index)), Vec::new());
+        while table.next_row()? {
+            let mut row = [0.0; N];
+            for (value, column) in row.iter_mut().zip(columns) {
+                *value = table.number(column)?;
+            }
+            rows.push(row);
+        }
+        if rows.is_empty() { Err(table.header_error("there are no rows under the header")) } else { Ok(rows) }
+    };
+    read().map_err(|error| error.in_file(path.as_ref().display()))
+}
