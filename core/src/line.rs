@@ -2,7 +2,7 @@
 
 use ultraviolet::DVec3;
 
-pub use crate::build::looks_closed;
+pub use crate::build::{looks_closed, overrun};
 use crate::math::{unit, unit_or_zero};
 
 /// From each point to the next; on a circuit also from the last to the first.

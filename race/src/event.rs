@@ -8,6 +8,9 @@ use trackspace_spatial::Tracker;
 
 use crate::Lap;
 
+/// Room for events beyond one per car. A tick with still more enlarges the list.
+pub const SPARE_EVENTS: usize = 512;
+
 /// The kind of an [`Event`]. Of one car's events at one time, the kind listed first comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]

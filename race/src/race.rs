@@ -3,14 +3,11 @@
 use trackspace_core::lanes::{Kernel, Scalar};
 use trackspace_spatial::{BatchError, Car, Hint, Tracker, Vectors};
 
-use crate::event::EventLog;
+use crate::event::{EventLog, SPARE_EVENTS};
 use crate::standings::passing_time;
 use crate::state::State;
 use crate::timing::{CarState, Record, Steward, Sweep};
 use crate::{CarSize, Detail, Event, EventKind, RaceRules};
-
-/// Room for events beyond one per car. A tick with still more enlarges the list.
-const SPARE_EVENTS: usize = 512;
 
 /// Turns each tick's positions, from anyone's physics, into laps, times, standings, traffic and events.
 ///
@@ -186,7 +183,7 @@ impl Race {
     }
 
     /// Says that a car has been moved on purpose; see [`Tracker::reset`]. That makes no event, but the lap is
-    /// not clean. The car keeps its laps, and a reset never completes one.
+    /// not clean. The car keeps its laps, and a reset of over 100 m forward earns nothing.
     ///
     /// # Errors
     /// If the row has no car.

@@ -176,7 +176,7 @@ impl Race {
         for (row, CarV1 { live, record, laps, tally, .. }) in stored.cars.into_iter().enumerate() {
             let sound = is_route(live.2)
                 && !matches!(record.trip, Trip::Off(route, s) if !is_route(route) || !s.is_finite())
-                && [record.next_mark, record.next_gate].iter().all(|next| (0..1 << 56).contains(next))
+                && [record.next_mark, record.next_gate].iter().all(|next| next.unsigned_abs() < 1 << 56)
                 && (state.tracker.active()[row] || record.state == CarState::Waiting);
             state.live.load(row, live);
             (state.records[row], state.laps[row]) = (sound.then_some(record)?, laps);

@@ -2,6 +2,7 @@
 
 use trackspace_spatial::order::{Entry, Order, rank_of_metres};
 
+use crate::event::SPARE_EVENTS;
 use crate::timing::{CarState, Record};
 
 /// The top two bits of a rank are the class, and the rest a number that is offset to be positive.
@@ -46,7 +47,7 @@ impl Standings {
     pub fn resize(&mut self, rows: usize) {
         self.positions.resize(rows, 0);
         self.order.reserve(rows);
-        self.passes.reserve(rows.saturating_sub(self.passes.len()));
+        self.passes.reserve((rows + SPARE_EVENTS).saturating_sub(self.passes.len()));
     }
 
     pub fn copy_from(&mut self, source: &Self) {

@@ -84,6 +84,10 @@ impl HeightBand {
         f64::from(self.low)
     }
 
+    pub(crate) fn contains(self, height: f32) -> bool {
+        (self.low..=self.high).contains(&height)
+    }
+
     /// The greatest height that is on the road.
     pub fn high(self) -> f64 {
         f64::from(self.high)

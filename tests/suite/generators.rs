@@ -22,7 +22,7 @@ fn a_name_always_gives_the_same_track() {
     let of_seed = |seed: u64| KINDS.map(|kind| digest(&Generator::new(kind).seed(seed).build().unwrap()));
     assert_eq!(
         of_seed(1),
-        [13491673304293716242, 13169770356612038923, 5644547414088419315, 17529643111469671633]
+        [13491673304293716242, 14028073615871434900, 5644547414088419315, 17529643111469671633]
     );
     assert!(of_seed(1).iter().zip(of_seed(2)).all(|(&first, second)| first != second));
 }

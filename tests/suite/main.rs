@@ -9,6 +9,7 @@ mod editing;
 mod files;
 mod generators;
 mod inverse;
+mod lines;
 mod lookup;
 mod oracle;
 mod properties;

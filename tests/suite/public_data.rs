@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
-use trackspace::formats::{LogReader, TrackReader};
+use trackspace::drive::{LinePlanner, Method, Vehicle};
+use trackspace::formats::{LogReader, TrackReader, load_speed_table};
 use trackspace::{Fix, Status, Track, Tracker, overlaps};
 
+use crate::lines::assert_keeps_margin;
 use crate::shapes::*;
 
 const DRIVELINES: [(&str, usize); 5] = [
@@ -117,6 +119,58 @@ fn the_putnam_log_is_two_and_a_half_laps() {
     let fixes = follow(&track, "putnam/Putnam_park2023_run4_2.csv");
     near((last(&fixes).progress - fixes[0].progress) / track.length(), 2.57, 0.01);
     assert_eq!((relocations(&fixes), track.is_closed(), track.warnings()), (0, true, &[][..]));
+}
+
+#[test]
+#[ignore = "needs TRACKSPACE_DATA"]
+fn lines_beat_the_published_ones() {
+    let (mut energies, mut times) = (Vec::new(), Vec::new());
+    for path in files("tum/tracks", ".csv") {
+        let track = load(&path);
+        let planner = LinePlanner::new(&track).margin(0.75);
+        let log = LogReader::open(data(&path.replace("tracks", "racelines")), &track).unwrap();
+        let published =
+            planner.profile(&log.map(|sample| sample.unwrap().position).collect::<Vec<_>>()).unwrap();
+        let [hinge, curvature, time] =
+            [Method::Hinge, Method::Curvature, Method::Time].map(|method| planner.plan(method).unwrap());
+        [&hinge, &curvature, &time].into_iter().for_each(|line| assert_keeps_margin(&track, line, 0.75));
+        assert!((1.0..=1.05).contains(&(hinge.bending_energy() / curvature.bending_energy())), "{path}");
+        energies.push(curvature.bending_energy() / published.bending_energy());
+        times.push(time.lap_time() / published.lap_time());
+        for (_, seconds) in
+            [("Monza", 118.339), ("Spa", 156.698)].into_iter().filter(|(name, _)| path.contains(name))
+        {
+            near(published.lap_time(), seconds, 0.02 * seconds);
+        }
+    }
+    for (mut ratios, median, worst) in [(energies, 1.0, 1.015), (times, 0.995, 1.0)] {
+        ratios.sort_by(f64::total_cmp);
+        assert!(ratios[ratios.len() / 2] <= median && ratios[ratios.len() - 1] <= worst, "{ratios:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs TRACKSPACE_DATA"]
+fn lines_on_real_roads_in_three_dimensions() {
+    let mut vehicle = Vehicle::default();
+    vehicle.grip_by_speed = load_speed_table(data("tum/ggv.csv")).unwrap();
+    vehicle.accel_by_speed = load_speed_table(data("tum/ax_max_machines.csv")).unwrap();
+    for path in [
+        "tum_3d/mount_panorama_bounds_3d.csv",
+        "tum_3d/LVMS_2d_centerline_banking.csv",
+        "supertuxkart/cocoa_temple",
+    ] {
+        let track = load(path);
+        for route in 0..track.routes().len() {
+            let planner = LinePlanner::new(&track).margin(0.5).vehicle(vehicle.clone()).route(route);
+            let line = planner.plan(Method::Time).unwrap();
+            assert!(line.lap_time() < 0.99 * planner.centreline().unwrap().lap_time(), "{path} {route}");
+            assert!(line.length() / line.lap_time() > 15.0, "{path} {route}");
+            if route == 0 {
+                assert_keeps_margin(&track, &line, 0.5);
+            }
+        }
+    }
 }
 
 /// The centre points from the start line through a whole route, and on to the line again.

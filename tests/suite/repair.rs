@@ -126,9 +126,13 @@ fn an_out_and_back_course_keeps_its_length() {
 
 #[test]
 fn a_lap_that_runs_past_its_start_is_welded() {
-    let track = line(fractions(200).map(|t| on_circle(100.0 + t, 1.04 * TAU * t)), 10.0).build().unwrap();
-    assert_eq!((track.is_closed(), kinds(&track)), (true, vec![WarningKind::Seam]));
-    near(track.length(), TAU * 100.5, 1.0);
+    for laps in [1.04, 1.6, 2.0, 3.3] {
+        let track = line(fractions(600).map(|t| on_circle(100.0 + 0.05 * laps * t, laps * TAU * t)), 10.0)
+            .build()
+            .unwrap();
+        assert_eq!((track.is_closed(), kinds(&track)), (true, vec![WarningKind::Seam]));
+        near(track.length(), TAU * 100.0, 1.0);
+    }
 }
 
 #[test]

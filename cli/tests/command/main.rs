@@ -1,6 +1,7 @@
 //! The command, run as users run it.
 
 mod bench;
+mod lines;
 mod positions;
 mod races;
 mod shell;

@@ -6,8 +6,11 @@ use super::node::{Node, centres};
 use super::report::Report;
 use crate::WarningKind;
 use crate::limits::MIN_DISTANCE;
-use crate::line::{chords, distances};
+use crate::line::chords;
 use crate::math::{angle_between, lerp, nearest_fraction, plan, unit_or_zero};
+
+/// Points at which a line is checked for repeating itself, and crossings of its start that are tried.
+const SAMPLES: usize = 16;
 
 /// A line is a circuit if it returns to its start, runs on past it, or stops one plausible segment short.
 pub fn looks_closed(points: &[DVec3], width: f64) -> bool {
@@ -48,26 +51,30 @@ fn heading<'a>(mut points: impl Iterator<Item = &'a DVec3> + Clone, width: f64) 
     unit_or_zero(far.copied().unwrap_or(first) - first)
 }
 
-/// The first of the points that lie past the start line again, if the line ends on its own first quarter.
-fn overrun(points: &[DVec3], width: f64) -> Option<usize> {
-    let (along, last) = (distances(points, false), points.len() - 1);
+/// The first of the points that lie past the start line again, if from there on the line only repeats its lap.
+pub fn overrun(points: &[DVec3], width: f64) -> Option<usize> {
     let forward = heading(points.iter(), width);
     // Tighter in height than sideways, so that the deck above is not taken for the start.
     let beside = |point: DVec3, from: DVec3, to: DVec3| {
         let miss = point - lerp(from, to, nearest_fraction(from, to, point));
         plan(miss).mag() < 0.75 * width && miss.z.abs() < 0.3 * width
     };
-    let crossing =
-        (3..=last).rev().take_while(|&index| along[index] > 0.75 * along[last]).find(|&index| {
-            let (before, after) = (points[index - 1], points[index]);
-            (before - points[0]).dot(forward) < -MIN_DISTANCE
-                && (after - points[0]).dot(forward) >= -MIN_DISTANCE
-                && unit_or_zero(after - before).dot(forward) > 0.5
-                && beside(points[0], before, after)
-        })?;
-    let reach = 1.5 * (along[last] - along[crossing - 1]) + width;
-    let mut beginning = (0..crossing - 1).take_while(|&index| along[index] <= reach);
-    beginning.any(|index| beside(points[last], points[index], points[index + 1])).then_some(crossing)
+    let has_left = points.iter().position(|&point| (point - points[0]).mag() > width)?;
+    let crosses = |&index: &usize| {
+        let (before, after) = (points[index - 1], points[index]);
+        (before - points[0]).dot(forward) < -MIN_DISTANCE
+            && (after - points[0]).dot(forward) >= -MIN_DISTANCE
+            && unit_or_zero(after - before).dot(forward) > 0.5
+            && beside(points[0], before, after)
+    };
+    let repeats = |&crossing: &usize| {
+        let (lap, rest) = points.split_at(crossing);
+        rest.iter()
+            .rev()
+            .step_by(rest.len().div_ceil(SAMPLES))
+            .all(|&point| lap.windows(2).any(|pair| beside(point, pair[0], pair[1])))
+    };
+    (has_left.max(3)..points.len()).filter(crosses).take(SAMPLES).find(repeats)
 }
 
 /// Drops what a circuit repeats of its beginning. A single repeated point is the usual way to close a
@@ -75,14 +82,15 @@ fn overrun(points: &[DVec3], width: f64) -> Option<usize> {
 pub fn weld(nodes: &mut Vec<Node>, report: &mut Report) {
     let last = nodes.len() - 1;
     let gap = |index: usize| (nodes[index].centre - nodes[0].centre).mag();
-    if gap(last) < MIN_DISTANCE {
+    let mut kept = overrun(&centres(nodes), nodes[0].width()).unwrap_or(nodes.len());
+    if kept >= last && gap(last) < MIN_DISTANCE {
         nodes.pop();
         return;
     }
-    let mut kept = overrun(&centres(nodes), nodes[0].width()).unwrap_or(nodes.len());
     // A sliver of a closing segment has a direction that is mostly noise.
     let step_before = (nodes[kept - 1].centre - nodes[kept - 2].centre).mag();
-    if kept > 3 && gap(kept - 1) < 1e-3 * step_before.min(gap(1)).min(nodes[0].width()) {
+    let sliver = if kept < nodes.len() { 0.5 } else { 1e-3 };
+    if kept > 3 && gap(kept - 1) < sliver * step_before.min(gap(1)).min(nodes[0].width()) {
         kept -= 1;
     }
     if kept < nodes.len() {

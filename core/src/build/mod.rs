@@ -16,7 +16,7 @@ mod spline;
 mod tidy;
 
 pub use branch::Branch;
-pub use closure::looks_closed;
+pub use closure::{looks_closed, overrun};
 
 use crate::assemble::{Blueprint, check_gate_count};
 use crate::limits::MAX_ROUTES;

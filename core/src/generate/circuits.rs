@@ -23,7 +23,8 @@ pub fn oval(length: f64, random: &mut Random) -> Sketch {
     sketch
 }
 
-/// Two circles of different sizes, joined by tangents that cross at the origin.
+/// Two circles of different sizes, joined by tangents that cross at the origin. The lap starts
+/// at the first circle, so that a car on the start line is on only one stretch.
 pub fn figure8(length: f64, random: &mut Random) -> Sketch {
     let half_angle = random.between(35.0, 50.0).to_radians();
     let sweep = PI + 2.0 * half_angle;
@@ -33,7 +34,6 @@ pub fn figure8(length: f64, random: &mut Random) -> Sketch {
     let banking = random.between(3.0, 10.0).to_radians();
     let mut sketch = Sketch::default();
     for (heading, angle, radius) in [(half_angle, -sweep, first), (PI - half_angle, sweep, radii - first)] {
-        sketch.strokes.push(Stroke::level(DVec3::zero()));
         sketch.arc(direction(heading) * (radius * tangent_per_radius), heading, angle, radius, banking);
     }
     sketch

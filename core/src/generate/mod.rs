@@ -21,7 +21,7 @@ const LONGEST: f64 = 1e7;
 pub enum TrackKind {
     /// Two straights and two banked turns; 2.5 km by default.
     Oval,
-    /// Two loops with a flat crossing at the start line; 1.5 km by default.
+    /// Two loops with a flat crossing; 1.5 km by default.
     Figure8,
     /// Vertical loops, corkscrews, 90 degree banks and stacked decks; 5 km by default.
     Coaster,

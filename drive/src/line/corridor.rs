@@ -1,7 +1,7 @@
 //! The gates that a line passes through, and the room that it has on each.
 
 use trackspace_core::Track;
-use trackspace_core::math::{lerp, unit, unit_or_zero};
+use trackspace_core::math::{lerp, nearest_fraction, unit, unit_or_zero};
 use trackspace_core::model::Model;
 use trackspace_core::table::Section;
 use ultraviolet::DVec3;
@@ -112,6 +112,8 @@ impl Corridor {
             let start_line = (0..gates.len()).min_by(|&a, &b| gates[a].s.total_cmp(&gates[b].s));
             gates.rotate_left(start_line.unwrap_or(0));
         }
+        let is_needed = |&index: &usize| !splits_a_chord(&gates, index, model.closed);
+        let gates = (0..gates.len()).filter(is_needed).map(|index| gates[index]).collect();
         let mut corridor = Self { gates, closed: model.closed };
         corridor.keep_margin(margin)?;
         Ok(corridor)
@@ -159,6 +161,30 @@ impl Corridor {
     pub fn stations(&self, line: &[f64]) -> Vec<Station> {
         self.gates.iter().zip(line).map(|(gate, &metres)| gate.station(metres)).collect()
     }
+}
+
+/// Whether a gate lies on the straight road between its neighbours in a bend, as a moved start line does.
+/// It would squeeze their turns into shorter chords, and so make the bend seem tighter than it is.
+fn splits_a_chord(gates: &[Gate], index: usize, closed: bool) -> bool {
+    let count = gates.len();
+    if count < 8 || !(closed || (2..count - 2).contains(&index)) {
+        return false;
+    }
+    let five = [0, 1, 2, 3, 4].map(|step| &gates[(index + count + step - 2) % count]);
+    let edges = |gate: &Gate| [gate.left, gate.point(gate.width)];
+    let is_between = |middle: usize| {
+        let [from, here, to] = [middle - 1, middle, middle + 1].map(|at| edges(five[at]));
+        (0..2).all(|side| {
+            (lerp(from[side], to[side], nearest_fraction(from[side], to[side], here[side])) - here[side])
+                .mag()
+                < 1e-8
+        })
+    };
+    five[1].gap == five[2].gap
+        && is_between(2)
+        && !is_between(1)
+        && !is_between(3)
+        && (five[3].left - five[1].left).mag() < five[2].width
 }
 
 /// The gates of a route, or those within a range of its `s`.

@@ -6,6 +6,8 @@ use crate::vehicle::GRAVITY;
 
 /// Where a vehicle would stall, the profile crawls on at this squared speed, and reports it.
 pub const CRAWL: f64 = 0.01;
+/// A squared speed that no vehicle has: a wall with no bend to speak of would need it.
+const UNREACHABLE: f64 = 1e7;
 /// Rounds in which the grip of a table and the speed that it allows come to agree.
 const TABLE_ROUNDS: usize = 12;
 
@@ -42,7 +44,7 @@ impl Node {
     /// The sideways force, either way, is at most the friction times the load: two conditions that are linear
     /// in the squared speed, and each bound it from above or from below.
     fn limits_with(&self, vehicle: &Vehicle, friction: f64, top: f64) -> Limits {
-        let (mut least, mut most) = (0.0_f64, top);
+        let (mut least, mut most) = (0.0_f64, f64::MAX);
         for side in [-1.0, 1.0] {
             let growth = side * self.bend - friction * (self.dip + vehicle.downforce);
             let spare = friction * self.weight[2] - side * self.weight[1];
@@ -52,8 +54,8 @@ impl Node {
                 least = least.max(spare / growth.min(-f64::MIN_POSITIVE));
             }
         }
-        if most >= least.max(CRAWL) {
-            return Limits { least, most };
+        if most >= least.max(CRAWL) && least < UNREACHABLE {
+            return Limits { least, most: most.min(top) };
         }
         // Something else must hold the car here. The bend is taken as if it were level.
         Limits {

@@ -88,7 +88,17 @@ pub fn pair(
     }
     let is_ring = |edge: &[DVec3]| trackspace_core::line::looks_closed(edge, width);
     if closed.unwrap_or_else(|| is_ring(&first) && is_ring(&second)) {
+        for ring in [&mut first, &mut second].into_iter().filter(|_| counts == Counts::Incidental) {
+            ring.truncate(trackspace_core::line::overrun(ring, width).unwrap_or(ring.len()));
+        }
         close_rings(&mut first, &mut second, counts);
+    } else if counts == Counts::Incidental {
+        for _ in 0..2 {
+            trim_overhang(&mut first, second[0], width);
+            trim_overhang(&mut second, first[0], width);
+            first.reverse();
+            second.reverse();
+        }
     }
     let (first, second) = (Edge::new(first), Edge::new(second));
     let mut pairs: Vec<[DVec3; 2]> = first.points.iter().zip(&second.points).map(|(&a, &b)| [a, b]).collect();
@@ -122,6 +132,17 @@ fn align_direction(first: &[DVec3], second: &mut [DVec3]) -> f64 {
     }
     widths.sort_by(f64::total_cmp);
     widths[widths.len() / 2]
+}
+
+/// Cuts off what an edge has before the place opposite the other's start, if that is more than a road's width.
+fn trim_overhang(edge: &mut Vec<DVec3>, other_start: DVec3, width: f64) {
+    let (index, t, distance) = nearest(&edge[..edge.len() / 2 + 1], other_start, |_| true);
+    let opposite = lerp(edge[index], edge[index + 1], t);
+    if (edge[0] - other_start).mag() > 2.0 * distance.max(width)
+        && (edge[edge.len() - 1] - opposite).mag() > width
+    {
+        edge.splice(..=index, [opposite]);
+    }
 }
 
 /// Makes both edges end where they begin, and the second begin opposite the first.

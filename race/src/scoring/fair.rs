@@ -86,6 +86,9 @@ pub struct Coverage {
     points: f64,
     /// The integral of |offset|.
     area: f64,
+    /// The end of the range, the points and the area before the last skip.
+    before_skip: Option<[f64; 3]>,
+    skipped_to: f64,
 }
 
 impl Coverage {
@@ -96,6 +99,12 @@ impl Coverage {
             (self.last, self.covered) = (Some(now), [reached; 2]);
             return;
         };
+        // A car that jumps back into what it skipped, as after one bad sample, gets to drive it after all.
+        if let Some([end, points, area]) = self.before_skip.filter(|_| fix.transition != Transition::Followed)
+            && reached < last.progress.min(self.skipped_to)
+        {
+            (self.covered[1], self.points, self.area, self.before_skip) = (end, points, area, None);
+        }
         let (length, new) = (now.progress - last.progress, reached - self.covered[1]);
         // Between sparse samples the offset is a parabola where two estimates of its bend agree. Straight lines
         // would cut every peak, and make the score depend on the tick rate.
@@ -130,6 +139,7 @@ impl Coverage {
                     (self.points + points * new / pieces, self.area + offset * new / pieces);
             }
         } else {
+            (self.before_skip, self.skipped_to) = (Some([self.covered[1], self.points, self.area]), reached);
             self.area += rule.none_from * new;
         }
         self.covered[1] = reached;

@@ -2,6 +2,7 @@
 //!
 //! A trip off the track begins where the car starts to move toward the edge, and ends where it stops moving
 //! away from it again. What it gained is the road's metres between those places less the metres it drove.
+//! It is a cut only if the part beyond the limits gained too, since any racing line gains on its way to an apex.
 
 use trackspace_spatial::Transition;
 
@@ -41,7 +42,7 @@ impl Steward<'_> {
         self.records[step.row].trip =
             if is_off { Trip::Off(step.fix.route as u16, step.fix.s) } else { Trip::None };
         self.records[step.row].lap_spoilt |= is_off;
-        self.live.gain[step.row] = 0.0;
+        (self.live.gain[step.row], self.records[step.row].gain_off_track) = (0.0, 0.0);
     }
 
     pub(super) fn judge_limits(&mut self, step: &Move) -> Spoilt {
@@ -81,6 +82,7 @@ impl Steward<'_> {
         };
         if self.records[row].trip != Trip::None {
             self.live.gain[row] += gained as f32;
+            self.records[row].gain_off_track += spoilt.map_or(0.0, |[from, to]| gained * (to - from));
         } else if gained > self.rules.cut_gain
             && step.driven > self.tracker.rules().teleport_speed * (step.times[1] - step.times[0])
         {
@@ -100,7 +102,7 @@ impl Steward<'_> {
         if let Trip::Returning(_) = self.records[row].trip {
             let gained = f64::from(std::mem::take(&mut self.live.gain[row]));
             self.records[row].trip = Trip::None;
-            if gained > self.rules.cut_gain {
+            if gained.min(std::mem::take(&mut self.records[row].gain_off_track)) > self.rules.cut_gain {
                 self.log.add(self.tracker, row, time, EventKind::Cut, Detail::Cut { gained });
             }
         }

@@ -145,10 +145,12 @@ pub struct Record {
     pub lap_spoilt: bool,
     pub lap_partial: bool,
     pub trip: Trip,
+    /// The part of the trip's gain that was made beyond the track limits.
+    pub gain_off_track: f64,
     /// Metres that it is behind the farthest point before it turned back; at most the wrong-way distance.
     pub reversed: f64,
     pub wrong_way: bool,
-    /// The sum of its teleports' jumps, and the whole laps that resets would have given it.
+    /// The sum of its teleports' jumps, and what resets would have given it less the laps of its dropouts.
     pub jumped: f64,
     pub forfeited: f64,
     /// When it finished, and the seconds that its precision adds.

@@ -8,6 +8,12 @@ use super::record::{CarState, Lap, LiveMut, Record, Trip};
 use crate::event::EventLog;
 use crate::{Detail, EventKind, RaceRules};
 
+/// Seconds without a position that make a dropout, the most laps that one may hide, and the share of a lap
+/// within which they must fit the car's last speed.
+const DROPOUT: f64 = 2.0;
+const MOST_LAPS_UNSEEN: f64 = 2.0;
+const LAP_FIT: f64 = 0.2;
+
 /// All that timing reads and writes in a tick.
 pub struct Steward<'a> {
     pub tracker: &'a Tracker,
@@ -34,6 +40,8 @@ pub struct Move {
     pub last_route: usize,
     /// In the world, as the crow flies.
     pub driven: f64,
+    /// The progress that its last speed would have made.
+    pub expected: f64,
 }
 
 impl Move {
@@ -66,12 +74,13 @@ impl Steward<'_> {
         };
         let (live, band) = (&mut self.live, self.tracker.rules().band);
         let to_edge = fix.left.min(fix.right) + f64::from(live.allowance[row]);
+        let last_seen = self.records[row].last_seen.take().unwrap_or(last_time);
         let heights = [f64::from(live.height[row]), fix.height];
         let moved = position - DVec3::new(live.x[row], live.y[row], live.z[row]);
         let step = Move {
             row,
             fix,
-            times: [self.records[row].last_seen.take().unwrap_or(last_time), time],
+            times: [last_seen, time],
             progress: [live.distance[row] + live.debt[row], fix.progress],
             v: [f64::from(live.v[row]), fix.v],
             slacks: [
@@ -80,6 +89,7 @@ impl Steward<'_> {
                 heights.map(|height| band.high() - height),
             ],
             last_route: usize::from(live.route[row]),
+            expected: f64::from(live.speed[row] / live.stretch[row]) * (time - last_seen),
             driven: if flat { plan(moved) } else { moved }.mag(),
         };
         let stretch = self.tracker.track().routes()[fix.route].stretch();
@@ -120,11 +130,14 @@ impl Steward<'_> {
         if !step.is_driven() {
             self.charge_jump(step);
         }
+        let lost_sight = self.bridge_dropout(step);
         self.live.distance[row] = step.fix.progress - self.live.debt[row];
         let first_event = self.log.events.len();
         self.note_route(step);
-        self.note_direction(step);
-        let spoilt = self.judge_limits(step);
+        if !lost_sight {
+            self.note_direction(step);
+        }
+        let spoilt = self.judge_limits(step).or(lost_sight.then_some([0.0, 1.0]));
         self.pass_marks(step, before, spoilt);
 
         let Record { state, finish_time, .. } = self.records[row];
@@ -140,7 +153,8 @@ impl Steward<'_> {
         }
     }
 
-    /// A teleport forward earns nothing. A reset stands, but never completes a lap.
+    /// A jump forward earns nothing, unless it is a reset no longer than a step may be. A longer reset that would
+    /// complete the lap counts as going back.
     fn charge_jump(&mut self, step: &Move) {
         let (row, jump) = (step.row, step.progress[1] - step.progress[0]);
         let (track, lap_end) = (self.tracker.track(), self.end_of_lap(row));
@@ -151,11 +165,32 @@ impl Steward<'_> {
             let cancels = record.jumped * jump < 0.0 && (record.jumped + jump).abs() <= drivable;
             record.jumped = if cancels { 0.0 } else { record.jumped + jump };
             self.log.add(self.tracker, row, step.times[1], EventKind::Teleport, Detail::Teleport { jump });
-        } else if step.fix.progress - self.live.debt[row] >= lap_end {
-            record.forfeited += if track.is_closed() { track.length() } else { jump };
+        } else if jump > self.tracker.rules().teleport_distance {
+            let completes_lap = track.is_closed() && step.fix.progress - self.live.debt[row] >= lap_end;
+            record.forfeited += if completes_lap { track.length() } else { jump };
         }
         (record.reversed, record.wrong_way) = (0.0, false);
         self.live.debt[row] = record.jumped.max(0.0) + record.forfeited;
+    }
+
+    /// After a dropout of over half a lap, the shorter way round may be the wrong one. The car gets the laps that
+    /// its last speed points to, if they fit; the laps are not clean either way. Gives whether this was one.
+    fn bridge_dropout(&mut self, step: &Move) -> bool {
+        let (track, row) = (self.tracker.track(), step.row);
+        let is_long = step.times[1] - step.times[0] >= DROPOUT && step.expected > track.length() / 2.0;
+        if !(is_long && track.is_closed() && step.fix.transition == Transition::Followed) {
+            return false;
+        }
+        let missing = (step.expected - step.fix.step) / track.length();
+        let laps = missing.round();
+        if (1.0..=MOST_LAPS_UNSEEN).contains(&laps) && (missing - laps).abs() <= LAP_FIT {
+            self.records[row].forfeited -= laps * track.length();
+            self.records[row].next_gate -= laps as i64 * self.rules.checkpoints.len() as i64;
+            self.live.debt[row] -= laps * track.length();
+            self.live.speed[row] =
+                ((step.fix.step + laps * track.length()) / (step.times[1] - step.times[0])) as f32;
+        }
+        true
     }
 
     fn note_route(&mut self, step: &Move) {

@@ -14,6 +14,8 @@ use crate::{Hint, Status, Transition};
 /// more is believed only when the car's own stretch does not explain the step.
 const LIKELY_DETOUR: f64 = 1.6;
 const LONGEST_DETOUR: f64 = 3.0;
+/// Seconds without a position after which the chord says little: the car may be anywhere that it could drive to.
+const DROPOUT: f64 = 2.0;
 
 /// Some rows of a tracker, with all that is needed to move them on.
 pub struct Follower<'a, 'b> {
@@ -58,17 +60,25 @@ impl Follower<'_, '_> {
         if own.on {
             self.settle(row, &probe, &own, near, Transition::Followed);
         } else {
-            self.follow_off_road(row, &probe, &own, &last, step);
+            self.follow_off_road(row, &probe, &own, &last, step, seconds);
         }
     }
 
     /// The car is off the stretch that the walk found. It may have driven on to a road that the walk does
     /// not reach, or it may be straying along another.
-    fn follow_off_road(&mut self, row: usize, probe: &Probe, own: &Found, last: &Adrift, step: f64) {
+    fn follow_off_road(
+        &mut self,
+        row: usize,
+        probe: &Probe,
+        own: &Found,
+        last: &Adrift,
+        step: f64,
+        seconds: f64,
+    ) {
         let (resolver, near) = (self.resolver, self.fixes.progress[row]);
         let (mut driven_to, mut other) = (Best::default(), Best::default());
         resolver.for_each_stretch(probe, |found| {
-            if self.could_drive_to(row, own, &found, step, probe.flat) {
+            if self.could_drive_to(row, own, &found, [step, seconds], probe.flat) {
                 driven_to.offer(resolver.cost(&found, &Hint::none().s(self.fixes.s[row])), found);
             } else {
                 other.offer(resolver.cost(&found, &Hint::none()), found);
@@ -92,13 +102,29 @@ impl Follower<'_, '_> {
 
     /// Whether a stretch under the car is its own road after all: round a bend that one long step has
     /// cleared, or across a fork.
-    fn could_drive_to(&self, row: usize, own: &Found, found: &Found, step: f64, flat: bool) -> bool {
+    fn could_drive_to(
+        &self,
+        row: usize,
+        own: &Found,
+        found: &Found,
+        [step, seconds]: [f64; 2],
+        flat: bool,
+    ) -> bool {
         let model = self.resolver.model;
+        let onward = if self.fixes.step[row] < 0.0 { -1.0 } else { 1.0 } * model.route_of(own.cell).stretch();
+        let driven = |to: &Found| model.shorter_way(to.s - self.fixes.s[row]) * onward;
+        // A car that was off its road before the dropout has strayed, not driven on.
+        let was_seen_on = self.fixes.left[row].min(self.fixes.right[row]) >= 0.0
+            && self.resolver.band.contains(self.fixes.height[row]);
+        if seconds >= DROPOUT && was_seen_on {
+            let ahead = model.wrap((found.s - self.fixes.s[row]) * onward.signum());
+            if (0.0..=self.rules.teleport_speed * seconds).contains(&ahead) {
+                return true;
+            }
+        }
         if found.route != own.route {
             return self.resolver.share_a_junction(own, found, step, flat);
         }
-        let onward = if self.fixes.step[row] < 0.0 { -1.0 } else { 1.0 } * model.route_of(own.cell).stretch();
-        let driven = |to: &Found| model.shorter_way(to.s - self.fixes.s[row]) * onward;
         let detour = if driven(own) >= step / 2.0 { LIKELY_DETOUR } else { LONGEST_DETOUR };
         (-found.width()..=detour * step + found.width()).contains(&driven(found))
     }

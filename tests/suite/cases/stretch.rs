@@ -46,6 +46,17 @@ fn a_slow_log_is_followed_round_a_hairpin() {
 }
 
 #[test]
+fn a_dropout_round_a_hairpin_is_bridged() {
+    let path = [[29.0, 0.0, 0.0], [30.0, 0.0, 0.0]]
+        .into_iter()
+        .chain([[f64::NAN; 3]; 300])
+        .chain([[30.0, 12.0, 0.0]]);
+    let fix = last(&drive(&hairpin(), path));
+    assert_eq!((fix.status, fix.relocated), (Status::On, false));
+    near(fix.step, 158.85, 1e-3);
+}
+
+#[test]
 fn a_flat_crossing_makes_no_lap() {
     let track = eight(0.1);
     near(track.length(), 536.991, 1e-3);

@@ -134,6 +134,20 @@ fn edges_with_other_counts_starts_and_directions() {
 }
 
 #[test]
+fn edges_that_end_unevenly_are_trimmed() {
+    let arc = |radius: f64, from: f64, to: f64| {
+        fractions(300).map(|t| on_circle(radius, from + (to - from) * t)).collect::<Vec<_>>()
+    };
+    let lapped = between(&arc(95.0, 0.0, 7.0), &arc(105.0, 1.0, 9.5));
+    let staggered = between(&arc(95.0, 0.0, 3.0), &arc(105.0, 4.0, 1.0));
+    near_point([lapped.length(), staggered.length(), 0.0], [TAU * 100.0, 200.0, 0.0], 0.2);
+    [lapped, staggered]
+        .iter()
+        .flat_map(|track| track.ranges().width)
+        .for_each(|width| near(width, 10.0, 0.1));
+}
+
+#[test]
 fn sparse_cones_round_a_hairpin_and_through_a_crossing() {
     let (hairpin, eight) = (hairpin(), eight(0.5));
     for track in [hairpin, eight] {

@@ -55,6 +55,19 @@ fn the_inside_line_a_slow_log_and_running_wide_are_no_cuts() {
 }
 
 #[test]
+fn clipping_an_apex_is_no_cut() {
+    let mut race = race_with(&r50(), 1, |_| {});
+    let events = lone(
+        &mut race,
+        fractions(600)
+            .map(|t| on_circle(54.0 - 9.03 * (1.0 - (2.0 * t - 1.0).abs()), 3.0 * t))
+            .chain([on_circle(54.5, 3.01)]),
+    );
+    assert_eq!(kinds(&events), [OffTrack, Rejoin]);
+    assert_eq!(race.flush(), []);
+}
+
+#[test]
 fn track_limits_can_count_the_cars_width() {
     for (limits, edge) in
         [(TrackLimits::Centre, 5.0), (TrackLimits::AnyPart, 3.5), (TrackLimits::WholeCar, 6.5)]

@@ -93,6 +93,33 @@ fn a_dropout_is_bridged() {
 }
 
 #[test]
+fn a_dropout_of_over_half_a_lap_loses_none_but_spoils_them() {
+    for unseen in [600, 1000] {
+        let mut race = race_with(&ring(), 1, |_| {});
+        let path = round_ring(0, 700, 0.0).chain(vec![[f64::NAN; 3]; unseen as usize - 1]).chain(round_ring(
+            700 + unseen,
+            3001,
+            0.0,
+        ));
+        assert_eq!(kinds(&lone(&mut race, path)), [Lap; 3]);
+        race.laps(0).iter().for_each(|lap| near(lap.seconds, 1000.0 / 60.0, 1e-4));
+        assert_eq!(race.laps(0).iter().map(|lap| lap.clean).collect::<Vec<_>>(), [false, false, true]);
+    }
+}
+
+#[test]
+fn only_a_short_reset_forward_counts() {
+    for (from, to, distance, laps) in [(300, 600, 300.0, 0), (985, 20, 1020.0, 1)] {
+        let mut race = race_with(&ring(), 1, |_| {});
+        lone(&mut race, round_ring(0, from, 0.0));
+        race.reset(0, Hint::none()).unwrap();
+        lone(&mut race, round_ring(to, to, 0.0));
+        near(race.distances()[0], distance, 1e-4);
+        assert_eq!(race.laps(0).len(), laps);
+    }
+}
+
+#[test]
 fn a_pit_stop_across_the_line_is_one_clean_lap() {
     let track = ring_with_pit_lane();
     let lane = fractions(750).skip(1).map(|t| track.section_on(1, 900.0 + 200.0 * t).unwrap().centre);

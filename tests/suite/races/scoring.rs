@@ -59,6 +59,9 @@ fn skipping_and_straying_are_paid_for() {
     let along = |from: f64, to: f64, y: f64| glide(&[[from, y, 0.0], [to, y, 0.0]]);
     let skipped = fair([along(0.0, 300.0, 0.0), along(700.0, 1020.0, 0.0)].concat());
     near_point([skipped.points, skipped.precision, skipped.mean_offset], [600.0, 60.0, 12.0], 1e-3);
+    let glitched =
+        fair([along(0.0, 300.0, 0.0), vec![[950.0, 0.0, 0.0]], along(300.5, 1000.0, 0.0)].concat());
+    near(glitched.points, 999.5, 1e-3);
     let verdicts =
         [(500.0, 30.0), (99.0, 40.0), (101.0, 30.1)].map(|(to, y)| fair(along(0.0, to, y)).disqualified);
     assert_eq!((verdicts, fair([[5.0; 3]; 9]).precision), ([false, false, true], 0.0));
