@@ -42,5 +42,5 @@ fn a_vehicle_comes_from_files_and_options() {
         1e-6,
     );
     shell.fails("line road.csv --vehicle typo.json", 1, "typo.json, line 2");
-    shell.fails("line road.csv --ggv engine.csv", 1, "engine.csv, line 2: the table has 2 columns");
+    shell.fails("line road.csv --ggv engine.csv", 1, "engine.csv, line 1: the table has 2 columns");
 }
