@@ -24,6 +24,7 @@
 //! | go from track coordinates to the world | [`Placer`], or [`Track::place`] for one point |
 //! | count laps, rank cars and watch traffic | `race::Race` |
 //! | find the racing line and its speeds | `drive::LinePlanner` |
+//! | find what touches what, also on moving bodies | [`Contacts`], [`Heightfield`], [`Pose`] |
 //! | choose the SIMD level and the threads | [`Engine`] |
 //!
 //! Units are metres, seconds and radians. Results are bit-identical at every SIMD level and thread count.
@@ -34,8 +35,9 @@ pub use trackspace_core::{
     Simd, Track, TrackBuilder, TrackError, TrackKind, UnknownName, Warning, WarningKind, limits,
 };
 pub use trackspace_spatial::{
-    BatchError, Car, Coordinates, Engine, Fix, Fixes, HeightBand, Hint, Locator, LookAhead, Motion, Overlap,
-    Placer, Real, RoadFrame, Status, Stretch, Tracker, TrackingRules, Transition, Vectors, overlaps,
+    BatchError, Boxes, Car, Contact, Contacts, Coordinates, EdgeContact, Engine, Fix, Fixes, Ground,
+    HeightBand, Heightfield, HeightfieldError, Hint, Locator, LookAhead, Motion, Overlap, Placer, Pose, Real,
+    RoadFrame, Status, Stretch, Tracker, TrackingRules, Transition, Vectors, overlaps,
 };
 
 /// How to go fast: racing lines and speed profiles.

@@ -1,8 +1,11 @@
-//! Where things are: the batch tracker, cold lookup, and the way back from track space to the world.
+//! Where things are: the batch tracker, cold lookup, the way back from track space to the world,
+//! moving frames, contacts and heightfields.
 //!
 //! Depend on the `trackspace` crate rather than on this one. Hidden items are shared between the
 //! trackspace crates, and may change in any release.
 
+mod boxes;
+mod contacts;
 mod error;
 mod fix;
 mod fixes;
@@ -11,7 +14,9 @@ mod index;
 mod inverse;
 mod locator;
 mod overlap;
+mod pose;
 mod resolve;
+mod terrain;
 mod tracker;
 mod vectors;
 
@@ -22,6 +27,8 @@ pub mod engine;
 #[doc(hidden)]
 pub mod order;
 
+pub use boxes::Boxes;
+pub use contacts::{Contact, Contacts, EdgeContact};
 pub use engine::Engine;
 pub use error::BatchError;
 pub use fix::{Fix, HeightBand, Status, Transition};
@@ -32,6 +39,8 @@ pub use hint::Hint;
 pub use inverse::{Coordinates, LookAhead, Motion, Placer, RoadFrame};
 pub use locator::Locator;
 pub use overlap::{Overlap, Stretch, overlaps};
+pub use pose::Pose;
+pub use terrain::{Ground, Heightfield, HeightfieldError};
 #[doc(hidden)]
 pub use tracker::SavedCar;
 pub use tracker::{Car, Tracker, TrackingRules};

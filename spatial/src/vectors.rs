@@ -3,7 +3,7 @@
 use trackspace_core::Axes;
 use trackspace_core::lanes::{Lanes, MAX_LANES, V3};
 
-use crate::BatchError;
+use crate::{BatchError, Pose};
 
 /// `f32` or `f64`.
 pub trait Real: Copy + Into<f64> + sealed::Sealed {}
@@ -58,6 +58,8 @@ pub struct Vectors<'a> {
     data: Data<'a>,
     len: usize,
     flat: bool,
+    /// The frame into which they are brought as they are read.
+    frame: Option<&'a Pose>,
 }
 
 impl<'a> Vectors<'a> {
@@ -72,6 +74,7 @@ impl<'a> Vectors<'a> {
             data: T::data(Layout::Strided { starts: [x, y, z], stride: 1 }),
             len: x.len(),
             flat: false,
+            frame: None,
         })
     }
 
@@ -114,7 +117,29 @@ impl<'a> Vectors<'a> {
                 stride,
             }
         };
-        Self { data: T::data(layout), len, flat: dimensions == 2 }
+        Self { data: T::data(layout), len, flat: dimensions == 2, frame: None }
+    }
+
+    /// World positions as seen from a pose, for a track that is mounted on it. They are transformed as they
+    /// are read, with no copy. Directions and velocities need the pose's own transforms instead.
+    ///
+    /// # Errors
+    /// If they have only two components.
+    pub fn local_to(self, pose: &'a Pose) -> Result<Self, BatchError> {
+        self.check_solid().map(|()| Self { frame: Some(pose), ..self })
+    }
+
+    pub(crate) fn check_solid(&self) -> Result<(), BatchError> {
+        BatchError::check("the number of components", "3", 2.0, !self.flat)
+    }
+
+    pub(crate) fn frame(&self) -> Option<&'a Pose> {
+        self.frame
+    }
+
+    #[inline(always)]
+    pub(crate) fn in_world(self) -> Self {
+        Self { frame: None, ..self }
     }
 
     /// The number of vectors.
@@ -134,14 +159,14 @@ impl<'a> Vectors<'a> {
 
     /// One vector, in the internal axes.
     #[doc(hidden)]
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, row: usize, axes: Axes) -> ultraviolet::DVec3 {
         let [x, y, z] = match self.data {
             Data::Single(layout) => layout.get(row).map(f64::from),
             Data::Double(layout) => layout.get(row),
         };
         axes.to_internal(match (self.flat, axes.is_y_up()) {
-            (false, _) => [x, y, z],
+            (false, _) => self.frame.map_or([x, y, z], |pose| pose.point_to_local([x, y, z])),
             (true, false) => [x, y, 0.0],
             (true, true) => [x, 0.0, y],
         })
@@ -175,6 +200,10 @@ impl<'a> Vectors<'a> {
     #[inline(always)]
     fn oriented<L: Lanes>(&self, lanes: L, staged: &[[f64; MAX_LANES]; 3], axes: Axes) -> V3<L::F64> {
         let (x, y, z) = (lanes.load_f64(&staged[0]), lanes.load_f64(&staged[1]), lanes.load_f64(&staged[2]));
+        let V3 { x, y, z } = match self.frame {
+            Some(pose) => pose.local(lanes, V3::new(x, y, z)),
+            None => V3::new(x, y, z),
+        };
         let (north, up) = match (self.flat, axes.is_y_up()) {
             (true, _) => (y, lanes.splat_f64(0.0)),
             (false, true) => (z, y),
@@ -194,6 +223,7 @@ impl<'a> Numbers<'a> {
             data: T::data(Layout::Strided { starts: [numbers; 3], stride: 1 }),
             len: numbers.len(),
             flat: false,
+            frame: None,
         })
     }
 

@@ -4,6 +4,7 @@
 mod branches;
 mod cars;
 mod cases;
+mod collisions;
 mod determinism;
 mod editing;
 mod files;

@@ -1,6 +1,7 @@
 //! The stress benchmark.
 #![allow(missing_docs, reason = "shared only with this project's own benchmarks and tests")]
 
+pub mod collisions;
 pub mod scenarios;
 pub mod workload;
 
@@ -113,7 +114,7 @@ fn print_report(report: &Report) -> io::Result<()> {
     let threads = if report.threads == 1 { "1 thread".into() } else { format!("{} threads", report.threads) };
     writeln!(
         out,
-        "{} km endurance track, {}, {threads}; answers checked to 0.1 mm\n",
+        "{} km endurance track, {}, {threads}; all answers checked\n",
         report.length / 1e3,
         report.simd
     )?;

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use trackspace::race::{CarSize, Race, RaceRules};
 use trackspace::{BatchError, Car, Engine, Locator, Tracker};
 
+use super::collisions;
 use super::workload::{TICK, WARM_UP_TICKS, Workload};
 
 /// A named piece of work on the standard workload.
@@ -16,6 +17,10 @@ pub enum Scenario {
     Cold,
     /// Resolving, plus laps, race order, overtakes and the cars ahead and behind
     Standings,
+    /// All contacts between the cars' boxes
+    Contacts,
+    /// The altitude of as many points over a spinning body
+    Terrain,
 }
 
 /// One run through all the ticks of a workload.
@@ -75,6 +80,8 @@ impl Scenario {
         match self {
             Self::Resolve => "resolve",
             Self::Cold => "cold",
+            Self::Contacts => "contacts",
+            Self::Terrain => "terrain",
             Self::Standings => "standings",
         }
     }
@@ -95,6 +102,8 @@ impl Scenario {
                 workload.check(last, race.tracker().fixes()).and_then(|()| check_orders(workload, &race))?;
                 Ok(Pass { ticks, digest: race.digest() })
             }
+            Self::Contacts => collisions::contacts(workload, engine).map_err(|error| error.to_string()),
+            Self::Terrain => collisions::terrain(workload.cars(), engine).map_err(|error| error.to_string()),
             Self::Cold => {
                 let mut locator = Locator::new(&workload.track).with_engine(engine.clone());
                 let ticks =

@@ -11,7 +11,7 @@ fn digests_do_not_depend_on_the_engine() {
         (&wide["threads"], &scalar["threads"], &scalar["simd"]),
         (&2.into(), &1.into(), &"scalar".into())
     );
-    for (index, name) in ["resolve", "cold", "standings"].into_iter().enumerate() {
+    for (index, name) in ["resolve", "cold", "standings", "contacts", "terrain"].into_iter().enumerate() {
         let (wide, scalar) = (&wide["scenarios"][index], &scalar["scenarios"][index]);
         assert!(wide["name"] == name && wide["cars"] == 50 && wide["ns_per_car"].is_f64());
         assert_eq!(wide["digest"].as_str().unwrap(), scalar["digest"]);

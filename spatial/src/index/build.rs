@@ -133,11 +133,7 @@ fn add_node(mut children: Vec<(Bounds, u32)>, nodes: &mut Vec<Node>) -> (Bounds,
     while children.len() > FAN_OUT {
         children = children.chunks(FAN_OUT).map(|chunk| add_node(chunk.to_vec(), nodes)).collect();
     }
-    let mut node = Node {
-        low: [[f32::INFINITY; FAN_OUT]; 3],
-        high: [[f32::NEG_INFINITY; FAN_OUT]; 3],
-        children: [0; FAN_OUT],
-    };
+    let mut node = Node::EMPTY;
     for (slot, &(bounds, child)) in children.iter().enumerate() {
         node.children[slot] = child;
         for axis in 0..3 {

@@ -11,7 +11,7 @@ use trackspace_core::model::Model;
 use crate::HeightBand;
 use crate::resolve::Probe;
 
-const FAN_OUT: usize = 16;
+pub const FAN_OUT: usize = 16;
 /// Marks a child that is a run rather than a node.
 const RUN_FLAG: u32 = 1 << 31;
 /// Nodes waiting in a search: up to `FAN_OUT` for each level. The tree of the largest track has under 16.
@@ -45,10 +45,10 @@ impl Run {
 /// Unused children have empty boxes.
 #[derive(Clone, Debug)]
 #[repr(C, align(64))]
-struct Node {
-    low: [[f32; FAN_OUT]; 3],
-    high: [[f32; FAN_OUT]; 3],
-    children: [u32; FAN_OUT],
+pub struct Node {
+    pub low: [[f32; FAN_OUT]; 3],
+    pub high: [[f32; FAN_OUT]; 3],
+    pub children: [u32; FAN_OUT],
 }
 
 /// The boxes hold the road and the default height band above and below it. The root is the last node.
@@ -152,9 +152,24 @@ impl Default for Stack {
 }
 
 impl Node {
+    pub const EMPTY: Self = Self {
+        low: [[f32::INFINITY; FAN_OUT]; 3],
+        high: [[f32::NEG_INFINITY; FAN_OUT]; 3],
+        children: [0; FAN_OUT],
+    };
+
+    /// The box of a child.
+    #[inline(always)]
+    pub fn query(&self, slot: usize) -> Query {
+        Query {
+            low: [0, 1, 2].map(|axis| self.low[axis][slot]),
+            high: [0, 1, 2].map(|axis| self.high[axis][slot]),
+        }
+    }
+
     /// Bit `i` is set if child `i` meets the query.
     #[inline(always)]
-    fn hits<L: Lanes>(&self, lanes: L, query: &Query) -> u32 {
+    pub fn hits<L: Lanes>(&self, lanes: L, query: &Query) -> u32 {
         let mut hits = 0;
         for group in 0..FAN_OUT / L::COUNT {
             let first = group * L::COUNT;
