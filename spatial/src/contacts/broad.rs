@@ -4,7 +4,7 @@
 
 use trackspace_core::lanes::{Kernel, Lanes, set_bits};
 
-use super::{ABSENT, Body};
+use super::Body;
 use crate::index::{FAN_OUT, Node, Query};
 use crate::order::{Entry, Order};
 
@@ -15,25 +15,25 @@ pub struct Tree {
 }
 
 impl Tree {
-    pub fn build(&mut self, entries: &[Entry], ranks: &[u64], bodies: &[Body]) {
+    #[inline(always)]
+    fn build<L: Lanes>(&mut self, lanes: L, entries: &[Entry], bodies: &[Body]) {
         let depth = std::iter::successors(Some(entries.len()), |&count| {
             (count > FAN_OUT).then(|| count.div_ceil(FAN_OUT))
         })
         .count();
         self.levels.resize_with(depth.max(2), Vec::new);
-        self.levels[0].clear();
         self.levels[0].resize(entries.len().div_ceil(FAN_OUT), Node::EMPTY);
         for (node, entries) in self.levels[0].iter_mut().zip(entries.chunks(FAN_OUT)) {
-            for (slot, entry) in
-                entries.iter().enumerate().filter(|(_, entry)| ranks[entry.row as usize] != ABSENT)
-            {
-                let words = &bodies[entry.row as usize].0;
+            for first in (0..FAN_OUT).step_by(L::COUNT) {
+                let words = lanes.transpose(|lane| {
+                    entries.get(first + lane).map_or(&Body::ABSENT.0, |entry| &bodies[entry.row as usize].0)
+                });
                 for (axis, &centre) in words[..3].iter().enumerate() {
                     // The extra covers the rounding of the centre and of these sums.
-                    let reach = words[13] + (words[13] + centre.abs()) * (4.0 * f32::EPSILON);
-                    (node.low[axis][slot], node.high[axis][slot]) = (centre - reach, centre + reach);
+                    let reach = words[13] + (words[13] + lanes.abs(centre)) * lanes.splat(4.0 * f32::EPSILON);
+                    lanes.store(centre - reach, &mut node.low[axis][first..]);
+                    lanes.store(centre + reach, &mut node.high[axis][first..]);
                 }
-                node.children[slot] = entry.row;
             }
         }
         for level in 1..self.levels.len() {
@@ -60,6 +60,18 @@ fn reduce(mut values: [f32; FAN_OUT], pick: impl Fn(f32, f32) -> f32) -> f32 {
         }
     }
     values[0]
+}
+
+/// Builds the tree over the cars in their order.
+pub struct Build<'a>(pub &'a mut Tree, pub &'a [Entry], pub &'a [Body]);
+
+impl Kernel for Build<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Lanes>(self, lanes: L) {
+        self.0.build(lanes, self.1, self.2);
+    }
 }
 
 /// Finds the pairs of rows of one group whose world boxes meet.
@@ -113,12 +125,29 @@ impl Search<'_> {
     fn pair_blocks<L: Lanes>(&mut self, lanes: L, first: usize, second: usize, second_box: &Query) {
         let (own, other, entries) =
             (&self.tree.levels[0][first], &self.tree.levels[0][second], self.order.entries());
-        for slot in set_bits(own.hits(lanes, second_box)) {
-            let later = if first == second { !1 << slot } else { u32::MAX };
-            for other_slot in set_bits(other.hits(lanes, &own.query(slot)) & later) {
-                if entries[first * FAN_OUT + slot].group == entries[second * FAN_OUT + other_slot].group {
-                    self.pairs.push([own.children[slot], other.children[other_slot]]);
-                }
+        // All the tests come first, and then their results, which keeps unpredictable branches few.
+        let mut meets = [0_u64; FAN_OUT / 4];
+        if first == second {
+            for slot in 0..FAN_OUT - 1 {
+                meets[slot / 4] |=
+                    u64::from(own.hits(lanes, &own.query(slot)) & !1 << slot) << (FAN_OUT * (slot % 4));
+            }
+        } else {
+            for slot in set_bits(own.hits(lanes, second_box)).map(|slot| slot % FAN_OUT) {
+                meets[slot / 4] |= u64::from(other.hits(lanes, &own.query(slot))) << (FAN_OUT * (slot % 4));
+            }
+        }
+        let mut words =
+            meets.iter().enumerate().fold(0_u32, |words, (word, &bits)| words | u32::from(bits != 0) << word);
+        while words != 0 {
+            let word = words.trailing_zeros() as usize % meets.len();
+            let bit = 64 * word + meets[word].trailing_zeros() as usize;
+            meets[word] &= meets[word] - 1;
+            words &= !(u32::from(meets[word] == 0) << word);
+            let (a, b) =
+                (entries[first * FAN_OUT + bit / FAN_OUT], entries[second * FAN_OUT + bit % FAN_OUT]);
+            if a.group == b.group {
+                self.pairs.push([a.row, b.row]);
             }
         }
     }

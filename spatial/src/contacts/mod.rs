@@ -8,7 +8,7 @@ use trackspace_core::lanes::Line;
 
 use crate::order::{Entry, METRE_BITS, Order, rank_of_metres};
 use crate::{BatchError, Boxes, Status, Tracker};
-use broad::{Search, Tree};
+use broad::{Build, Search, Tree};
 pub use edges::EdgeContact;
 use narrow::Separate;
 
@@ -49,6 +49,15 @@ pub struct Contacts {
 #[repr(align(64))]
 struct Body(Line);
 
+impl Body {
+    /// Its world box is empty.
+    const ABSENT: Self = {
+        let mut words = [0.0; 16];
+        words[13] = f32::NEG_INFINITY;
+        Self(words)
+    };
+}
+
 impl Contacts {
     /// A detector that has seen no cars.
     pub fn new() -> Self {
@@ -77,16 +86,18 @@ impl Contacts {
             },
             |_, _| {},
         );
-        self.tree.build(self.order.entries(), &self.ranks, &self.bodies);
+        backend.run(Build(&mut self.tree, self.order.entries(), &self.bodies));
         self.candidates.clear();
         backend.run(Search { tree: &self.tree, order: &self.order, pairs: &mut self.candidates });
-        self.candidates
-            .iter_mut()
-            .filter(|[a, b]| keys[*a as usize] > keys[*b as usize])
-            .for_each(|pair| pair.swap(0, 1));
+        for pair in &mut self.candidates {
+            let lower = usize::from(keys[pair[1] as usize] < keys[pair[0] as usize]);
+            *pair = [pair[lower], pair[1 - lower]];
+        }
         self.contacts.clear();
         backend.run(Separate { bodies: &self.bodies, pairs: &self.candidates, contacts: &mut self.contacts });
-        self.contacts.sort_unstable_by_key(|contact| contact.rows.map(|row| keys[row]));
+        self.contacts.sort_unstable_by_key(|contact| {
+            u128::from(keys[contact.rows[0]]) << 64 | u128::from(keys[contact.rows[1]])
+        });
         Ok(&self.contacts)
     }
 
@@ -123,7 +134,7 @@ impl Contacts {
             (fixes.s(), fixes.route(), fixes.status(), fixes.offset(), fixes.height());
         for (row, (rank, body)) in self.ranks.iter_mut().zip(&mut self.bodies).enumerate() {
             let Some((centre, [qx, qy, qz, qw], [a, b, c])) = boxes.get(row).filter(|_| active[row]) else {
-                *rank = ABSENT;
+                (*rank, *body) = (ABSENT, Body::ABSENT);
                 continue;
             };
             let [x, y, z] = centre.as_array().map(|value| value as f32);
