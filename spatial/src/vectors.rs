@@ -1,7 +1,7 @@
 //! The input stage: positions and directions in any common layout, brought into lanes.
 
 use trackspace_core::Axes;
-use trackspace_core::lanes::{Lanes, MAX_LANES, V3};
+use trackspace_core::lanes::{Lanes, MAX_LANES, V3, prefetch};
 
 use crate::{BatchError, Pose};
 
@@ -155,6 +155,14 @@ impl<'a> Vectors<'a> {
     /// Whether they have only the horizontal components.
     pub fn is_flat(&self) -> bool {
         self.flat
+    }
+
+    /// Asks for a group of vectors from a row on, in the layout that takes the most cache lines.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, first: usize) {
+        if let Data::Double(Layout::Triples(triples)) = self.data {
+            (0..6).for_each(|line| prefetch(triples.as_flattened(), 3 * first + 8 * line));
+        }
     }
 
     /// One vector, in the internal axes.

@@ -3,7 +3,7 @@
 //! A lane is accepted only where [`Follower::follow`] is certain to give the same bits. Any other takes
 //! that path, with its row untouched.
 
-use trackspace_core::lanes::{Kernel, Lanes, set_bits};
+use trackspace_core::lanes::{Kernel, Lanes, MAX_LANES, prefetch, set_bits};
 use trackspace_core::packed::prefetch_cell;
 
 use super::follow::Follower;
@@ -14,6 +14,8 @@ use crate::resolve::quad::{self, Point, Problem, Root, Solution};
 
 /// Rows between asking for a car's gates and using them.
 const PREFETCH_ROWS: usize = 64;
+/// From this many rows the columns are no longer in the nearer caches.
+const UNCACHED_ROWS: usize = 32_768;
 /// Vectors that take each step together.
 const BLOCK: usize = 4;
 
@@ -64,6 +66,7 @@ impl Kernel for Tick<'_, '_> {
             }
             for vector in 0..vectors {
                 self.prefetch::<L>(row(vector), 1);
+                self.prefetch_columns(row(vector));
                 if let Some(problem) = &problems[vector] {
                     roots[vector] = Some(problem.root(lanes));
                 }
@@ -114,6 +117,25 @@ impl Tick<'_, '_> {
             for &guess in guesses {
                 prefetch_cell(&self.follower.resolver.model.packed, guess);
             }
+        }
+    }
+
+    /// Asks for the rows that the last step will read and write. So many streams outrun the processor's own guesses.
+    #[inline(always)]
+    fn prefetch_columns(&self, row: usize) {
+        let Follower { fixes, history, .. } = &self.follower;
+        if self.positions.len() >= UNCACHED_ROWS && row.is_multiple_of(MAX_LANES) {
+            for column in [&fixes.s, &fixes.progress] {
+                prefetch(column, row);
+                prefetch(column, row + MAX_LANES / 2);
+            }
+            for column in [&fixes.step, &fixes.v, &fixes.offset, &fixes.height, &fixes.left, &fixes.right] {
+                prefetch(column, row);
+            }
+            for column in [&history.cell, &history.laps] {
+                prefetch(column, row);
+            }
+            self.positions.prefetch(self.first + row + PREFETCH_ROWS);
         }
     }
 
