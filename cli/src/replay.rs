@@ -1,6 +1,6 @@
 //! Feeds a log through the tracker, a tick at a time, in constant memory.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use trackspace::formats::{LogReader, Sample};
@@ -8,6 +8,7 @@ use trackspace::{Axes, Car, Engine, Fix, HeightBand, Hint, Locator, Track, Track
 
 use crate::failure::{Failure, Outcome};
 use crate::input::{self, name_of};
+use crate::options::{EngineOptions, TrackOptions};
 use crate::output::tell;
 
 /// Independent points that are looked up together.
@@ -22,13 +23,13 @@ fn not_negative(text: &str) -> Result<f64, String> {
 
 #[derive(Args)]
 #[command(next_help_heading = "Tracking options")]
-pub struct TrackingOptions {
+struct TrackingOptions {
     /// The heights between which a car is on the road [default: -1 5]
     #[arg(long, num_args = 2, value_names = ["LOW", "HIGH"], allow_negative_numbers = true, action = clap::ArgAction::Set)]
     height_band: Vec<f64>,
     /// Take the cars to be on the road's surface, whatever heights the log gives
     #[arg(long)]
-    pub ignore_height: bool,
+    ignore_height: bool,
     /// Road widths that a car must travel along another stretch to be relocated
     #[arg(long, value_name = "N", default_value_t = TrackingRules::default().stray_widths, value_parser = not_negative)]
     stray_widths: f64,
@@ -41,7 +42,7 @@ pub struct TrackingOptions {
 }
 
 impl TrackingOptions {
-    pub fn rules(&self) -> Outcome<TrackingRules> {
+    fn rules(&self) -> Outcome<TrackingRules> {
         let mut rules = TrackingRules::default();
         if let [low, high] = self.height_band[..] {
             rules.band = HeightBand::new(low, high).map_err(|error| Failure::Usage(error.to_string()))?;
@@ -49,6 +50,45 @@ impl TrackingOptions {
         (rules.stray_widths, rules.teleport_distance) = (self.stray_widths, self.teleport_distance);
         rules.teleport_speed = self.teleport_speed;
         Ok(rules)
+    }
+}
+
+/// What every command that follows the cars of a log takes.
+#[derive(Args)]
+pub struct LogOptions {
+    /// The track file or folder
+    track: Option<PathBuf>,
+    /// A table with x,y or lat,lon, and optionally z, time, car and reset; or a GPX file
+    positions: Option<PathBuf>,
+    #[command(flatten)]
+    options: TrackOptions,
+    #[command(flatten)]
+    tracking: TrackingOptions,
+    #[command(flatten)]
+    engine: EngineOptions,
+}
+
+/// An open log, with an empty tracker on its track.
+pub struct OpenLog<'a> {
+    pub path: &'a Path,
+    pub log: LogReader<'static>,
+    pub tracker: Tracker,
+    /// Only the horizontal components count.
+    pub flat: bool,
+}
+
+impl LogOptions {
+    /// See [`input::open`] for `prints_rows`.
+    pub fn open(&self, prints_rows: bool) -> Outcome<OpenLog<'_>> {
+        let (track, path) =
+            self.options.split(self.track.as_deref(), self.positions.as_deref(), "POSITIONS")?;
+        let (engine, rules) = (self.engine.engine(Engine::new())?, self.tracking.rules()?);
+        let track = self.options.load(track)?.track;
+        let (tracker, log) = (
+            Tracker::new(&track, 0).with_engine(engine).with_rules(rules)?,
+            open_log(path, &track, prints_rows)?,
+        );
+        Ok(OpenLog { path, flat: self.tracking.ignore_height || !log.has_height(), log, tracker })
     }
 }
 
@@ -97,19 +137,15 @@ pub struct Replay<'a> {
 }
 
 impl<'a> Replay<'a> {
-    pub fn new(
-        log: LogReader<'a>,
-        track: &Track,
-        engine: Engine,
-        rules: TrackingRules,
-        ignore_height: bool,
-    ) -> Outcome<Self> {
-        Ok(Self {
+    pub fn new(log: LogReader<'a>, tracker: Tracker, flat: bool) -> Self {
+        Self {
             has_history: log.has_history(),
-            flat: ignore_height || !log.has_height(),
+            flat,
             log,
-            tracker: Tracker::new(track, 0).with_engine(engine.clone()).with_rules(rules)?,
-            locator: Locator::new(track).with_engine(engine).with_band(rules.band),
+            locator: Locator::new(tracker.track())
+                .with_engine(tracker.engine().clone())
+                .with_band(tracker.rules().band),
+            tracker,
             seen: Vec::new(),
             batch: Vec::new(),
             batches: 1,
@@ -117,7 +153,7 @@ impl<'a> Replay<'a> {
             positions: Vec::new(),
             seconds: Vec::new(),
             first_backward_line: None,
-        })
+        }
     }
 
     /// Calls `visit` for each row in order. The rows before a bad one are visited before the error is returned.

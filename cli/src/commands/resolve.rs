@@ -1,15 +1,12 @@
-use std::path::PathBuf;
-
 use clap::Args;
 use trackspace::formats::Sample;
-use trackspace::{Engine, Fix, Track};
+use trackspace::{Fix, Track};
 use trackspace_formats::spreadsheet_text;
 
 use crate::failure::Outcome;
 use crate::input::name_of;
-use crate::options::{EngineOptions, TrackOptions};
 use crate::output::{Rows, just_under, tell};
-use crate::replay::{Replay, TrackingOptions, open_log};
+use crate::replay::{LogOptions, OpenLog, Replay};
 
 const HEADER: &str = "time,car,s,u,v,offset,height,left,right,progress,route,status,relocated";
 /// Enough for a micrometre of 1,000 km, and of a road 200 m wide.
@@ -22,28 +19,15 @@ const V_DECIMALS: u32 = 8;
     override_usage = "trackspace resolve [OPTIONS] <TRACK> <POSITIONS>\n       trackspace resolve [OPTIONS] --edges <A> <B> <POSITIONS>"
 )]
 pub struct Resolve {
-    /// The track file or folder
-    track: Option<PathBuf>,
-    /// A table with x,y or lat,lon, and optionally z, time, car and reset; or a GPX file
-    positions: Option<PathBuf>,
     #[command(flatten)]
-    options: TrackOptions,
-    #[command(flatten)]
-    tracking: TrackingOptions,
-    #[command(flatten)]
-    engine: EngineOptions,
+    input: LogOptions,
 }
 
 impl Resolve {
     pub fn run(self) -> Outcome {
-        let (track, path) =
-            self.options.split(self.track.as_deref(), self.positions.as_deref(), "POSITIONS")?;
-        let (engine, rules) = (self.engine.engine(Engine::new())?, self.tracking.rules()?);
-        let track = self.options.load(track)?.track;
-        let (name, log) = (name_of(path), open_log(path, &track, true)?);
-        let mut replay = Replay::new(log, &track, engine, rules, self.tracking.ignore_height)?;
-
-        let mut printer = Printer::new(&track);
+        let OpenLog { path, log, tracker, flat } = self.input.open(true)?;
+        let (name, mut printer) = (name_of(path), Printer::new(tracker.track()));
+        let mut replay = Replay::new(log, tracker, flat);
         let outcome =
             replay.for_each(|log, sample, fix| Ok(printer.print(log.car_name(sample.car), sample, fix)?));
         printer.rows.flush()?;

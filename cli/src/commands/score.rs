@@ -1,16 +1,14 @@
 use std::io;
-use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use serde_json::json;
-use trackspace::Engine;
 use trackspace::race::{ClassicRule, FairRule, Score, Scorer, Scoring};
 
 use crate::failure::{Failure, Outcome};
 use crate::input::name_of;
-use crate::options::{EngineOptions, TrackOptions, finite};
+use crate::options::finite;
 use crate::output::{print_json, print_table, printable};
-use crate::replay::{Replay, TrackingOptions, open_log, runs_backwards};
+use crate::replay::{LogOptions, OpenLog, Replay, runs_backwards};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Rule {
@@ -57,33 +55,21 @@ impl ScoringOptions {
     override_usage = "trackspace score [OPTIONS] <TRACK> <POSITIONS>\n       trackspace score [OPTIONS] --edges <A> <B> <POSITIONS>"
 )]
 pub struct Precision {
-    /// The track file or folder
-    track: Option<PathBuf>,
-    /// A table with x,y or lat,lon, and optionally z, time, car and reset; or a GPX file
-    positions: Option<PathBuf>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
     #[command(flatten)]
     scoring: ScoringOptions,
     #[command(flatten)]
-    options: TrackOptions,
-    #[command(flatten)]
-    tracking: TrackingOptions,
-    #[command(flatten)]
-    engine: EngineOptions,
+    input: LogOptions,
 }
 
 impl Precision {
     pub fn run(self) -> Outcome {
-        let (track, path) =
-            self.options.split(self.track.as_deref(), self.positions.as_deref(), "POSITIONS")?;
-        let (engine, rules) = (self.engine.engine(Engine::new())?, self.tracking.rules()?);
-        let track = self.options.load(track)?.track;
-        let mut scorer =
-            Scorer::new(&track, self.scoring.scoring()).map_err(|error| Failure::Usage(error.to_string()))?;
-        let mut replay =
-            Replay::new(open_log(path, &track, false)?, &track, engine, rules, self.tracking.ignore_height)?;
+        let OpenLog { path, log, tracker, flat } = self.input.open(false)?;
+        let mut scorer = Scorer::new(tracker.track(), self.scoring.scoring())
+            .map_err(|error| Failure::Usage(error.to_string()))?;
+        let mut replay = Replay::new(log, tracker, flat);
         // Bare points are one car's run here.
         replay.has_history = true;
         let mut names: Vec<String> = Vec::new();

@@ -1,20 +1,19 @@
 use std::io::{self, BufWriter, Write};
-use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
+use trackspace::Vectors;
 use trackspace::race::{
     CarSize, Checkpoint, Detail, Event, EventKind, EventSet, Gap, LogResult, LogTimer, RaceRules, Standing,
     TrackLimits,
 };
-use trackspace::{Engine, Tracker, Vectors};
 
 use super::score::ScoringOptions;
 use crate::failure::{Failure, Outcome};
 use crate::input::name_of;
-use crate::options::{EngineOptions, TrackOptions, finite, positive};
+use crate::options::{finite, positive};
 use crate::output::{clock, print_json, print_table, printable};
-use crate::replay::{TrackingOptions, as_input, open_log, runs_backwards};
+use crate::replay::{LogOptions, OpenLog, as_input, runs_backwards};
 
 /// Events that the readable output lists.
 const EVENTS_SHOWN: usize = 40;
@@ -43,10 +42,6 @@ fn checkpoint(text: &str) -> Result<Checkpoint, String> {
     override_usage = "trackspace timing [OPTIONS] <TRACK> <POSITIONS>\n       trackspace timing [OPTIONS] --edges <A> <B> <POSITIONS>"
 )]
 pub struct Timing {
-    /// The track file or folder
-    track: Option<PathBuf>,
-    /// A table with time and x,y or lat,lon, and optionally z, car and reset; or a GPX file
-    positions: Option<PathBuf>,
     /// The laps after which a car finishes [default: none finishes a circuit]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     laps: Option<u32>,
@@ -74,25 +69,15 @@ pub struct Timing {
     #[command(flatten)]
     scoring: ScoringOptions,
     #[command(flatten)]
-    options: TrackOptions,
-    #[command(flatten)]
-    tracking: TrackingOptions,
-    #[command(flatten)]
-    engine: EngineOptions,
+    input: LogOptions,
 }
 
 impl Timing {
     pub fn run(self) -> Outcome {
-        let (track, path) =
-            self.options.split(self.track.as_deref(), self.positions.as_deref(), "POSITIONS")?;
-        let (engine, tracking) = (self.engine.engine(Engine::new())?, self.tracking.rules()?);
-        let track = self.options.load(track)?.track;
-        let tracker = Tracker::new(&track, 0).with_engine(engine).with_rules(tracking)?;
-        let mut timer =
-            LogTimer::new(tracker, self.rules(), CarSize::new(CarSize::default().length(), self.car_width)?)?;
-
-        let mut log = open_log(path, &track, false)?;
-        let (flat, mut last_times) = (self.tracking.ignore_height || !log.has_height(), Vec::new());
+        let OpenLog { path, mut log, tracker, flat } = self.input.open(false)?;
+        let (axes, size) =
+            (tracker.track().axes(), CarSize::new(CarSize::default().length(), self.car_width)?);
+        let (mut timer, mut last_times) = (LogTimer::new(tracker, self.rules(), size)?, Vec::new());
         while let Some(sample) = log.next().transpose()? {
             let time = sample.time.ok_or_else(|| {
                 Failure::Input(format!("{}: timing needs a column named time", name_of(path)))
@@ -101,7 +86,7 @@ impl Timing {
             if time < std::mem::replace(&mut last_times[sample.car], time) {
                 return Err(runs_backwards(path, sample.line));
             }
-            let position = as_input(sample.position, flat, track.axes());
+            let position = as_input(sample.position, flat, axes);
             timer.add(
                 sample.car,
                 time,
