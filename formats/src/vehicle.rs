@@ -6,9 +6,14 @@ use serde::Deserialize;
 use trackspace_drive::Vehicle;
 
 use crate::error::{FormatError, Result};
-use crate::table::Table;
-use crate::table::heading::Heading;
+use crate::table::heading::{Quantity, Role};
+use crate::table::{Column, Table};
 use crate::text;
+
+const SPEED: Role = Role::new(Quantity::Plain, &["v_mps", "v", "speed", "speed_mps"]);
+const ALONG: Role = Role::new(Quantity::Plain, &["ax_max_mps2", "ax_max", "along"]);
+const ACROSS: Role = Role::new(Quantity::Plain, &["ay_max_mps2", "ay_max", "across"]);
+const LIMIT: Role = Role::new(Quantity::Plain, &["ax_max_machines_mps2", "accel", "radius"]);
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -54,27 +59,37 @@ pub fn load_vehicle(path: impl AsRef<Path>) -> Result<Vehicle> {
     Ok(vehicle)
 }
 
-/// Reads a table of `N` columns, the first of which is a speed, for a [`Vehicle`]. Columns count by their order,
-/// and are in metres and seconds.
+/// Reads a table of `N` columns, the first of which is a speed, for a [`Vehicle`]. It is in metres and seconds.
+/// Columns whose names are not known count by their order.
 ///
 /// # Errors
 /// Names the file, the line and the cause.
 pub fn load_speed_table<const N: usize>(path: impl AsRef<Path>) -> Result<Vec<[f64; N]>> {
     let bytes = text::read_file(path.as_ref())?;
-    let is_header = |headings: &[Heading]| {
-        headings.len() > 1 && ["v", "vmps", "speed", "speedmps"].iter().any(|name| headings[0].is(name))
-    };
     let read = || {
         let wanted = format!("speed in m/s and {} more", N - 1);
-        let mut table = Table::open(bytes.as_slice(), is_header, &wanted)?;
-        let columns = table.unnamed_columns().unwrap_or(table.headings().len());
-        if columns != N {
-            return Err(table.header_error(format!("the table has {columns} columns; expected {wanted}")));
-        }
+        let mut table = Table::open(
+            bytes.as_slice(),
+            |headings| headings.len() > 1 && SPEED.is_among(headings),
+            &wanted,
+        )?;
+        let count = table.unnamed_columns().unwrap_or(table.headings().len());
+        let roles: &[Role] = if N == 3 { &[SPEED, ALONG, ACROSS] } else { &[SPEED, LIMIT] };
+        let named: Vec<Column> =
+            roles.iter().filter_map(|&role| table.column(role).transpose()).collect::<Result<_>>()?;
+        let columns = match <[Column; N]>::try_from(named) {
+            Ok(named) => named,
+            Err(_) if count == N && table.headings().get(..1).is_none_or(|first| SPEED.is_among(first)) => {
+                std::array::from_fn(|index| table.nth(index))
+            }
+            Err(_) => {
+                return Err(table.header_error(format!("the table has {count} columns; expected {wanted}")));
+            }
+        };
         if table.unnamed_columns().is_some() {
             table.assume(&["number"; N]);
         }
-        let (columns, mut rows): ([_; N], _) = (std::array::from_fn(|index| table.nth(index)), Vec::new());
+        let mut rows = Vec::new();
         while table.next_row()? {
             let mut row = [0.0; N];
             for (value, column) in row.iter_mut().zip(columns) {

@@ -28,7 +28,7 @@ fn a_vehicle_comes_from_files_and_options() {
         ("road.csv", STRAIGHT),
         ("car.json", r#"{"accel": 2, "top_speed": 200}"#),
         ("typo.json", "{\n\"gripp\": 2}"),
-        ("engine.csv", "# v_mps,a\n0,8\n"),
+        ("engine.csv", "accel,speed\n8,0\n"),
     ];
     let shell = Shell::with(&files);
     let time = |options: &str| {
