@@ -51,12 +51,6 @@ impl Section {
         lerp(self.left, self.right, (v + 1.0) / 2.0) + unit_or_zero(self.up) * height
     }
 
-    /// The `v` of an offset from the centre point.
-    #[inline]
-    pub fn v_of(&self, offset: f64) -> f64 {
-        2.0 * (offset / self.across().mag().max(f64::MIN_POSITIVE) + self.share) - 1.0
-    }
-
     /// The section a fraction of the way to another.
     #[inline]
     pub fn blend(&self, other: &Self, t: f64) -> Self {

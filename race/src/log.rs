@@ -3,7 +3,7 @@
 use trackspace_core::math::lerp;
 use trackspace_spatial::{BatchError, Car, Hint, Status, Tracker, Transition, Vectors};
 
-use crate::standings::{Standings, passing_time, running_rank};
+use crate::standings::{Standings, is_overtake, passing_time, running_rank};
 use crate::{CarSize, CarState, Detail, Event, EventKind, Gap, Race, RaceRules, Standing};
 
 /// A car's distance at a time, and whether it drove there from the sample before.
@@ -186,7 +186,7 @@ impl LogTimer {
             for [row, other] in standings.passes.iter().map(|pair| pair.map(|row| row as usize)) {
                 let started = self.passages[row][0].time.max(self.passages[other][0].time);
                 let [passer, passed] = [row, other].map(|row| [earlier[row], distances[row]]);
-                if passed[0] - passer[0] > 1e-4 || started < before {
+                if is_overtake(passer, passed, started, before) {
                     let (time, detail) = (
                         passing_time(passer, passed, [before, now]),
                         Detail::Overtake { row: other, key: keys[other] },

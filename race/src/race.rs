@@ -4,7 +4,7 @@ use trackspace_core::lanes::{Kernel, Scalar};
 use trackspace_spatial::{BatchError, Car, Hint, Tracker, Vectors};
 
 use crate::event::{EventLog, SPARE_EVENTS};
-use crate::standings::passing_time;
+use crate::standings::{is_overtake, passing_time};
 use crate::state::State;
 use crate::timing::{CarState, Record, Steward, Sweep};
 use crate::{CarSize, Detail, Event, EventKind, RaceRules};
@@ -292,9 +292,8 @@ impl Race {
             [live.distance.values()[row] - step, live.distance.values()[row]]
         };
         for [row, other] in standings.passes.iter().map(|pair| pair.map(|row| row as usize)) {
-            // Cars that start level are ordered by key, and to leave that order is no overtake.
             let (passer, passed) = (distances(row), distances(other));
-            if passed[0] - passer[0] > 1e-4 || records[row].joined.max(records[other].joined) < times[0] {
+            if is_overtake(passer, passed, records[row].joined.max(records[other].joined), times[0]) {
                 let detail = Detail::Overtake { row: other, key: tracker.keys()[other] };
                 self.log.add(tracker, row, passing_time(passer, passed, times), EventKind::Overtake, detail);
             }

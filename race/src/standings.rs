@@ -97,6 +97,12 @@ impl Standings {
     }
 }
 
+/// Whether a change of order is an overtake, from each car's distance at the start and the end of some time.
+/// Cars that start level (within 0.1 mm) are ordered by key, and to leave that order is no overtake.
+pub fn is_overtake(passer: [f64; 2], passed: [f64; 2], later_start: f64, from: f64) -> bool {
+    passed[0] - passer[0] > 1e-4 || later_start < from
+}
+
 /// When one car drew level with another, from each one's distance at the start and the end of some time.
 pub fn passing_time(passer: [f64; 2], passed: [f64; 2], [from, to]: [f64; 2]) -> f64 {
     let fraction = (passed[0] - passer[0]) / ((passer[1] - passer[0]) - (passed[1] - passed[0]));
