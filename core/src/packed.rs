@@ -1,17 +1,14 @@
 //! One cache line per gate, derived from the table, for cars that are scattered over the track.
 
-use bytemuck::{Pod, Zeroable};
 use ultraviolet::DVec3;
 
-use crate::lanes::{Lanes, Line, V3, prefetch};
+use crate::lanes::{AlignedLine, Lanes, V3, prefetch};
 use crate::order::{self, Order};
 use crate::route::Route;
 use crate::table::GateTable;
 
 /// The words of a [`GateLanes`], for one gate.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub struct PackedGate(pub Line);
+pub type PackedGate = AlignedLine;
 
 /// One gate per lane. The sum of a high and a low part keeps 48 bits, so that differences between nearby
 /// points are exact to a micrometre anywhere in the world.
@@ -85,5 +82,5 @@ fn pack_gate(table: &GateTable, row: usize, order: [Order; 2]) -> PackedGate {
     words[6..9].copy_from_slice(&high(gate.across()));
     words[9..12].copy_from_slice(&high(gate.up));
     words[12..].copy_from_slice(&[gate.share as f32, s as f32, low(s), f32::from_bits(Order::pack(order))]);
-    PackedGate(words)
+    AlignedLine(words)
 }

@@ -59,11 +59,16 @@ impl LogTimer {
         position: impl Into<Vectors<'a>>,
         reset: bool,
     ) -> Result<(), BatchError> {
+        let position = position.into();
+        BatchError::check_length("positions", 1, position.len())?;
+        BatchError::check("a car's time", "finite", time, time.is_finite())?;
         while self.passages.len() <= car {
             self.race.join(Car::new(self.passages.len() as u64), self.size)?;
             self.passages.push(Vec::new());
         }
         if reset {
+            // A sample that is refused must change nothing.
+            self.race.seconds_since(car, time)?;
             self.race.reset(car, Hint::none())?;
         }
         let was_racing = matches!(self.race.state.records[car].state, CarState::Waiting | CarState::Running);

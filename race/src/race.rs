@@ -38,6 +38,9 @@ pub struct Race {
     reserved_rows: usize,
     jumpers: Vec<u32>,
     newcomers: Vec<u32>,
+    /// Working memory of [`Self::update_rows`].
+    sorted_rows: Vec<usize>,
+    seconds: Vec<f64>,
 }
 
 impl Race {
@@ -49,7 +52,16 @@ impl Race {
         rules.check(tracker.track())?;
         let state = State::new(tracker, &rules)?;
         let log = EventLog { wanted: rules.events, events: Vec::new() };
-        Ok(Self { rules, state, log, reserved_rows: 0, jumpers: Vec::new(), newcomers: Vec::new() })
+        Ok(Self {
+            rules,
+            state,
+            log,
+            reserved_rows: 0,
+            jumpers: Vec::new(),
+            newcomers: Vec::new(),
+            sorted_rows: Vec::new(),
+            seconds: Vec::new(),
+        })
     }
 
     /// Moves the clock on by `seconds`, takes one position per row, and gives the tick's events.
@@ -61,8 +73,15 @@ impl Race {
         positions: impl Into<Vectors<'a>>,
         seconds: f64,
     ) -> Result<&[Event], BatchError> {
-        let (positions, rows) = (positions.into(), 0..self.tracker().rows());
+        self.update_in_stages(positions.into(), seconds, || {})
+    }
+
+    /// As [`Self::update`], telling when the positions have been resolved.
+    #[doc(hidden)]
+    pub fn update_in_stages(&mut self, positions: Vectors<'_>, seconds: f64, resolved: impl FnOnce()) -> Result<&[Event], BatchError> {
+        let rows = 0..self.tracker().rows();
         self.state.tracker.update(positions, seconds)?;
+        resolved();
         let (before, time, backend) =
             (self.state.time, self.state.time + seconds, self.tracker().engine().backend());
         self.begin_tick();
@@ -93,22 +112,18 @@ impl Race {
         times: &[f64],
     ) -> Result<&[Event], BatchError> {
         BatchError::check_length("times", rows.len(), times.len())?;
-        let (positions, mut sorted) = (positions.into(), rows.to_vec());
+        let (positions, mut sorted, mut seconds) =
+            (positions.into(), std::mem::take(&mut self.sorted_rows), std::mem::take(&mut self.seconds));
+        rows.clone_into(&mut sorted);
         sorted.sort_unstable();
         let repeated = sorted.windows(2).find(|pair| pair[0] == pair[1]).map(|pair| pair[0] as f64);
         BatchError::check("a row", "listed only once", repeated.unwrap_or(0.0), repeated.is_none())?;
-        let elapsed = |(&row, &time): (&usize, &f64)| {
-            let last = *self.state.live.time.values().get(row).ok_or(BatchError::NoSuchCar(row))?;
-            BatchError::check(
-                "a car's time",
-                "finite, and not before its last",
-                time,
-                time.is_finite() && time >= last,
-            )?;
-            Ok(if last.is_finite() { time - last } else { 0.0 })
-        };
-        let seconds = rows.iter().zip(times).map(elapsed).collect::<Result<Vec<f64>, BatchError>>()?;
+        seconds.clear();
+        for (&row, &time) in rows.iter().zip(times) {
+            seconds.push(self.seconds_since(row, time)?);
+        }
         self.state.tracker.update_rows(rows, positions, &seconds)?;
+        (self.sorted_rows, self.seconds) = (sorted, seconds);
         self.begin_tick();
         for (index, (&row, &time)) in rows.iter().zip(times).enumerate() {
             Sweep {
@@ -151,7 +166,7 @@ impl Race {
         state.laps[row].clear();
         state.scorer.iter_mut().for_each(|scorer| scorer.clear(row));
         if self.rules.standings {
-            state.standings.order.remove(row);
+            state.standings.order.retain(|entry| entry.row as usize != row);
             state.standings.positions[row] = 0;
         }
         if self.rules.traffic {
@@ -205,6 +220,23 @@ impl Race {
         &self.log.events
     }
 
+    /// The time step that takes a car to a time on the race's clock.
+    pub(crate) fn seconds_since(&self, row: usize, time: f64) -> Result<f64, BatchError> {
+        let last = *self.state.live.time.values().get(row).ok_or(BatchError::NoSuchCar(row))?;
+        BatchError::check(
+            "a car's time",
+            "finite, and not before its last",
+            time,
+            time.is_finite() && time >= last,
+        )?;
+        Ok(if last.is_finite() { time - last } else { 0.0 })
+    }
+
+    /// The samples that are kept of each car's past.
+    fn gap_samples(&self) -> usize {
+        if self.rules.standings { self.rules.gap_samples } else { 0 }
+    }
+
     fn drop_out(&mut self, row: usize, to: CarState, from: &[CarState]) -> Result<(), BatchError> {
         let before = self.record(row).ok_or(BatchError::NoSuchCar(row))?.state;
         if from.contains(&before) {
@@ -252,7 +284,7 @@ impl Race {
             self.reserved_rows = rows;
             self.log.events.reserve(rows + SPARE_EVENTS);
             self.jumpers.reserve(rows);
-            self.state.past.reserve(if self.rules.standings { self.rules.gap_samples } else { 0 }, rows);
+            self.state.past.reserve(self.gap_samples(), rows);
         }
     }
 
@@ -285,6 +317,7 @@ impl Race {
     fn end_tick(&mut self, times: [f64; 2]) -> &[Event] {
         (self.state.time, self.state.exits) = (times[1], self.state.exits + 1);
         self.reorder(self.rules.events.contains(EventKind::Overtake));
+        let gap_samples = self.gap_samples();
         let State { tracker, live, records, standings, past, .. } = &mut self.state;
         let distances = |row: usize| {
             let step =
@@ -298,7 +331,7 @@ impl Race {
                 self.log.add(tracker, row, passing_time(passer, passed, times), EventKind::Overtake, detail);
             }
         }
-        past.record(times[1], if self.rules.standings { self.rules.gap_samples } else { 0 }, live);
+        past.record(times[1], gap_samples, live);
         self.log.sort();
         &self.log.events
     }

@@ -172,6 +172,12 @@ impl Checkpoint {
     pub fn route(self, route: usize) -> Self {
         Self { route: Some(route), ..self }
     }
+
+    /// Its `s` and route, if it is only on one.
+    #[doc(hidden)]
+    pub fn on_route(self) -> Option<(f64, usize)> {
+        self.route.map(|route| (self.s, route))
+    }
 }
 
 /// How much of a car must be past an edge for it to be off the track. Outside the height band it always is.

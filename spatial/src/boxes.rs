@@ -7,13 +7,17 @@ use ultraviolet::DVec3;
 use crate::pose::turned_axes;
 use crate::{BatchError, Vectors};
 
+/// The range of a rotation's squared length, and the greatest coordinate or half size, that make a box.
+pub const ROTATIONS: [f32; 2] = [1e-18, 1e18];
+pub const LARGEST: f32 = 1e15;
+
 /// Borrowed boxes, one per row. A box with a number that is not finite, a negative size or a zero rotation
 /// touches nothing.
 #[derive(Clone, Copy, Debug)]
 pub struct Boxes<'a> {
     pub(crate) centres: Vectors<'a>,
-    rotations: &'a [[f32; 4]],
-    half_sizes: &'a [[f32; 3]],
+    pub(crate) rotations: &'a [[f32; 4]],
+    pub(crate) half_sizes: &'a [[f32; 3]],
 }
 
 impl<'a> Boxes<'a> {
@@ -55,9 +59,12 @@ impl<'a> Boxes<'a> {
             self.rotations[row],
             self.half_sizes[row.min(self.half_sizes.len() - 1)],
         );
-        let is_rotation = (1e-18..=1e18).contains(&rotation.iter().map(|part| part * part).sum::<f32>());
-        (is_rotation && centre.mag_sq() <= 1e30 && half.iter().all(|extent| (0.0..=1e15).contains(extent)))
-            .then_some((centre, rotation, half))
+        let is_rotation =
+            (ROTATIONS[0]..=ROTATIONS[1]).contains(&rotation.iter().map(|part| part * part).sum::<f32>());
+        (is_rotation
+            && centre.mag_sq() <= f64::from(LARGEST * LARGEST)
+            && half.iter().all(|extent| (0.0..=LARGEST).contains(extent)))
+        .then_some((centre, rotation, half))
     }
 
     /// The corners, in the frame that the centres are local to. Bit `k` of a corner's index is its side on axis `k`.

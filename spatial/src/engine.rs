@@ -116,6 +116,30 @@ impl Engine {
         self.backend
     }
 
+    /// Does the work inside the pool if `is_large`, so that its batches do not each have to enter it.
+    #[doc(hidden)]
+    pub fn enter<T: Send>(&self, is_large: bool, work: impl FnOnce() -> T + Send) -> T {
+        match &self.threads {
+            Threads::Own(pool) if is_large => match pool.current() {
+                Some(pool) => pool.install(work),
+                None => work(),
+            },
+            Threads::Callers if is_large => rayon::scope(|_| work()),
+            _ => work(),
+        }
+    }
+
+    /// Does two pieces of work at once if `is_large` and there are threads, and else in turn.
+    #[doc(hidden)]
+    pub fn both(&self, is_large: bool, first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
+        if is_large && self.threads() > 1 {
+            self.enter(true, || rayon::join(first, second));
+        } else {
+            first();
+            second();
+        }
+    }
+
     /// Calls `work` with the first row and the columns of each piece of a batch. A batch of fewer than
     /// `parallel_from` rows is one piece, on the calling thread.
     #[doc(hidden)]

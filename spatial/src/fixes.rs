@@ -36,6 +36,7 @@ pub struct Fixes {
 #[doc(hidden)]
 #[allow(missing_docs)]
 pub struct PaddedFixes<'a> {
+pub s: &'a [f64],
     pub progress: &'a [f64],
     pub step: &'a [f32],
     pub v: &'a [f32],
@@ -70,10 +71,9 @@ impl Fixes {
     #[doc(hidden)]
     #[inline]
     pub fn padded(&self) -> PaddedFixes<'_> {
-        let FixColumns { progress, step, v, height, left, right, route, status, transition, .. } =
+        let FixColumns { s, progress, step, v, height, left, right, route, status, transition, .. } =
             &self.columns;
-        PaddedFixes {
-            progress: progress.padded(),
+        PaddedFixes { s: s.padded(), progress: progress.padded(),
             step: step.padded(),
             v: v.padded(),
             height: height.padded(),

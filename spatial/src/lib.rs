@@ -5,7 +5,7 @@
 //! trackspace crates, and may change in any release.
 
 mod boxes;
-mod contacts;
+
 mod error;
 mod fix;
 mod fixes;
@@ -23,9 +23,13 @@ mod vectors;
 #[doc(hidden)]
 pub mod column;
 #[doc(hidden)]
+pub mod contacts;
+#[doc(hidden)]
 pub mod engine;
 #[doc(hidden)]
 pub mod order;
+#[doc(hidden)]
+pub mod road_order;
 
 pub use boxes::Boxes;
 pub use contacts::{Contact, Contacts, EdgeContact};

@@ -18,6 +18,9 @@ pub fn rank_of_metres(metres: f64) -> u64 {
     (metres.clamp(-2e9, 2e9) + BIAS).to_bits() & ((1 << METRE_BITS) - 1)
 }
 
+/// A change of rank beyond this, 256 m, is taken for a jump. That only saves time.
+pub const JUMP: u64 = 256 << 20;
+
 /// The inverse of [`rank_of_metres`]. It ignores the higher bits.
 #[inline(always)]
 pub fn metres_of_rank(rank: u64) -> f64 {
@@ -89,9 +92,9 @@ impl Order {
         self.arrivals.push(entry);
     }
 
-    /// Takes a car out, in linear time.
-    pub fn remove(&mut self, row: usize) {
-        self.entries.retain(|entry| entry.row as usize != row);
+    /// Takes cars out, in linear time.
+    pub fn retain(&mut self, keep: impl FnMut(&Entry) -> bool) {
+        self.entries.retain(keep);
     }
 
     /// Brings the order up to date. `rerank` gives each car's new rank, and whether it jumped there.

@@ -160,6 +160,9 @@ mod tests {
                 lanes.store(vector, &mut found);
                 assert!((0..L::COUNT).all(|lane| found[lane] == lines[lane][word]), "word {word}: {found:?}");
             }
+            let mut back = [crate::lanes::AlignedLine::default(); 16];
+            lanes.store_lines(lanes.transpose(|lane| &lines[lane]), &mut back);
+            assert!((0..L::COUNT).all(|lane| back[lane].0 == lines[lane]));
         }
     }
 

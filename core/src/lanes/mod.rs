@@ -22,6 +22,11 @@ pub const MAX_LANES: usize = 16;
 /// One cache line of numbers, which [`Lanes::transpose`] spreads over sixteen vectors.
 pub type Line = [f32; 16];
 
+/// A line that lies in exactly one cache line.
+#[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+pub struct AlignedLine(pub Line);
+
 /// Addition, subtraction and multiplication, lane by lane.
 pub trait Ring: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> {}
 
@@ -71,6 +76,18 @@ pub trait Lanes: Copy {
     /// Item `k` of the result holds word `k` of the lines of all lanes.
     fn transpose<'a>(self, line_of_lane: impl Fn(usize) -> &'a Line) -> [Self::F32; 16];
 
+    /// The reverse of [`Self::transpose`]: writes the first `COUNT` lines.
+    #[inline(always)]
+    fn store_lines(self, words: [Self::F32; 16], lines: &mut [AlignedLine]) {
+        let (mut staged, lines) = ([[0.0; 16]; MAX_LANES], &mut lines[..Self::COUNT]);
+        for (word, vector) in words.into_iter().enumerate() {
+            self.store(vector, &mut staged[word % Self::COUNT][word - word % Self::COUNT..]);
+        }
+        for (word, vector) in self.transpose(|lane| &staged[lane]).into_iter().enumerate() {
+            self.store(vector, &mut lines[word % Self::COUNT].0[word - word % Self::COUNT..]);
+        }
+    }
+
     /// Gives `b` if either is NaN.
     #[inline(always)]
     fn min(self, a: Self::F32, b: Self::F32) -> Self::F32 {
@@ -99,6 +116,20 @@ pub trait Lanes: Copy {
     fn split(self, value: Self::F64) -> (Self::F32, Self::F32) {
         let high = self.narrow(value);
         (high, self.narrow(value - self.widen(high)))
+    }
+
+    #[inline(always)]
+    fn splat3(self, [x, y, z]: [f32; 3]) -> V3<Self::F32> {
+        V3::new(self.splat(x), self.splat(y), self.splat(z))
+    }
+
+    #[inline(always)]
+    fn select3(self, mask: Self::Mask, yes: V3<Self::F32>, no: V3<Self::F32>) -> V3<Self::F32> {
+        V3::new(
+            self.select(mask, yes.x, no.x),
+            self.select(mask, yes.y, no.y),
+            self.select(mask, yes.z, no.z),
+        )
     }
 
     /// The zero vector stays zero.

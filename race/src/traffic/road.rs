@@ -2,10 +2,8 @@
 
 use trackspace_core::model::Model;
 use trackspace_spatial::Tracker;
-use trackspace_spatial::order::{Entry, METRE_BITS, Order, metres_of_rank, rank_of_metres};
-
-/// A change of rank beyond this, 256 m, is a jump. It only saves time.
-const JUMP: u64 = 256 << 20;
+use trackspace_spatial::order::{Entry, JUMP, METRE_BITS, Order, metres_of_rank};
+use trackspace_spatial::road_order::rank_at;
 
 pub const NOBODY: u32 = u32::MAX;
 
@@ -25,13 +23,6 @@ const UNLINKED: Link = Link { index: NOBODY, ahead: NOBODY, behind: NOBODY, gap:
 pub struct Road {
     pub order: Order,
     pub links: Vec<Link>,
-}
-
-/// The route is in the bits above those of `s`.
-#[inline(always)]
-fn rank_at(model: &Model, route: usize, s: f64) -> u64 {
-    let s = if route == 0 { s } else { model.unwrap_on(&model.routes[route], s) };
-    (route as u64) << METRE_BITS | rank_of_metres(s)
 }
 
 #[inline(always)]
@@ -67,7 +58,7 @@ impl Road {
     }
 
     pub fn remove(&mut self, row: usize) {
-        self.order.remove(row);
+        self.order.retain(|entry| entry.row as usize != row);
         self.links[row] = UNLINKED;
     }
 

@@ -3,10 +3,9 @@
 //! The second box is moved into the frame of the first. Each of the nine edge axes is normalised and both boxes
 //! are projected onto it in full, so that nearly parallel edges need no tolerance: any axis is a fair test.
 
-use trackspace_core::lanes::{Kernel, Lanes, MAX_LANES, V3, set_bits};
+use trackspace_core::lanes::{AlignedLine, Kernel, Lanes, MAX_LANES, V3, set_bits};
 
 use super::{Body, Contact};
-use crate::pose::turned_axes;
 
 /// The squared sine under which two edges are parallel, and give no axis.
 const PARALLEL: f32 = 1e-14;
@@ -14,15 +13,9 @@ const PARALLEL: f32 = 1e-14;
 const FACE_BIAS: f32 = 5e-6;
 
 pub struct Separate<'a> {
-    pub bodies: &'a [Body],
+    pub bodies: &'a [AlignedLine],
     pub pairs: &'a [[u32; 2]],
     pub contacts: &'a mut Vec<Contact>,
-}
-
-#[inline(always)]
-fn axes_of<L: Lanes>(lanes: L, words: &[L::F32; 16]) -> [V3<L::F32>; 3] {
-    let [x, y, z, w] = [words[6], words[7], words[8], words[9]];
-    turned_axes([x, y, z, w], lanes.splat(1.0), lanes.splat(2.0) / ((x * x + y * y) + (z * z + w * w)))
 }
 
 #[inline(always)]
@@ -49,13 +42,9 @@ impl<L: Lanes> Pair<L> {
     }
 
     #[inline(always)]
-    fn keep(&mut self, lanes: L, better: L::Mask, depth: L::F32, V3 { x, y, z }: V3<L::F32>) {
+    fn keep(&mut self, lanes: L, better: L::Mask, depth: L::F32, axis: V3<L::F32>) {
         self.depth = lanes.select(better, depth, self.depth);
-        self.normal = V3::new(
-            lanes.select(better, x, self.normal.x),
-            lanes.select(better, y, self.normal.y),
-            lanes.select(better, z, self.normal.z),
-        );
+        self.normal = lanes.select3(better, axis, self.normal);
     }
 }
 
@@ -69,15 +58,14 @@ impl Kernel for Separate<'_> {
         for pairs in self.pairs.chunks(L::COUNT) {
             let body =
                 |lane: usize, side: usize| &self.bodies[pairs[lane.min(pairs.len() - 1)][side] as usize].0;
-            let (a, b) = (lanes.transpose(|lane| body(lane, 0)), lanes.transpose(|lane| body(lane, 1)));
-            let (frame, other) = (axes_of(lanes, &a), axes_of(lanes, &b));
-            let apart = V3::new(b[0] - a[0], b[1] - a[1], b[2] - a[2])
-                + V3::new(b[3] - a[3], b[4] - a[4], b[5] - a[5]);
+            let a = Body::from_words(lanes.transpose(|lane| body(lane, 0)));
+            let b = Body::from_words(lanes.transpose(|lane| body(lane, 1)));
+            let (frame, other) = (a.axes(), b.axes());
+            let apart = (b.centre.high - a.centre.high) + (b.centre.low - a.centre.low);
             let axes =
                 [seen_from(&frame, other[0]), seen_from(&frame, other[1]), seen_from(&frame, other[2])];
-            let halves = [V3::new(a[10], a[11], a[12]), V3::new(b[10], b[11], b[12])];
             let mut pair = Pair::<L> {
-                halves,
+                halves: [a.half, b.half],
                 axes,
                 apart: seen_from(&frame, apart),
                 depth: lanes.splat(f32::MAX),

@@ -61,8 +61,8 @@ pub struct Index {
 /// The box that is searched for: a position, enlarged by how far a band exceeds the default one.
 #[derive(Clone, Copy)]
 pub struct Query {
-    low: [f32; 3],
-    high: [f32; 3],
+    pub low: [f32; 3],
+    pub high: [f32; 3],
 }
 
 impl Query {

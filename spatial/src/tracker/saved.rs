@@ -33,6 +33,14 @@ impl Tracker {
         self.roster.rows_by_key()
     }
 
+    /// Where a car that is off the road was last seen, in the internal axes; the origin for any other.
+    pub(crate) fn last_position(&self, row: usize) -> ultraviolet::DVec3 {
+        match self.history.memory.values()[row] {
+            Memory::Adrift(Adrift { position, .. }) => position.into(),
+            _ => ultraviolet::DVec3::zero(),
+        }
+    }
+
     /// All that is known of a row.
     pub fn save_row(&self, row: usize) -> SavedCar {
         let (fix, history) = (self.fixes.at(row), &self.history);

@@ -145,3 +145,41 @@ fn a_steady_search_allocates_nothing_at_any_size() {
         assert_eq!(allocation_counter::measure(search).count_total, 0);
     }
 }
+
+/// Boxes that are square to the axes touch exactly if they overlap on all three.
+#[test]
+fn a_large_changing_field_is_complete_even_when_its_fixes_mislead() {
+    let (track, random, mut detector) = (eight(1.0), &mut Random::new(7, 0), Contacts::new());
+    let (rotations, half) = (vec![[0.0, 0.0, 0.0, 1.0]; 4500], [0.25, 0.125, 0.125]);
+    let mut tracker = Tracker::new(&track, 0);
+    (0..4500).for_each(|key| _ = tracker.add(Car::new(key).group(u32::from(key % 50 == 0))));
+    for (round, engine) in levels().enumerate() {
+        let mut strew = || -> Vec<Point> {
+            (0..4500)
+                .map(|_| track.place(random.between(0.0, EIGHT_LENGTH), random.between(-1.0, 1.0), 0.0))
+                .collect()
+        };
+        let (seen, other) = (strew(), strew());
+        let centres = if round % 2 == 0 { &seen } else { &other };
+        tracker = tracker.with_engine(engine);
+        (round..4500).step_by(7).for_each(|row| tracker.remove(row).unwrap());
+        (0..600).for_each(|key| {
+            _ = tracker.add(Car::new(10_000 * (9 - round as u64) - key).group(key as u32 % 2))
+        });
+        tracker.update(&seen, TICK).unwrap();
+        let found =
+            detector.between_cars(&tracker, &Boxes::new(centres, &rotations, &[half]).unwrap()).unwrap();
+        let (keys, groups, active) = (tracker.keys(), tracker.groups(), tracker.active());
+        let touch = |&[a, b]: &[usize; 2]| {
+            (0..3).all(|axis| (centres[a][axis] - centres[b][axis]).abs() <= 2.0 * f64::from(half[axis]))
+                && (keys[a] < keys[b] && groups[a] == groups[b] && active[a] && active[b])
+        };
+        let mut expected: Vec<_> =
+            (0..4500).flat_map(|a| (0..4500).map(move |b| [a, b])).filter(touch).collect();
+        expected.sort_by_key(|pair| pair.map(|row| keys[row]));
+        assert!(
+            expected.len() > 300 && found.iter().map(|contact| contact.rows).eq(expected),
+            "round {round}"
+        );
+    }
+}
