@@ -24,6 +24,7 @@
 //! | go from track coordinates to the world | [`Placer`], or [`Track::place`] for one point |
 //! | count laps, rank cars and watch traffic | `race::Race` |
 //! | find the racing line and its speeds | `drive::LinePlanner` |
+//! | race bots, or let them drive your own physics | `drive::Simulation`, `drive::Bots` |
 //! | find what touches what, also on moving bodies | [`Contacts`], [`Heightfield`], [`Pose`] |
 //! | choose the SIMD level and the threads | [`Engine`] |
 //!
@@ -40,12 +41,13 @@ pub use trackspace_spatial::{
     RoadFrame, Status, Stretch, Tracker, TrackingRules, Transition, Vectors, overlaps,
 };
 
-/// How to go fast: racing lines and speed profiles.
+/// How to go fast: racing lines, speed profiles, bots and their races.
 #[cfg(feature = "drive")]
 pub mod drive {
     pub use trackspace_drive::{
-        BrakingZone, HingeChain, LineError, LinePlanner, LinePoint, Method, RacingLine, Trouble, TroubleSpot,
-        Vehicle,
+        BotOptions, Bots, BrakingZone, CarBody, Control, Course, Driver, HingeChain, Intent, LineError,
+        LinePlanner, LinePoint, Method, Obstacle, RacingLine, RubberBand, Simulation, SimulationError,
+        SimulationOptions, Totals, Trouble, TroubleSpot, Vehicle,
     };
 }
 
@@ -57,7 +59,7 @@ pub mod formats {
         save_track,
     };
     #[cfg(feature = "drive")]
-    pub use trackspace_formats::{load_speed_table, load_vehicle};
+    pub use trackspace_formats::{Replay, load_speed_table, load_vehicle};
 }
 
 /// What the positions mean: laps, timing, standings, traffic, events, scoring and snapshots.

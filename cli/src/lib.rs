@@ -6,6 +6,7 @@ mod input;
 mod options;
 mod output;
 mod replay;
+mod vehicle;
 
 #[doc(hidden)]
 pub mod bench;
@@ -14,7 +15,7 @@ use std::ffi::OsString;
 
 use clap::{Parser, Subcommand};
 
-use commands::{convert, generate, info, line, place, plot, resolve, score, timing};
+use commands::{convert, generate, info, line, place, plot, race, resolve, score, timing};
 use failure::Failure;
 
 /// Turns world positions into track coordinates: how far along, how far across, how high.
@@ -39,6 +40,7 @@ enum Command {
     Timing(timing::Timing),
     Score(score::Precision),
     Line(line::Line),
+    Race(race::BotRace),
     Bench(bench::Bench),
 }
 
@@ -62,6 +64,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         Command::Timing(command) => command.run(),
         Command::Score(command) => command.run(),
         Command::Line(command) => command.run(),
+        Command::Race(command) => command.run(),
         Command::Bench(command) => command.run(),
     };
     let (status, message) = match outcome {

@@ -80,6 +80,11 @@ pub struct Loaded {
 }
 
 impl TrackOptions {
+    /// Whether a track is named, here or as the argument.
+    pub fn names_a_track(&self, path: Option<&Path>) -> bool {
+        path.is_some() || !self.edges.is_empty()
+    }
+
     /// Splits `TRACK FILE`, where `--edges` may stand for the first.
     pub fn split<'a>(
         &self,
@@ -147,7 +152,7 @@ impl TrackOptions {
         axes.into_iter().fold(reader, TrackReader::axes)
     }
 
-    fn edit(&self, mut track: Track) -> Outcome<Track> {
+    pub fn edit(&self, mut track: Track) -> Outcome<Track> {
         for path in &self.branch {
             let mut reader = self.reader(Some(track.axes()), Some(false));
             track = track.with_branch(branch_of(&reader.read(path)?, &track))?;

@@ -1,4 +1,4 @@
-//! Messages, and rows of CSV on standard output.
+//! Messages, tables and rows of CSV.
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -53,11 +53,17 @@ pub fn print_table(
 }
 
 /// Writes CSV. Its own number formatting is several times faster than the standard library's.
-pub struct Rows(Vec<u8>);
+pub struct Rows<W = io::Stdout>(Vec<u8>, W);
 
 impl Rows {
     pub fn new(header: &str) -> Self {
-        Self(format!("{header}\n").into_bytes())
+        Self::to(io::stdout(), header)
+    }
+}
+
+impl<W: Write> Rows<W> {
+    pub fn to(out: W, header: &str) -> Self {
+        Self(format!("{header}\n").into_bytes(), out)
     }
 
     pub fn text(&mut self, text: &str) -> &mut Self {
@@ -100,10 +106,9 @@ impl Rows {
     }
 
     pub fn flush(&mut self) -> io::Result<()> {
-        let mut out = io::stdout().lock();
-        out.write_all(&self.0)?;
+        self.1.write_all(&self.0)?;
         self.0.clear();
-        out.flush()
+        self.1.flush()
     }
 }
 
@@ -121,7 +126,7 @@ mod tests {
     fn numbers_match_the_standard_formatting() {
         for value in [0.0, 1.0, -1.5, 0.000_000_6, 0.999_999_6, -12.000_034, 1_692_117_187.462_345, 99_999.25]
         {
-            let mut rows = Rows(Vec::new());
+            let mut rows = Rows(Vec::new(), io::sink());
             rows.number(value, 6);
             assert_eq!(String::from_utf8(rows.0).unwrap(), format!("{value:.6},"));
         }
@@ -129,7 +134,7 @@ mod tests {
 
     #[test]
     fn a_tiny_negative_number_is_plain_zero() {
-        assert_eq!(Rows(Vec::new()).number(-1e-9, 6).0, b"0.000000,");
+        assert_eq!(Rows(Vec::new(), io::sink()).number(-1e-9, 6).0, b"0.000000,");
     }
 
     #[test]

@@ -108,9 +108,20 @@ impl LinePlanner {
     pub fn plan_with_progress(
         &self,
         method: Method,
-        mut progress: impl FnMut(f64),
+        progress: impl FnMut(f64),
     ) -> Result<RacingLine, LineError> {
         let mut chain = self.hinge_chain()?;
+        let line = self.solve(&mut chain, method, progress);
+        Ok(self.finish(&chain.corridor, &line))
+    }
+
+    /// The metres from the left edge at each gate.
+    pub(crate) fn solve(
+        &self,
+        chain: &mut HingeChain,
+        method: Method,
+        mut progress: impl FnMut(f64),
+    ) -> Vec<f64> {
         while chain.step() {}
         let (corridor, mut line) = (&chain.corridor, chain.line.clone());
         progress(if method == Method::Time { 0.1 } else { 0.5 });
@@ -121,7 +132,7 @@ impl LinePlanner {
             let given = [line, chain.line.clone(), corridor.centreline()];
             line = quickest(corridor, &self.vehicle, given, |share| progress(lerp(0.2, 1.0, share)));
         }
-        Ok(self.finish(corridor, &line))
+        line
     }
 
     /// A chain that lies on the centreline, to be stepped by the caller.
@@ -231,7 +242,7 @@ impl LinePlanner {
         Ok(placed)
     }
 
-    fn finish(&self, corridor: &Corridor, line: &[f64]) -> RacingLine {
+    pub(crate) fn finish(&self, corridor: &Corridor, line: &[f64]) -> RacingLine {
         let place = |(&gate, &metres): (&Gate, &f64)| Placed { station: gate.station(metres), gate, metres };
         let placed: Vec<Placed> = corridor.gates.iter().zip(line).map(place).collect();
         RacingLine::new(

@@ -31,6 +31,16 @@ pub struct Vehicle {
     pub accel_by_speed: Vec<[f64; 2]>,
     /// Rows of speed and the least turning radius in metres, which must not fall. They limit it beside the grip.
     pub radius_by_speed: Vec<[f64; 2]>,
+    /// In metres; 4.5 by default. This and the fields below are for bots, and change no line's speeds.
+    pub length: f64,
+    /// 2 by default.
+    pub width: f64,
+    /// What the boost adds to the engine. 3 by default.
+    pub boost: f64,
+    /// How long a full tank of boost lasts; it refills in a minute. 5 by default.
+    pub boost_seconds: f64,
+    /// The load that the grip mode adds, which holds the vehicle to any surface. 20 by default; 0 if it has none.
+    pub grip_mode: f64,
 }
 
 impl Default for Vehicle {
@@ -45,6 +55,11 @@ impl Default for Vehicle {
             grip_by_speed: Vec::new(),
             accel_by_speed: Vec::new(),
             radius_by_speed: Vec::new(),
+            length: 4.5,
+            width: 2.0,
+            boost: 3.0,
+            boost_seconds: 5.0,
+            grip_mode: 20.0,
         }
     }
 }
@@ -91,12 +106,35 @@ impl Vehicle {
                 "the vehicle's drag and downforce are per squared speed, and must be from 0 to 1",
             ));
         }
+        let extras = [
+            ("length", self.length, 0.01),
+            ("width", self.width, 0.01),
+            ("boost", self.boost, 0.0),
+            ("seconds of boost", self.boost_seconds, 0.0),
+            ("grip mode", self.grip_mode, 0.0),
+        ];
+        if let Some((name, value, least)) =
+            extras.into_iter().find(|&(_, value, least)| !(least..=1e4).contains(&value))
+        {
+            return Err(LineError::new(format!(
+                "the vehicle's {name} must be from {least} to 10000, not {value}"
+            )));
+        }
         check_table("the grip table", &self.grip_by_speed, 1e-3)?;
         check_table("the acceleration table", &self.accel_by_speed, 0.0)?;
         check_table("the turning radius table", &self.radius_by_speed, 0.0)?;
         match self.radius_by_speed.is_sorted_by_key(|row| row[1]) {
             true => Ok(()),
             false => Err(LineError::new("the turning radius must not fall as the speed rises")),
+        }
+    }
+
+    pub(crate) fn with_grip_times(&self, factor: f64) -> Self {
+        let scaled = |&[speed, along, across]: &[f64; 3]| [speed, along * factor, across * factor];
+        Self {
+            grip: self.grip * factor,
+            grip_by_speed: self.grip_by_speed.iter().map(scaled).collect(),
+            ..self.clone()
         }
     }
 

@@ -8,6 +8,8 @@ mod error;
 mod log;
 mod plot;
 mod read;
+#[cfg(feature = "drive")]
+mod replay;
 mod table;
 mod text;
 #[cfg(feature = "drive")]
@@ -23,6 +25,8 @@ pub use error::FormatError;
 pub use log::{LogReader, Sample};
 pub use plot::Plot;
 pub use read::{TrackReader, load_track};
+#[cfg(feature = "drive")]
+pub use replay::Replay;
 #[cfg(feature = "drive")]
 pub use vehicle::{load_speed_table, load_vehicle};
 pub use write::{TrackFormat, TrackWriter, save_track};

@@ -24,6 +24,11 @@ struct VehicleFile {
     top_speed: Option<f64>,
     drag: Option<f64>,
     downforce: Option<f64>,
+    length: Option<f64>,
+    width: Option<f64>,
+    boost: Option<f64>,
+    boost_seconds: Option<f64>,
+    grip_mode: Option<f64>,
     grip_by_speed: Option<Vec<[f64; 3]>>,
     accel_by_speed: Option<Vec<[f64; 2]>>,
     radius_by_speed: Option<Vec<[f64; 2]>>,
@@ -51,6 +56,11 @@ pub fn load_vehicle(path: impl AsRef<Path>) -> Result<Vehicle> {
         (&mut vehicle.top_speed, file.top_speed),
         (&mut vehicle.drag, file.drag),
         (&mut vehicle.downforce, file.downforce),
+        (&mut vehicle.length, file.length),
+        (&mut vehicle.width, file.width),
+        (&mut vehicle.boost, file.boost),
+        (&mut vehicle.boost_seconds, file.boost_seconds),
+        (&mut vehicle.grip_mode, file.grip_mode),
     ];
     numbers.into_iter().for_each(|(field, given)| *field = given.unwrap_or(*field));
     vehicle.grip_by_speed = file.grip_by_speed.unwrap_or_default();

@@ -105,6 +105,12 @@ impl EventSet {
         self.0 >> kind as u32 & 1 == 1
     }
 
+    /// The set and one more kind.
+    #[must_use]
+    pub fn with(self, kind: EventKind) -> Self {
+        Self(self.0 | 1 << kind as u32)
+    }
+
     /// The set less one kind.
     #[must_use]
     pub fn without(self, kind: EventKind) -> Self {

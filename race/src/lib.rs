@@ -11,6 +11,7 @@ mod respawn;
 mod results;
 mod rules;
 mod scoring;
+mod sealed;
 mod snapshot;
 mod standings;
 mod state;
@@ -24,6 +25,8 @@ pub use respawn::Respawn;
 pub use results::{Gap, Standing, Timing};
 pub use rules::{CarSize, Checkpoint, RaceRules, TrackLimits};
 pub use scoring::{Band, ClassicRule, FairRule, Score, Scorer, Scoring};
+#[doc(hidden)]
+pub use sealed::{seal, unseal};
 pub use snapshot::{Snapshot, SnapshotError};
 pub use timing::{CarState, Lap};
 pub use traffic::{Advice, Neighbour, Side, Traffic};

@@ -78,7 +78,12 @@ impl Race {
 
     /// As [`Self::update`], telling when the positions have been resolved.
     #[doc(hidden)]
-    pub fn update_in_stages(&mut self, positions: Vectors<'_>, seconds: f64, resolved: impl FnOnce()) -> Result<&[Event], BatchError> {
+    pub fn update_in_stages(
+        &mut self,
+        positions: Vectors<'_>,
+        seconds: f64,
+        resolved: impl FnOnce(),
+    ) -> Result<&[Event], BatchError> {
         let rows = 0..self.tracker().rows();
         self.state.tracker.update(positions, seconds)?;
         resolved();

@@ -11,6 +11,7 @@ use trackspace_spatial::SavedCar;
 
 use crate::gaps::Sample;
 use crate::scoring::Tally;
+use crate::sealed::{encode, seal, unseal};
 use crate::state::State;
 use crate::timing::{CarState, Record, SavedLive, Trip};
 use crate::{Lap, Race};
@@ -26,9 +27,7 @@ pub enum SnapshotError {
     #[error("the snapshot is damaged, or is not a snapshot")]
     Damaged,
     /// It was written by a later release.
-    #[error(
-        "the snapshot has version {0}, newer than the version {VERSION} that this release reads; upgrade trackspace"
-    )]
+    #[error("the snapshot has version {0}, newer than this release reads; upgrade trackspace")]
     Newer(u32),
     /// It was taken on another track.
     #[error("the snapshot is from another track")]
@@ -36,6 +35,9 @@ pub enum SnapshotError {
     /// It was taken with other laps, sectors, checkpoints, track limits or kind of scoring.
     #[error("the snapshot is from a race with other laps, sectors, checkpoints, track limits or scoring")]
     OtherRules,
+    /// It was taken in a simulation with other cars, groups, seed, ghosts or obstacles.
+    #[error("the snapshot is from a simulation with other cars, groups, seed, ghosts or obstacles")]
+    OtherSimulation,
 }
 
 /// A copy of all that changes in a race, the tracker's history included, for rolling back.
@@ -74,10 +76,6 @@ fn saved_car(state: &State, row: usize) -> CarV1 {
         laps: state.laps[row].clone(),
         tally: state.scorer.as_ref().map(|scorer| scorer.tallies[row]),
     }
-}
-
-fn encode(value: &impl Serialize, bytes: Vec<u8>) -> Vec<u8> {
-    postcard::to_extend(value, bytes).expect("plain data encodes into memory")
 }
 
 impl Race {
@@ -126,9 +124,7 @@ impl Race {
             cars: (0..state.records.len()).map(|row| saved_car(state, row)).collect(),
             past: state.past.frames.iter().map(|(time, samples)| (*time, samples.to_vec())).collect(),
         };
-        let mut bytes = encode(&stored, [MAGIC.as_slice(), &VERSION.to_le_bytes()].concat());
-        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-        bytes
+        seal(MAGIC, VERSION, &stored)
     }
 
     /// Takes the state that [`Self::to_bytes`] gave, in a race on the same track with the same rules.
@@ -136,7 +132,7 @@ impl Race {
     /// # Errors
     /// If the bytes are damaged or too new, or from another track or other rules.
     pub fn restore_bytes(&mut self, bytes: &[u8]) -> Result<(), SnapshotError> {
-        let stored = decode(bytes)?;
+        let stored: RaceV1 = unseal(MAGIC, VERSION, bytes)?;
         self.check(stored.track, stored.rules)?;
         self.state = self.state_from(stored).ok_or(SnapshotError::Damaged)?;
         self.log.events.clear();
@@ -151,8 +147,7 @@ impl Race {
         for row in self.tracker().rows_by_key() {
             bytes.clear();
             bytes = encode(&saved_car(&self.state, row), bytes);
-            bytes.resize(bytes.len().next_multiple_of(8), 0);
-            bytes.as_chunks().0.iter().for_each(|&word| digest.add(u64::from_le_bytes(word)));
+            digest.add_bytes(&bytes);
         }
         digest.value()
     }
@@ -186,19 +181,5 @@ impl Race {
         }
         state.rebuild(&self.rules);
         (state.time.is_finite() && state.exits < 1 << 56).then_some(state)
-    }
-}
-
-fn decode(bytes: &[u8]) -> Result<RaceV1, SnapshotError> {
-    let (version, rest) =
-        bytes.strip_prefix(MAGIC).and_then(<[u8]>::split_first_chunk).ok_or(SnapshotError::Damaged)?;
-    let (payload, checksum) = rest.split_last_chunk().ok_or(SnapshotError::Damaged)?;
-    match (
-        crc32fast::hash(&bytes[..bytes.len() - 4]) == u32::from_le_bytes(*checksum),
-        u32::from_le_bytes(*version),
-    ) {
-        (true, VERSION) => postcard::from_bytes(payload).map_err(|_| SnapshotError::Damaged),
-        (true, newer) if newer > VERSION => Err(SnapshotError::Newer(newer)),
-        _ => Err(SnapshotError::Damaged),
     }
 }

@@ -36,7 +36,7 @@ pub struct Fixes {
 #[doc(hidden)]
 #[allow(missing_docs)]
 pub struct PaddedFixes<'a> {
-pub s: &'a [f64],
+    pub s: &'a [f64],
     pub progress: &'a [f64],
     pub step: &'a [f32],
     pub v: &'a [f32],
@@ -73,7 +73,9 @@ impl Fixes {
     pub fn padded(&self) -> PaddedFixes<'_> {
         let FixColumns { s, progress, step, v, height, left, right, route, status, transition, .. } =
             &self.columns;
-        PaddedFixes { s: s.padded(), progress: progress.padded(),
+        PaddedFixes {
+            s: s.padded(),
+            progress: progress.padded(),
             step: step.padded(),
             v: v.padded(),
             height: height.padded(),

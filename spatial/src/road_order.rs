@@ -121,8 +121,7 @@ impl RoadOrder {
             if let Some(group) = now.filter(|_| now != before) {
                 self.order.insert(Entry { rank: self.ranks[row], group, row: row as u32 });
             }
-            (self.present[row], self.groups[row]) =
-                (now.is_some(), now.unwrap_or_else(|| groups[row]));
+            (self.present[row], self.groups[row]) = (now.is_some(), now.unwrap_or_else(|| groups[row]));
         }
         if self.cars != cars || self.keys.len() != rows || self.keys[..cars] != *tracker.keys() {
             tracker.keys().clone_into(&mut self.keys);

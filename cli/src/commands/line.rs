@@ -1,18 +1,18 @@
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::json;
-use trackspace::drive::{LinePlanner, LinePoint, Method, RacingLine, Vehicle};
-use trackspace::formats::{load_speed_table, load_vehicle};
+use trackspace::drive::{LinePlanner, LinePoint, Method, RacingLine};
 use trackspace::{Engine, Track, Vectors};
 use trackspace_formats::write_whole;
 
 use crate::failure::{Failure, Outcome};
 use crate::input::{is_standard, name_of, progress_bar};
-use crate::options::{EngineOptions, TrackOptions, finite, positive};
+use crate::options::{EngineOptions, TrackOptions, finite};
 use crate::output::{clock, print_json, print_table};
 use crate::replay::{as_input, open_log};
+use crate::vehicle::VehicleOptions;
 
 #[derive(Args)]
 #[command(next_help_heading = "Line options")]
@@ -29,36 +29,8 @@ pub struct LineOptions {
     /// Take this branch
     #[arg(long, value_name = "N", default_value_t = 0)]
     route: usize,
-    /// A vehicle in JSON; the options below override it
-    #[arg(long, value_name = "FILE")]
-    vehicle: Option<PathBuf>,
-    /// The radius of the friction circle, which also limits braking [default: 12]
-    #[arg(long, value_name = "M/S2", value_parser = positive)]
-    grip: Option<f64>,
-    /// The most that the engine gives [default: 5]
-    #[arg(long, value_name = "M/S2", value_parser = positive)]
-    accel: Option<f64>,
-    /// The most that the brakes give [default: the grip]
-    #[arg(long, value_name = "M/S2", value_parser = positive)]
-    brake: Option<f64>,
-    /// [default: 70]
-    #[arg(long, value_name = "M/S", value_parser = positive)]
-    top_speed: Option<f64>,
-    /// Deceleration per squared speed [default: 0]
-    #[arg(long, value_name = "1/M", value_parser = finite)]
-    drag: Option<f64>,
-    /// Added load per squared speed [default: 0]
-    #[arg(long, value_name = "1/M", value_parser = finite)]
-    downforce: Option<f64>,
-    /// A table of speed, grip along and grip across
-    #[arg(long, value_name = "FILE", conflicts_with = "grip")]
-    ggv: Option<PathBuf>,
-    /// A table of speed and the engine's acceleration
-    #[arg(long, value_name = "FILE", conflicts_with = "accel")]
-    ax_max: Option<PathBuf>,
-    /// A table of speed and the least turning radius
-    #[arg(long, value_name = "FILE")]
-    turning_radius: Option<PathBuf>,
+    #[command(flatten)]
+    vehicle: VehicleOptions,
 }
 
 impl LineOptions {
@@ -68,7 +40,8 @@ impl LineOptions {
     }
 
     pub fn line(&self, track: &Track) -> Outcome<RacingLine> {
-        let planner = LinePlanner::new(track).vehicle(self.vehicle()?).margin(self.margin).route(self.route);
+        let planner =
+            LinePlanner::new(track).vehicle(self.vehicle.vehicle()?).margin(self.margin).route(self.route);
         let Some(path) = &self.given else {
             let bar = progress_bar(Some(100), "{wide_bar} finding the line, {percent}%");
             bar.tick();
@@ -84,34 +57,6 @@ impl LineOptions {
         let positions = Vectors::strided(positions.as_flattened(), if flat { 2 } else { 3 }, 3)?;
         planner.profile(positions).map_err(|error| Failure::Input(format!("{}: {error}", name_of(path))))
     }
-
-    fn vehicle(&self) -> Outcome<Vehicle> {
-        let mut vehicle = self.vehicle.as_ref().map(load_vehicle).transpose()?.unwrap_or_default();
-        let numbers = [
-            (&mut vehicle.grip, self.grip),
-            (&mut vehicle.accel, self.accel),
-            (&mut vehicle.brake, self.brake),
-            (&mut vehicle.top_speed, self.top_speed),
-            (&mut vehicle.drag, self.drag),
-            (&mut vehicle.downforce, self.downforce),
-        ];
-        numbers.into_iter().for_each(|(field, given)| *field = given.unwrap_or(*field));
-        override_table(&mut vehicle.grip_by_speed, self.ggv.as_deref(), self.grip.is_some())?;
-        override_table(&mut vehicle.accel_by_speed, self.ax_max.as_deref(), self.accel.is_some())?;
-        override_table(&mut vehicle.radius_by_speed, self.turning_radius.as_deref(), false)?;
-        Ok(vehicle)
-    }
-}
-
-fn override_table<const N: usize>(
-    table: &mut Vec<[f64; N]>,
-    path: Option<&Path>,
-    has_constant: bool,
-) -> Outcome {
-    if path.is_some() || has_constant {
-        *table = path.map(load_speed_table).transpose()?.unwrap_or_default();
-    }
-    Ok(())
 }
 
 /// Find a racing line and its speeds; without -o or --json, its CSV goes to standard output

@@ -6,6 +6,7 @@ pub mod info;
 pub mod line;
 pub mod place;
 pub mod plot;
+pub mod race;
 pub mod resolve;
 pub mod score;
 pub mod timing;

@@ -169,7 +169,7 @@ fn as_json(LogResult { race, standings, events, .. }: &LogResult, name: Names<'_
     json!({ "cars": standings.iter().map(car).collect::<Vec<_>>(), "events": events.iter().map(event).collect::<Vec<_>>() })
 }
 
-fn gap_text(gap: Option<Gap>) -> String {
+pub fn gap_text(gap: Option<Gap>) -> String {
     match gap {
         None => String::new(),
         Some(Gap { laps: 1, .. }) => "+1 lap".into(),

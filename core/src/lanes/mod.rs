@@ -124,6 +124,11 @@ pub trait Lanes: Copy {
     }
 
     #[inline(always)]
+    fn narrow3(self, vector: V3<Self::F64>) -> V3<Self::F32> {
+        V3::new(self.narrow(vector.x), self.narrow(vector.y), self.narrow(vector.z))
+    }
+
+    #[inline(always)]
     fn select3(self, mask: Self::Mask, yes: V3<Self::F32>, no: V3<Self::F32>) -> V3<Self::F32> {
         V3::new(
             self.select(mask, yes.x, no.x),

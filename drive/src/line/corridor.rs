@@ -14,6 +14,8 @@ const LONGEST_WIDTHS: f64 = 0.8;
 const MOST_GATES: f64 = 4e6;
 /// How much a slanted edge may enlarge the margin along a gate.
 const MOST_SLANT: f64 = 2.0;
+/// The share of the road's width that a squeezed margin takes on each side.
+const MOST_MARGIN_WIDTHS: f64 = 0.35;
 /// Metres of room that the solvers need.
 const LEAST_ROOM: f64 = 1e-6;
 
@@ -76,6 +78,15 @@ pub struct Corridor {
 
 impl Corridor {
     pub fn new(track: &Track, route: usize, margin: f64) -> Result<Self, LineError> {
+        Self::with_margin(track, route, margin, f64::INFINITY)
+    }
+
+    /// With a smaller margin where the road is too narrow for this one.
+    pub fn squeezed(track: &Track, route: usize, margin: f64) -> Result<Self, LineError> {
+        Self::with_margin(track, route, margin, MOST_MARGIN_WIDTHS)
+    }
+
+    fn with_margin(track: &Track, route: usize, margin: f64, most_widths: f64) -> Result<Self, LineError> {
         let model = track.model();
         if route >= model.routes.len() {
             return Err(LineError::new(format!(
@@ -115,15 +126,16 @@ impl Corridor {
         let is_needed = |&index: &usize| !splits_a_chord(&gates, index, model.closed);
         let gates = (0..gates.len()).filter(is_needed).map(|index| gates[index]).collect();
         let mut corridor = Self { gates, closed: model.closed };
-        corridor.keep_margin(margin)?;
+        corridor.keep_margin(margin, most_widths)?;
         Ok(corridor)
     }
 
     /// Measures the margin square to the edges on both sides of each gate, so that it holds between gates too.
-    fn keep_margin(&mut self, margin: f64) -> Result<(), LineError> {
+    fn keep_margin(&mut self, margin: f64, most_widths: f64) -> Result<(), LineError> {
         let count = self.gates.len();
         for index in 0..count {
             let gate = self.gates[index];
+            let margin = margin.min(most_widths * gate.width);
             if gate.width < 2.0 * margin - LEAST_ROOM {
                 let cause = format!(
                     "the road is {:.2} m wide, too narrow for a margin of {margin} m on each side",

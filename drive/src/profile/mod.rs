@@ -1,12 +1,13 @@
 //! How fast a vehicle can drive along a path: a limit at each point, a pass forward under power, and a pass
 //! backward under the brakes. Speeds are kept squared, in which steady acceleration is linear.
 
+mod bounds;
 mod forces;
 mod path;
 mod trouble;
 
 use crate::Vehicle;
-pub use path::{Node, Path, Station};
+pub use path::{Node, Path, RIDE, Station};
 pub use trouble::{BrakingZone, Trouble, TroubleSpot};
 
 /// Laps after which the speed at the line must have settled; drag makes it fall from one to the next.

@@ -8,7 +8,7 @@ use crate::vehicle::GRAVITY;
 
 /// Metres over which the road's rise and fall is averaged: about a wheelbase, as suspension does. Surveyed
 /// heights are too noisy to be differentiated twice from gate to gate.
-const RIDE: f64 = 3.0;
+pub const RIDE: f64 = 3.0;
 
 /// A point on the road.
 #[derive(Clone, Copy, Debug)]
@@ -84,6 +84,16 @@ impl Path {
     #[inline]
     pub fn next(&self, index: usize) -> usize {
         if index + 1 == self.nodes.len() { 0 } else { index + 1 }
+    }
+
+    /// Each step from a node to its neighbour, with the chord between them; round a circuit twice.
+    pub fn steps(&self, backward: bool) -> impl Iterator<Item = (usize, usize, usize)> + use<> {
+        let (chords, count) = (self.chords(), self.nodes.len());
+        (0..chords * (1 + usize::from(self.closed))).map(move |step| {
+            let chord = if backward { chords - 1 - step % chords } else { step % chords };
+            let next = (chord + 1) % count;
+            if backward { (next, chord, chord) } else { (chord, next, chord) }
+        })
     }
 
     /// The mean of the chords on both sides of a node.

@@ -79,7 +79,7 @@ pub struct TroubleSpot {
 }
 
 /// The runs of nodes for which something holds. One that spans the start line has indices past the last node.
-fn runs(path: &Path, holds: impl Fn(usize) -> bool) -> Vec<Range<usize>> {
+pub(super) fn runs(path: &Path, holds: impl Fn(usize) -> bool) -> Vec<Range<usize>> {
     let count = path.nodes.len();
     let mut runs: Vec<Range<usize>> = Vec::new();
     for index in (0..count).filter(|&index| holds(index)) {
@@ -167,7 +167,7 @@ impl Profile {
 
 /// The squared speed with which a throw along the ramp lands on the far side of a gap; infinite if the ramp
 /// does not point above that.
-fn jump_needs(path: &Path, gap: &Range<usize>) -> f64 {
+pub(super) fn jump_needs(path: &Path, gap: &Range<usize>) -> f64 {
     let node = |index: usize| &path.nodes[index % path.nodes.len()];
     let (mut rise, mut run) = (0.0, 0.0);
     for node in gap.clone().map(node) {

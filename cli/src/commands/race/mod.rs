@@ -1,0 +1,163 @@
+mod report;
+mod session;
+
+use std::path::PathBuf;
+
+use clap::Args;
+use trackspace::drive::{
+    Course, Method, Obstacle, RubberBand, Simulation, SimulationError, SimulationOptions, Vehicle,
+};
+use trackspace::race::{CarSize, EventSet};
+use trackspace::{Engine, Generator, Track, TrackKind};
+
+use crate::failure::{Failure, Outcome};
+use crate::input::{is_standard, progress_bar};
+use crate::options::{EngineOptions, TrackOptions, finite, positive};
+use crate::vehicle::VehicleOptions;
+use session::Session;
+
+/// The field on the generated track, and on the user's.
+const MANY_CARS: usize = 10_000;
+const FEW_CARS: usize = 20;
+const DEFAULT_TICKS: u64 = 3600;
+
+fn obstacle(text: &str) -> Result<Obstacle, String> {
+    let (s, offset, length, width) =
+        match text.split(':').map(finite).collect::<Result<Vec<f64>, String>>()?[..] {
+            [s, offset] => (s, offset, 2.0, 2.0),
+            [s, offset, length, width] => (s, offset, length, width),
+            _ => return Err("expected S:OFFSET or S:OFFSET:LENGTH:WIDTH".into()),
+        };
+    Ok(Obstacle::new(s, offset, CarSize::new(length, width).map_err(|error| error.to_string())?))
+}
+
+/// Race bots, by default 10,000 for a minute on a generated 100 km track
+#[derive(Args)]
+pub struct BotRace {
+    /// The track file or folder [default: the generated one]
+    track: Option<PathBuf>,
+    /// The number of bots [default: 10000, or on your own track 20 if they fit]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
+    cars: Option<u32>,
+    /// Race until all have driven this many laps
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    laps: Option<u32>,
+    /// Stop after this many ticks of 1/60 s [default: 3600, or none with --laps]
+    #[arg(long, value_name = "N")]
+    ticks: Option<u64>,
+    /// Chooses each bot's pace and skill; car 0 is always the best
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Cars pass through each other
+    #[arg(long)]
+    ghost: bool,
+    /// A box on the main road, 2 m square by default (repeatable)
+    #[arg(long, value_name = "S:OFFSET[:LENGTH:WIDTH]", value_parser = obstacle, allow_hyphen_values = true)]
+    obstacle: Vec<Obstacle>,
+    /// Ease the bots ahead of this car, and help those behind it
+    #[arg(long, value_name = "CAR")]
+    rubber_band: Option<u64>,
+    /// The racing line: hinge, curvature or time [default: time, or hinge on a long track]
+    #[arg(long)]
+    method: Option<Method>,
+    /// Write every car's position on every tick as a log, for the timing command
+    #[arg(long, value_name = "FILE.csv")]
+    record: Option<PathBuf>,
+    /// Write a page that plays the race in a browser
+    #[arg(long, value_name = "FILE.html")]
+    replay: Option<PathBuf>,
+    /// The lines of the standings that are printed
+    #[arg(long, value_name = "N", default_value_t = 20)]
+    top: usize,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    vehicle: VehicleOptions,
+    /// The cars' length and width [default: 4.5 2]
+    #[arg(long, num_args = 2, value_names = ["LENGTH", "WIDTH"], value_parser = positive, action = clap::ArgAction::Set)]
+    car_size: Vec<f64>,
+    /// What the boost adds to the engine; 0 for none [default: 3]
+    #[arg(long, value_name = "M/S2", value_parser = finite)]
+    boost: Option<f64>,
+    /// The load that the grip mode adds; 0 for none [default: 20]
+    #[arg(long, value_name = "M/S2", value_parser = finite)]
+    grip_mode: Option<f64>,
+    #[command(flatten)]
+    options: TrackOptions,
+    #[command(flatten)]
+    engine: EngineOptions,
+}
+
+impl BotRace {
+    pub fn run(self) -> Outcome {
+        if [&self.record, &self.replay].into_iter().flatten().any(|path| is_standard(path)) {
+            return Err(Failure::Usage(
+                "--record and --replay need files, since the result goes to standard output".into(),
+            ));
+        }
+        if self.record.is_some() && self.record == self.replay {
+            return Err(Failure::Usage("--record and --replay cannot be the same file".into()));
+        }
+        let (engine, vehicle) = (self.engine.engine(Engine::new())?, self.vehicle()?);
+        let (track, name) = self.track()?;
+        let bar = progress_bar(None, "{spinner} finding the racing line");
+        bar.enable_steady_tick(std::time::Duration::from_millis(100));
+        let course = self.method.map_or_else(
+            || Course::new(&track, &vehicle),
+            |method| Course::with_method(&track, &vehicle, method),
+        )?;
+        let simulation = self.simulation(&course, engine)?;
+        drop(bar);
+
+        let ticks = self.ticks.or(self.laps.is_none().then_some(DEFAULT_TICKS));
+        let mut session = Session::new(simulation, ticks);
+        session.run(&name, self.record.as_deref(), self.replay.as_deref())?;
+        Ok(if self.json {
+            report::print_as_json(&session)
+        } else {
+            report::print(&session, &name, self.top)
+        }?)
+    }
+
+    fn track(&self) -> Outcome<(Track, String)> {
+        if self.options.names_a_track(self.track.as_deref()) {
+            return self.options.load(self.track.as_deref()).map(|loaded| (loaded.track, loaded.name));
+        }
+        let generated =
+            Generator::new(TrackKind::Endurance).axes(self.options.axes.unwrap_or_default()).build()?;
+        Ok((self.options.edit(generated)?, "the generated endurance track".into()))
+    }
+
+    fn vehicle(&self) -> Outcome<Vehicle> {
+        let mut vehicle = self.vehicle.vehicle()?;
+        if let [length, width] = self.car_size[..] {
+            (vehicle.length, vehicle.width) = (length, width);
+        }
+        (vehicle.boost, vehicle.grip_mode) =
+            (self.boost.unwrap_or(vehicle.boost), self.grip_mode.unwrap_or(vehicle.grip_mode));
+        Ok(vehicle)
+    }
+
+    fn simulation(&self, course: &Course, engine: Engine) -> Outcome<Simulation> {
+        let mut options = SimulationOptions::default();
+        (options.seed, options.ghost, options.engine) = (self.seed, self.ghost, engine);
+        (options.rules.laps, options.rules.events) = (self.laps, EventSet::NONE);
+        (options.obstacles, options.rubber_band) =
+            (self.obstacle.clone(), self.rubber_band.map(RubberBand::new));
+        let usual = if self.options.names_a_track(self.track.as_deref()) { FEW_CARS } else { MANY_CARS };
+        let simulation =
+            match Simulation::new(course, self.cars.map_or(usual, |cars| cars as usize), options.clone()) {
+                Err(SimulationError::GridFull { capacity, .. }) if self.cars.is_none() => {
+                    Simulation::new(course, capacity, options)
+                }
+                other => other,
+            };
+        simulation.map_err(|error| match error {
+            SimulationError::GridFull { cars, capacity, .. } => Failure::Input(format!(
+                "the grid of this track holds {capacity} cars, not {cars}; use --ghost, fewer --cars or a longer track"
+            )),
+            other => Failure::Input(other.to_string()),
+        })
+    }
+}

@@ -1,0 +1,139 @@
+//! A bot race's result.
+
+use std::io::{self, BufWriter, Write};
+
+use serde_json::json;
+use trackspace::drive::Simulation;
+use trackspace::race::{CarState, Standing};
+
+use super::session::Session;
+use crate::commands::timing::gap_text;
+use crate::output::{clock, print_json, print_table, printable};
+
+/// A car's quickest whole lap. On an open track the grid stands past the line, so that none may be whole.
+fn best_lap(simulation: &Simulation, row: usize) -> Option<f64> {
+    let (laps, is_open) = (simulation.race().laps(row).iter(), !simulation.course().track().is_closed());
+    laps.filter(|lap| is_open || !lap.partial).map(|lap| lap.seconds).reduce(f64::min)
+}
+
+struct Summary {
+    finished: usize,
+    best_lap: Option<f64>,
+    off_track_share: f64,
+    /// `None` if there was no tick.
+    ns_per_car: Option<f64>,
+}
+
+impl Summary {
+    fn of(Session { simulation, elapsed, .. }: &Session) -> Self {
+        let (rows, totals, race) = (0..simulation.cars(), simulation.totals(), simulation.race());
+        let car_ticks = simulation.ticks() as f64 * simulation.cars() as f64;
+        Self {
+            finished: rows
+                .clone()
+                .filter_map(|row| race.timing(row))
+                .filter(|timing| timing.state == CarState::Finished)
+                .count(),
+            best_lap: rows.filter_map(|row| best_lap(simulation, row)).reduce(f64::min),
+            off_track_share: totals.off_track_ticks as f64 / totals.car_ticks.max(1) as f64,
+            ns_per_car: (car_ticks > 0.0).then(|| elapsed.as_secs_f64() * 1e9 / car_ticks),
+        }
+    }
+}
+
+pub fn print_as_json(session: &Session) -> io::Result<()> {
+    let (simulation, summary) = (&session.simulation, Summary::of(session));
+    let (race, engine) = (simulation.race(), simulation.race().tracker().engine());
+    let car = |Standing { position, row, timing, .. }: Standing| {
+        json!({
+            "car": row.to_string(),
+            "position": position,
+            "state": timing.state.name(),
+            "laps": timing.laps,
+            "lap_times": race.laps(row).iter().map(|lap| lap.seconds).collect::<Vec<_>>(),
+            "progress": timing.distance,
+            "finish_time": timing.finish_time,
+            "pace": simulation.driver(row).map(|driver| driver.pace),
+            "skill": simulation.driver(row).map(|driver| driver.skill),
+        })
+    };
+    print_json(&json!({
+        "digest": format!("{:016x}", simulation.digest()),
+        "cars": simulation.cars(),
+        "ticks": simulation.ticks(),
+        "finished": summary.finished,
+        "ideal_lap_time": simulation.course().ideal_lap_time(),
+        "best_lap_time": summary.best_lap,
+        "off_track_share": summary.off_track_share,
+        "contacts": simulation.totals().contacts,
+        "respawns": simulation.totals().respawns,
+        "ns_per_car": summary.ns_per_car,
+        "simd": engine.simd().name(),
+        "threads": engine.threads(),
+        "standings": race.standings(0).map(car).collect::<Vec<_>>(),
+    }))
+}
+
+fn count(number: u64, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+pub fn print(session: &Session, name: &str, top: usize) -> io::Result<()> {
+    let (simulation, summary, mut out) =
+        (&session.simulation, Summary::of(session), BufWriter::new(io::stdout().lock()));
+    let (race, totals, cars) = (simulation.race(), simulation.totals(), simulation.cars());
+    let kilometres = simulation.course().track().length() / 1e3;
+    writeln!(
+        out,
+        "{} on {} ({kilometres:.3} km), after {:.1} s\n",
+        count(cars as u64, "bot"),
+        printable(name),
+        race.time()
+    )?;
+    let line = |Standing { position, row, timing, to_leader, .. }: Standing| {
+        vec![
+            position.to_string(),
+            row.to_string(),
+            timing.laps.to_string(),
+            format!("{:.1}", timing.distance),
+            timing.finish_time.map_or(timing.state.name().into(), clock),
+            gap_text(to_leader),
+            best_lap(simulation, row).map(clock).unwrap_or_default(),
+        ]
+    };
+    print_table(
+        &mut out,
+        &[">pos", ">car", ">laps", ">metres", ">time", ">gap", ">best lap"],
+        race.standings(0).take(top).map(line),
+    )?;
+    if cars > top {
+        writeln!(out, "and {} more; --top or --json lists them", cars - top)?;
+    }
+    let best = summary.best_lap.map(|seconds| format!("best lap {}, ", clock(seconds))).unwrap_or_default();
+    writeln!(
+        out,
+        "\n{} finished; {best}ideal lap {}",
+        summary.finished,
+        clock(simulation.course().ideal_lap_time())
+    )?;
+    let (contacts, respawns) = (count(totals.contacts, "contact"), count(totals.respawns, "respawn"));
+    writeln!(
+        out,
+        "{contacts}, {respawns}, {:.3}% off the track; digest {:016x}",
+        100.0 * summary.off_track_share,
+        simulation.digest()
+    )?;
+    if let Some(ns) = summary.ns_per_car {
+        let (engine, seconds) = (race.tracker().engine(), session.elapsed.as_secs_f64());
+        writeln!(
+            out,
+            "{} in {seconds:.2} s: {ns:.0} ns per car, {:.1} million cars a second, {:.0} times real time ({}, {})",
+            count(simulation.ticks(), "tick"),
+            1e3 / ns,
+            race.time() / seconds,
+            engine.simd(),
+            count(engine.threads() as u64, "thread"),
+        )?;
+    }
+    out.flush()
+}

@@ -1,0 +1,117 @@
+//! Runs a race to its end, and keeps what is asked for.
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use trackspace::drive::Simulation;
+use trackspace::formats::Replay;
+use trackspace_formats::write_whole;
+
+use crate::failure::Outcome;
+use crate::input::progress_bar;
+use crate::output::{Rows, tell};
+
+/// A race without a limit of ticks ends if the whole field gains under a metre in this many.
+const GRIDLOCK_TICKS: u64 = 7200;
+const BAR_STEPS: f64 = 1000.0;
+
+pub struct Session {
+    pub simulation: Simulation,
+    /// In the ticks alone.
+    pub elapsed: Duration,
+    most_ticks: Option<u64>,
+}
+
+impl Session {
+    pub fn new(simulation: Simulation, most_ticks: Option<u64>) -> Self {
+        Self { simulation, elapsed: Duration::ZERO, most_ticks }
+    }
+
+    /// Both files are opened before the race, so that a wrong path wastes no time.
+    pub fn run(&mut self, name: &str, record: Option<&Path>, replay: Option<&Path>) -> Outcome {
+        let Some(path) = replay else { return self.run_recorded(record, None) };
+        let (mut replay, mut outcome) = (Replay::new(&self.simulation).title(name), Ok(()));
+        let written = write_whole(path, |out| {
+            outcome = self.run_recorded(record, Some(&mut replay));
+            if outcome.is_ok() {
+                replay.write(&self.simulation, out)
+            } else {
+                Err(io::ErrorKind::Interrupted.into())
+            }
+        });
+        outcome.and(written.map_err(Into::into))
+    }
+
+    fn run_recorded(&mut self, record: Option<&Path>, mut replay: Option<&mut Replay>) -> Outcome {
+        let mut film =
+            |simulation: &Simulation| replay.iter_mut().for_each(|replay| replay.record(simulation));
+        let Some(path) = record else {
+            return Ok(self.race(|simulation| {
+                film(simulation);
+                Ok(())
+            })?);
+        };
+        Ok(write_whole(path, |out| {
+            let mut rows = Rows::to(out, "time,car,x,y,z,reset");
+            self.race(|simulation| {
+                film(simulation);
+                write_tick(simulation, &mut rows)
+            })?;
+            rows.flush()
+        })?)
+    }
+
+    /// `watch` sees the grid, and then every tick.
+    fn race(&mut self, mut watch: impl FnMut(&Simulation) -> io::Result<()>) -> io::Result<()> {
+        let bar = progress_bar(Some(BAR_STEPS as u64), "{wide_bar} {percent}% of the race, {eta} left");
+        let (at_start, mut at_last_check) = (self.remaining(), f64::INFINITY);
+        watch(&self.simulation)?;
+        while self.simulation.running() > 0
+            && self.most_ticks.is_none_or(|most| self.simulation.ticks() < most)
+        {
+            let start = Instant::now();
+            self.simulation.step();
+            self.elapsed += start.elapsed();
+            watch(&self.simulation)?;
+            let ticks = self.simulation.ticks();
+            if ticks.is_multiple_of(60) {
+                let share = self
+                    .most_ticks
+                    .map_or_else(|| 1.0 - self.remaining() / at_start, |most| ticks as f64 / most as f64);
+                bar.set_position((BAR_STEPS * share) as u64);
+            }
+            if self.most_ticks.is_none() && ticks.is_multiple_of(GRIDLOCK_TICKS) {
+                if self.remaining() > at_last_check - 1.0 {
+                    bar.finish_and_clear();
+                    tell(
+                        "warning",
+                        format_args!(
+                            "stopped, since the {} cars still racing cannot get on",
+                            self.simulation.running()
+                        ),
+                    );
+                    break;
+                }
+                at_last_check = self.remaining();
+            }
+        }
+        Ok(())
+    }
+
+    /// The metres that all cars have still to drive.
+    fn remaining(&self) -> f64 {
+        let race = self.simulation.race();
+        let whole = f64::from(race.rules().laps.unwrap_or(1)) * race.tracker().track().length();
+        race.distances().iter().map(|distance| whole - distance).sum()
+    }
+}
+
+fn write_tick(simulation: &Simulation, rows: &mut Rows<impl Write>) -> io::Result<()> {
+    let (time, [x, y, z]) = (simulation.race().time(), simulation.positions());
+    for car in 0..simulation.cars() {
+        rows.number(time, 9).whole(car).number(x[car], 6).number(y[car], 6).number(z[car], 6);
+        rows.whole(simulation.respawned().contains(&car).into()).end_row()?;
+    }
+    Ok(())
+}

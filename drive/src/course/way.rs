@@ -1,0 +1,130 @@
+//! The two paths that bots follow round one lap: the racing line, and the middle of the lanes beside it.
+
+use trackspace_core::Track;
+use trackspace_core::math::{lerp, unit_or_zero};
+use trackspace_core::model::Model;
+use ultraviolet::DVec3;
+
+use crate::line::Corridor;
+use crate::profile::{Path, Profile, Station};
+use crate::{HingeChain, Vehicle};
+
+/// The share of the grip that the speeds use, on the line and in the lanes. The rest is for corrections.
+const LINE_GRIP: f64 = 0.96;
+const LANE_GRIP: f64 = 0.88;
+/// The share of the road's width by which the middle of the lanes may be smoothed.
+const LANE_SWAY: f64 = 0.05;
+/// Metres by which the outer lanes keep clearer of the edges than the line does.
+pub const LANE_CLEARANCE: f64 = 0.2;
+/// How fast the lanes may close in, in metres per metre.
+const TAPER: f64 = 0.06;
+
+/// A path, with a value of each kind per gate.
+pub struct Way {
+    s: Vec<f64>,
+    stations: Vec<Station>,
+    path: Path,
+    squared: Vec<f64>,
+    /// Metres that a car may be to either side of it.
+    room: Vec<f64>,
+    /// The squared speed that a car needs here for the loops, walls, climbs and jumps ahead.
+    needs: Vec<f64>,
+}
+
+/// A way at one `s`, in the internal axes.
+pub struct Waypoint {
+    pub position: DVec3,
+    pub forward: DVec3,
+    pub up: DVec3,
+    pub bend: f64,
+    pub dip: f64,
+    pub squared: f64,
+    pub room: f64,
+    pub needs: f64,
+}
+
+impl Way {
+    pub fn line(corridor: &Corridor, line: &[f64], vehicle: &Vehicle) -> Self {
+        let mut way = Self::through(corridor, line);
+        way.squared = Profile::with_start(&way.path, &vehicle.with_grip_times(LINE_GRIP), false).squared;
+        way
+    }
+
+    /// Its speeds hold for the inner lane of every bend.
+    pub fn lanes(track: &Track, corridor: &Corridor, vehicle: &Vehicle) -> Self {
+        let mut narrow = corridor.clone();
+        for gate in &mut narrow.gates {
+            let sway = [-1.0, 1.0].map(|side| gate.clamp(gate.width * (0.5 + side * LANE_SWAY)));
+            (gate.range, gate.centre) = (sway, gate.width / 2.0);
+        }
+        let mut chain = HingeChain::new(track, narrow);
+        while chain.step() {}
+        let mut way = Self::through(corridor, &chain.line);
+        for (index, (gate, &metres)) in corridor.gates.iter().zip(&chain.line).enumerate() {
+            let room = (metres - gate.range[0]).min(gate.range[1] - metres) - LANE_CLEARANCE;
+            way.room[index] = room.min(0.5 / way.path.nodes[index].bend.abs()).max(0.0);
+        }
+        for (from, to, chord) in way.path.steps(false).chain(way.path.steps(true)) {
+            way.room[to] = way.room[to].min(way.room[from] + TAPER * way.path.nodes[chord].chord);
+        }
+        let mut inner = Path { nodes: way.path.nodes.clone(), closed: way.path.closed };
+        inner
+            .nodes
+            .iter_mut()
+            .zip(&way.room)
+            .for_each(|(node, room)| node.bend /= 1.0 - node.bend.abs() * room);
+        way.squared = Profile::ceiling(&inner, &vehicle.with_grip_times(LANE_GRIP));
+        way.needs = Profile::needs(&way.path, vehicle, &way.squared);
+        way
+    }
+
+    fn through(corridor: &Corridor, line: &[f64]) -> Self {
+        let (stations, zeros) = (corridor.stations(line), vec![0.0; line.len()]);
+        Self {
+            s: corridor.gates.iter().map(|gate| gate.s).collect(),
+            path: Path::new(&stations, corridor.closed),
+            stations,
+            squared: zeros.clone(),
+            room: zeros.clone(),
+            needs: zeros,
+        }
+    }
+
+    /// Between the gates it follows a cubic, since a car cannot turn at a point.
+    pub fn at(&self, model: &Model, s: f64) -> Waypoint {
+        let (s, count) = (model.wrap(s), self.s.len());
+        let after = self.s.partition_point(|&gate| gate <= s);
+        let from = if model.closed { (after + count - 1) % count } else { after.clamp(1, count - 1) - 1 };
+        let to = self.path.next(from);
+        let t =
+            (model.wrap(s - self.s[from]) / model.wrap(self.s[to] - self.s[from]).max(1e-9)).clamp(0.0, 1.0);
+        let (chord, nodes) = (self.stations[to].position - self.stations[from].position, &self.path.nodes);
+        let [start, end] = [from, to].map(|index| self.tangent(index) * chord.mag());
+        let (second, third) = (chord * 3.0 - start * 2.0 - end, start + end - chord * 2.0);
+        let forward = unit_or_zero(start + (second * 2.0 + third * (3.0 * t)) * t);
+        let up = lerp(self.stations[from].up, self.stations[to].up, t);
+        let blend = |values: &[f64]| lerp(values[from], values[to], t);
+        Waypoint {
+            position: self.stations[from].position + (start + (second + third * t) * t) * t,
+            forward,
+            up: unit_or_zero(up - forward * up.dot(forward)),
+            bend: lerp(nodes[from].bend, nodes[to].bend, t),
+            dip: lerp(nodes[from].dip, nodes[to].dip, t),
+            squared: blend(&self.squared),
+            room: blend(&self.room),
+            needs: if nodes[from].gap { f64::INFINITY } else { self.needs[from].max(self.needs[to]) },
+        }
+    }
+
+    /// That of the circle through a station and its neighbours.
+    fn tangent(&self, index: usize) -> DVec3 {
+        let (count, here) = (self.s.len(), self.stations[index].position);
+        let before = here - self.stations[(index + count - 1) % count].position;
+        let after = self.stations[self.path.next(index)].position - here;
+        unit_or_zero(match (self.path.closed, index) {
+            (false, 0) => after,
+            (false, last) if last + 1 == count => before,
+            _ => before * after.mag_sq() + after * before.mag_sq(),
+        })
+    }
+}

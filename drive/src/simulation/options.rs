@@ -1,0 +1,61 @@
+//! How a simulation is set up, and why it may not be.
+
+use trackspace_race::RaceRules;
+use trackspace_spatial::{BatchError, Engine};
+
+use crate::{Obstacle, RubberBand};
+
+/// The settings of a [`Simulation`](crate::Simulation).
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SimulationOptions {
+    /// It gives each car's [`Driver`](crate::Driver). 0 by default.
+    pub seed: u64,
+    /// Cars pass through each other, and any number fit on the grid. Obstacles stay solid. False by default.
+    pub ghost: bool,
+    /// The number of separate races. Each has the given number of cars, in adjacent rows. 1 by default.
+    pub groups: u32,
+    /// The laps, and all else that a race has. Bots take the branches that checkpoints lie on.
+    /// Finishes and disqualifications are always among the events.
+    pub rules: RaceRules,
+    /// Things that stand on the road, in every race.
+    pub obstacles: Vec<Obstacle>,
+    /// Off by default. A car's key is its row.
+    pub rubber_band: Option<RubberBand>,
+    /// The SIMD level and the threads.
+    pub engine: Engine,
+}
+
+impl Default for SimulationOptions {
+    fn default() -> Self {
+        Self {
+            seed: 0,
+            ghost: false,
+            groups: 1,
+            rules: RaceRules::default(),
+            obstacles: Vec::new(),
+            rubber_band: None,
+            engine: Engine::new(),
+        }
+    }
+}
+
+/// Why a simulation cannot be set up.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SimulationError {
+    /// The cars do not all fit on the half lap that the grid may take.
+    #[error(
+        "the grid of this track holds {capacity} cars, not {cars}; race fewer, as ghosts, or on a longer track"
+    )]
+    #[non_exhaustive]
+    GridFull {
+        /// The cars of one race.
+        cars: usize,
+        /// How many fit.
+        capacity: usize,
+    },
+    /// An option or a rule is out of range.
+    #[error(transparent)]
+    Options(#[from] BatchError),
+}

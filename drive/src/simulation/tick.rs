@@ -1,0 +1,97 @@
+//! The order of the work in a tick.
+
+use trackspace_core::lanes::{AlignedLine, MAX_LANES};
+use trackspace_race::Event;
+use trackspace_spatial::column::Split;
+use trackspace_spatial::{BatchError, Vectors};
+
+use super::cars::{Cars, in_world};
+use super::physics::Advance;
+use super::{Simulation, TICK};
+use crate::bots::PARALLEL_FROM;
+
+/// The cars' bodies, which ghosts do without.
+struct Bodies<'a>(&'a mut [AlignedLine]);
+
+impl Split for Bodies<'_> {
+    fn rows(&self) -> usize {
+        self.0.len()
+    }
+
+    fn split_at(self, middle: usize) -> (Self, Self) {
+        let (low, high) = self.0.split_at_mut(middle.min(self.0.len()));
+        (Self(low), Self(high))
+    }
+}
+
+fn positions(cars: &Cars, axes: trackspace_core::Axes) -> Result<Vectors<'_>, BatchError> {
+    let [x, y, z] = in_world(cars.motion(axes).position, cars.yaw.values().len(), axes);
+    Vectors::columns(x, y, z)
+}
+
+impl Simulation {
+    /// Runs one tick, and gives its events. On one thread it allocates nothing, unless a list outgrows its room.
+    pub fn step(&mut self) -> &[Event] {
+        self.step_in_stages(|_| {})
+    }
+
+    /// As [`Self::step`], naming each stage when it is done: `drive`, `move`, `resolve`, `standings` and
+    /// `contacts`. On several threads the last runs beside the two before it.
+    #[doc(hidden)]
+    pub fn step_in_stages(&mut self, mut done: impl FnMut(&'static str) + Send) -> &[Event] {
+        let (engine, is_large) = (self.race.tracker().engine().clone(), self.cars() >= PARALLEL_FROM);
+        engine.enter(is_large, || {
+            let axes = self.course().track().axes();
+            self.crew.drive(self.race.tracker(), &self.cars.motion(axes), TICK);
+            let mut deeds = self.crew.deeds.view();
+            self.controls.iter().for_each(|&(row, control)| deeds.set_control(row, control));
+            done("drive");
+            self.part_cars();
+            self.move_cars();
+            self.recover_cars();
+            done("move");
+
+            let Self { race, cars, crew, search, bodies, .. } = &mut *self;
+            let time_cars = || {
+                let resolved = positions(cars, axes)
+                    .and_then(|all| race.update_in_stages(all, TICK, || done("resolve")));
+                debug_assert!(resolved.is_ok(), "there is one position per row");
+                done("standings");
+            };
+            let find_contacts = || {
+                if crew.has_traffic() {
+                    search.run(engine.backend(), &crew.order, bodies);
+                }
+            };
+            engine.both(is_large, time_cars, find_contacts);
+            self.note_bumps();
+            self.patrol();
+            done("contacts");
+        });
+        self.race.events()
+    }
+
+    pub(super) fn resolve_grid(&mut self) -> Result<(), BatchError> {
+        self.race.update(positions(&self.cars, self.crew.course.track().axes())?, 0.0).map(drop)
+    }
+
+    fn move_cars(&mut self) {
+        let (rows, tracker) = (self.cars(), self.race.tracker());
+        let (plan, deeds, padded) =
+            (&*self.crew.course.0, &self.crew.deeds, rows.next_multiple_of(MAX_LANES));
+        let columns = (self.cars.view(), Bodies(self.bodies.get_mut(..padded).unwrap_or_default()));
+        tracker.engine().for_pieces(columns, PARALLEL_FROM, |first, (cars, Bodies(bodies))| {
+            tracker.engine().backend().run(Advance {
+                plan,
+                fixes: tracker.fixes().padded(),
+                deeds,
+                first,
+                cars,
+                bodies,
+            });
+        });
+        // The cars' padding has run over the first of these.
+        let fixtures = self.bodies.iter_mut().skip(rows).take(self.crew.fixtures.len());
+        fixtures.zip(self.obstacles.iter().cycle()).for_each(|(body, obstacle)| *body = *obstacle);
+    }
+}
