@@ -73,7 +73,7 @@ impl Race {
         positions: impl Into<Vectors<'a>>,
         seconds: f64,
     ) -> Result<&[Event], BatchError> {
-        self.update_in_stages(positions.into(), seconds, || {})
+        self.update_in_stages(positions.into(), seconds, &mut || {})
     }
 
     /// As [`Self::update`], telling when the positions have been resolved.
@@ -82,7 +82,7 @@ impl Race {
         &mut self,
         positions: Vectors<'_>,
         seconds: f64,
-        resolved: impl FnOnce(),
+        resolved: &mut dyn FnMut(),
     ) -> Result<&[Event], BatchError> {
         let rows = 0..self.tracker().rows();
         self.state.tracker.update(positions, seconds)?;

@@ -116,12 +116,14 @@ impl RoadOrder {
         self.order.reserve(rows);
         self.present.resize(rows, false);
         self.groups.resize(rows, 0);
-        for row in 0..rows {
+        for (row, &own_group) in
+            groups.iter().chain(fixtures.iter().map(|fixture| &fixture.group)).enumerate()
+        {
             let (before, now) = (self.present[row].then_some(self.groups[row]), group_of(row));
             if let Some(group) = now.filter(|_| now != before) {
                 self.order.insert(Entry { rank: self.ranks[row], group, row: row as u32 });
             }
-            (self.present[row], self.groups[row]) = (now.is_some(), now.unwrap_or_else(|| groups[row]));
+            (self.present[row], self.groups[row]) = (now.is_some(), own_group);
         }
         if self.cars != cars || self.keys.len() != rows || self.keys[..cars] != *tracker.keys() {
             tracker.keys().clone_into(&mut self.keys);

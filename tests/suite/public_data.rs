@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
-use trackspace::drive::{LinePlanner, Method, Vehicle};
+use trackspace::drive::{Course, LinePlanner, Method, Vehicle};
 use trackspace::formats::{LogReader, TrackReader, load_speed_table};
 use trackspace::{Fix, Status, Track, Tracker, overlaps};
 
+use crate::bots;
 use crate::lines::assert_keeps_margin;
 use crate::shapes::*;
 
@@ -205,4 +206,49 @@ fn every_branch_of_a_driveline_completes_one_lap() {
             assert!(fixes.iter().any(|fix| fix.route == route) && relocations(&fixes) == 0, "{name} {route}");
         }
     }
+}
+
+#[test]
+#[ignore = "needs TRACKSPACE_DATA"]
+fn bots_race_every_tum_circuit() {
+    let mut shares = Vec::new();
+    for path in files("tum/tracks", ".csv") {
+        let course = Course::new(&load(&path), &Vehicle::default()).unwrap();
+        let alone = bots::finish(bots::simulate(&course, 1, |options| options.rules.laps = Some(2)));
+        let ratio = alone.race().laps(0)[1].seconds / course.ideal_lap_time();
+        assert!((1.0..1.05).contains(&ratio) && alone.totals().off_track_ticks == 0, "{path}: {ratio}");
+
+        let field = bots::finish(bots::simulate(&course, 20, |options| options.rules.laps = Some(3)));
+        assert!(
+            bots::off_track_share(&field) < 0.01 && field.totals().respawns == 0,
+            "{path}: {:?}",
+            field.totals()
+        );
+        shares.push(bots::share_passed(&field));
+    }
+    assert!(
+        shares.iter().all(|&share| share > 0.5) && shares.iter().sum::<f64>() > 0.8 * shares.len() as f64,
+        "{shares:?}"
+    );
+}
+
+#[test]
+#[ignore = "needs TRACKSPACE_DATA"]
+fn bots_finish_the_mountain_and_the_drivelines() {
+    let drivelines = DRIVELINES.map(|(name, _)| format!("supertuxkart/{name}"));
+    let mut on_branches = 0;
+    for path in drivelines.into_iter().chain(["tum_3d/mount_panorama_bounds_3d.csv".into()]) {
+        let course = Course::new(&load(&path), &Vehicle::default()).unwrap();
+        for cars in [1, 12] {
+            let mut simulation = bots::simulate(&course, cars, |options| options.rules.laps = Some(2));
+            bots::finish_watching(&mut simulation, |now| {
+                on_branches += usize::from(now.race().tracker().fixes().route()[0] > 0)
+            });
+            assert!(
+                bots::off_track_share(&simulation) < 0.02 && simulation.totals().respawns < cars as u64,
+                "{path}"
+            );
+        }
+    }
+    assert!(on_branches > 500);
 }

@@ -1,6 +1,8 @@
 //! The command, run as users run it.
 
 mod bench;
+mod bots;
+mod browser;
 mod lines;
 mod positions;
 mod races;

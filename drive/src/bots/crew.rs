@@ -5,6 +5,7 @@ use trackspace_spatial::Tracker;
 use trackspace_spatial::road_order::{Fixture, RoadOrder};
 use ultraviolet::DVec3;
 
+use super::crossing::give_way;
 use super::mind::{Deeds, Mind};
 use super::navigator::{Itinerary, Navigator};
 use super::pilot::{AIM_LENGTHS, AIM_SECONDS, Pilot, States};
@@ -33,6 +34,7 @@ pub struct Crew {
     pub order: RoadOrder,
     /// Each ghost is a group of its own, and each group has its own copy of the obstacles.
     groups: Vec<u32>,
+    distinct_groups: Vec<u32>,
     pub fixtures: Vec<Fixture>,
     hazards: Vec<Hazard>,
     queue: Box<Queue>,
@@ -62,6 +64,7 @@ impl Crew {
             present: Vec::new(),
             order: RoadOrder::default(),
             groups: Vec::new(),
+            distinct_groups: Vec::new(),
             fixtures: Vec::new(),
             queue: Box::default(),
             factors: Vec::new(),
@@ -88,7 +91,8 @@ impl Crew {
             };
             self.options.obstacles.iter().map(fixture)
         };
-        self.fixtures = distinct.into_iter().flat_map(copies).collect();
+        self.fixtures = distinct.iter().copied().flat_map(copies).collect();
+        self.distinct_groups = distinct;
     }
 
     /// Makes a bot forget all that it had in mind.
@@ -148,6 +152,11 @@ impl Crew {
                 seconds: (turns as f64 * seconds) as f32,
             }
             .run();
+        }
+        if !options.ghost && !plan.crossings.is_empty() {
+            for &group in &self.distinct_groups {
+                give_way(plan, order, group, deeds.speed.values(), mind.cap.padded_mut());
+            }
         }
         self.ticks += 1;
     }

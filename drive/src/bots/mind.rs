@@ -66,6 +66,8 @@ trackspace_spatial::columns! {
         stalled: f32 = 0.0,
         /// Seconds for which it has stood in traffic.
         waited: f32 = 0.0,
+        /// What it has learnt of the caller's tyres.
+        peak_slip: f32 = crate::handling::PEAK_SLIP / 2.0,
         /// See [`Driver::factors`]; with the rubber band.
         pace: f32 = 1.0,
         nerve: f32 = 1.0,
@@ -82,6 +84,8 @@ trackspace_spatial::columns! {
         /// Metres from the middle of the lanes, and how fast they grow.
         aside: f32 = 0.0,
         drift: f32 = 0.0,
+        /// Where the racing line is, likewise.
+        line: f32 = 0.0,
         /// Along the road.
         speed: f32 = 0.0,
         /// The speed that it would choose with no traffic, and the square of the most that the lanes allow.

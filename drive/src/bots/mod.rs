@@ -1,6 +1,7 @@
 //! Bots: states in, controls out.
 
 mod crew;
+mod crossing;
 mod mind;
 mod navigator;
 mod options;
@@ -13,11 +14,12 @@ use trackspace_spatial::{BatchError, Status, Tracker, Vectors};
 
 use crate::Course;
 pub use crew::{Crew, PARALLEL_FROM, STUCK_SECONDS, wide};
+pub use crossing::{Crossing, crossings};
 pub use mind::{Control, Deeds, Driver};
 pub use navigator::Itinerary;
 pub use options::{BotOptions, Obstacle, RubberBand};
 use pilot::Given;
-pub use pilot::States;
+pub use pilot::{Kinematics, States};
 
 /// What a bot is trying to do.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -85,7 +87,20 @@ impl Bots {
         headings: impl Into<Vectors<'a>>,
         seconds: f64,
     ) -> Result<&[Control], BatchError> {
-        let given = Given([positions.into(), velocities.into(), headings.into()], tracker.track().axes());
+        self.drive_given(
+            tracker,
+            Given([positions.into(), velocities.into(), headings.into()], tracker.track().axes()),
+            seconds,
+        )
+    }
+
+    /// Not generic, so that the kernels are compiled here and not in the caller's crate.
+    fn drive_given(
+        &mut self,
+        tracker: &Tracker,
+        given: Given<'_>,
+        seconds: f64,
+    ) -> Result<&[Control], BatchError> {
         for (what, vectors) in ["positions", "velocities", "headings"].into_iter().zip(&given.0) {
             BatchError::check_length(what, tracker.rows(), vectors.len())?;
             BatchError::check("the number of components", "3", 2.0, !vectors.is_flat())?;

@@ -25,6 +25,9 @@ const WALKING: f32 = 3.0;
 /// How fast errors of the slip angle and of the speed are mended, in 1/s.
 const SLIP_GAIN: f32 = 10.0;
 const SPEED_GAIN: f32 = 6.0;
+/// How fast a bot learns the slip angle at which other tyres than ours peak, in 1/s, and the most that it may be.
+const LEARNING: f32 = 6.0;
+const MOST_SLIP: f32 = 0.25;
 /// The share of the grip that the brakes may take from a turn.
 const TAP: f32 = 0.4;
 /// The speed at which a bot turns round, and the share of its speed that it keeps off the road.
@@ -35,18 +38,25 @@ const BOOST_ROOM: f32 = 5.0;
 /// Rows between asking for a marker and using it.
 const PREFETCH_ROWS: usize = 32;
 
+/// Positions, velocities and unit noses, in the internal axes.
+pub type Kinematics<L> = (V3<<L as Lanes>::F64>, V3<<L as Lanes>::F32>, V3<<L as Lanes>::F32>);
+
 /// Where the cars are, and how they move and face.
 pub trait States: Sync {
-    /// Positions, velocities and unit headings, in the internal axes.
-    fn load<L: Lanes>(&self, lanes: L, row: usize) -> (V3<L::F64>, V3<L::F32>, V3<L::F32>);
+    /// Whether the bots must find out how much the tyres slip.
+    const ARE_FOREIGN: bool;
+
+    fn load<L: Lanes>(&self, lanes: L, row: usize) -> Kinematics<L>;
 }
 
 /// The caller's own physics.
 pub struct Given<'a>(pub [Vectors<'a>; 3], pub Axes);
 
 impl States for Given<'_> {
+    const ARE_FOREIGN: bool = true;
+
     #[inline(always)]
-    fn load<L: Lanes>(&self, lanes: L, row: usize) -> (V3<L::F64>, V3<L::F32>, V3<L::F32>) {
+    fn load<L: Lanes>(&self, lanes: L, row: usize) -> Kinematics<L> {
         let Self([positions, velocities, headings], axes) = self;
         let heading = lanes.unit(lanes.narrow3(headings.load(lanes, row, *axes)));
         (positions.load(lanes, row, *axes), lanes.narrow3(velocities.load(lanes, row, *axes)), heading)
@@ -177,9 +187,10 @@ impl<S: States> Pilot<'_, S> {
         let aim = lanes.min(lanes.max(to_path * per_reach, -steepest), steepest);
         let turn_round = lanes.select(lanes.lt(sine, zero), lanes.splat(2.0), lanes.splat(-2.0));
         let miss = lanes.select(lanes.lt(cosine, zero), turn_round, aim - sine);
-        // A path beside the marked one bends more on the inside.
+        // A path beside the marked one bends more on the inside, and spirals round it where the road rolls.
+        let spiral = lanes.select(self.is_in_lane(lanes, row), marker.twist * car.lateral, zero);
         let inward = lanes.clamp(marker.bend * car.lateral, -0.5, 0.5);
-        let bend = marker.bend * (one + inward * (one + inward * (one + inward)))
+        let bend = marker.bend * (one + inward * (one + inward * (one + inward))) - spiral
             + miss * per_reach * lanes.splat(1.0 / TURN_SHARE);
 
         let (squared, friction) = (car.speed * car.speed, handling.across.at(lanes, car.speed));
@@ -192,10 +203,22 @@ impl<S: States> Pilot<'_, S> {
         let grip = friction * load;
         let sideways = lanes.min(lanes.max(wanted, -grip), grip);
 
-        let slip = sideways / grip * lanes.splat(PEAK_SLIP);
+        let used = sideways / grip;
+        let peak =
+            if S::ARE_FOREIGN { lanes.load(&self.mind.peak_slip[row..]) } else { lanes.splat(PEAK_SLIP) };
+        let slip = used * peak;
         let slipping = cosine * car.nose[1] - sine * car.nose[0];
         let backward = lanes.lt(cosine * car.nose[0] + sine * car.nose[1], zero);
         let slipping = lanes.select(backward, lanes.select(lanes.lt(slipping, zero), -one, one), slipping);
+        if S::ARE_FOREIGN {
+            let learnt = peak + (slipping - slip) * used * lanes.splat((LEARNING * self.seconds).min(1.0));
+            let is_sound =
+                lanes.within(slipping, -MOST_SLIP, MOST_SLIP) & lanes.lt(lanes.splat(WALKING), car.speed);
+            lanes.store(
+                lanes.select(is_sound, lanes.clamp(learnt, 0.0, MOST_SLIP), peak),
+                &mut self.mind.peak_slip[row..],
+            );
+        }
         let turning = bend * lanes.max(car.speed, one) + (sideways - wanted) * per_speed;
         let steer = turning + (slip - slipping) * lanes.splat(SLIP_GAIN) * (car.speed * per_speed);
         lanes.store(steer, &mut self.deeds.steer[row..]);
@@ -229,11 +252,12 @@ impl<S: States> Pilot<'_, S> {
 
         // Beside the line, only the lanes' speed is safe.
         let profile = marker.squared_speed + marker.acceleration * (along + along);
-        let lane_squared = lanes.select(in_lane, profile, lanes.min(marker.of_lanes, profile));
+        let lane_squared = lanes.select(in_lane, profile, marker.of_lanes);
         let beside = lanes.clamp(lanes.abs(car.lateral) * lanes.splat(0.4) - lanes.splat(0.2), 0.0, 1.0);
         let off_road = lanes.lt(lanes.min(left, right), zero);
         let nerve = lanes.select(off_road, nerve * lanes.splat(VERGE_PACE), nerve);
-        let target = lanes.sqrt(lanes.max(profile + (lane_squared - profile) * beside, zero)) * nerve;
+        let target =
+            lanes.sqrt(lanes.max(profile + lanes.min(lane_squared - profile, zero) * beside, zero)) * nerve;
         let ceiling =
             lanes.select(turn.astray, lanes.splat(RECOVERY_SPEED), pace * lanes.splat(handling.top_speed));
         let (wish, cap) = (lanes.min(target, ceiling), lanes.load(&self.mind.cap[row..]));
@@ -271,14 +295,16 @@ impl<S: States> Pilot<'_, S> {
         let rate = lanes.select(no_headway, one, lanes.select(off_road, lanes.splat(0.5), -one));
         lanes.store(lanes.max(stalled + rate * seconds, zero), &mut self.mind.stalled[row..]);
 
-        let to_middle = marker.to_middle + marker.to_middle_slope * along;
+        let slope = lanes.select(in_lane, zero, marker.twist);
+        let aside = car.lateral - lanes.select(in_lane, zero, marker.to_other + slope * along);
         let line_room =
             (left + right) * lanes.splat(0.45) - lanes.splat(handling.half_width + LANE_CLEARANCE as f32);
         let deeds = &mut self.deeds;
         lanes.store(throttle, &mut deeds.throttle[row..]);
         lanes.store(lanes.select(boosts, one, zero), &mut deeds.boost[row..]);
-        lanes.store(car.lateral - to_middle, &mut deeds.aside[row..]);
-        lanes.store(car.velocity[1] - marker.to_middle_slope * car.velocity[0], &mut deeds.drift[row..]);
+        lanes.store(aside, &mut deeds.aside[row..]);
+        lanes.store(lanes.select(in_lane, marker.to_other, aside), &mut deeds.line[row..]);
+        lanes.store(car.velocity[1] - slope * car.velocity[0], &mut deeds.drift[row..]);
         lanes.store(car.velocity[0], &mut deeds.speed[row..]);
         lanes.store(wish, &mut deeds.wish[row..]);
         lanes.store(lane_squared, &mut deeds.lane_squared[row..]);

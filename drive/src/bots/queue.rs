@@ -19,7 +19,7 @@ const CROWD: usize = 128;
 /// Marks a slot that is only there to be seen.
 const BYSTANDER: u32 = u32::MAX;
 /// The gap after the last of a line of cars.
-const NO_CAR: f32 = 1e9;
+const NO_CAR: f32 = 1e15;
 
 /// An obstacle as the bots see it: metres to the left of the middle of the lanes, and its half size.
 #[derive(Clone, Copy, Debug)]
@@ -38,12 +38,15 @@ pub struct Queue {
     pub half_width: [f32; SLOTS],
     /// 1 for an obstacle.
     pub fixed: [f32; SLOTS],
+    /// The sum of pace and nerve; 0 for an obstacle.
+    pub rating: [f32; SLOTS],
     pub aside: [f32; SLOTS],
     pub drift: [f32; SLOTS],
     pub speed: [f32; SLOTS],
     pub wish: [f32; SLOTS],
     pub lane_squared: [f32; SLOTS],
     pub room: [f32; SLOTS],
+    pub line: [f32; SLOTS],
     pub in_lane: [f32; SLOTS],
     pub lane: [f32; SLOTS],
     pub waited: [f32; SLOTS],
@@ -60,12 +63,14 @@ impl Default for Queue {
             half_length: zeros,
             half_width: zeros,
             fixed: zeros,
+            rating: zeros,
             aside: zeros,
             drift: zeros,
             speed: zeros,
             wish: zeros,
             lane_squared: zeros,
             room: zeros,
+            line: zeros,
             in_lane: zeros,
             lane: zeros,
             waited: zeros,
@@ -171,19 +176,21 @@ impl<'a> Lookout<'a> {
                 self.hazards[(car - self.cars) % self.hazards.len()];
             (queue.half_length[slot], queue.half_width[slot], queue.fixed[slot]) =
                 (half_length, half_width, 1.0);
-            (queue.aside[slot], queue.drift[slot], queue.speed[slot]) = (aside, 0.0, 0.0);
+            (queue.aside[slot], queue.drift[slot], queue.speed[slot], queue.rating[slot]) =
+                (aside, 0.0, 0.0, 0.0);
             return;
         }
         (queue.half_length[slot], queue.half_width[slot], queue.fixed[slot]) =
             (handling.half_length, handling.half_width, 0.0);
         (queue.aside[slot], queue.drift[slot], queue.speed[slot]) =
             (deeds.aside[car], deeds.drift[car], deeds.speed[car]);
+        queue.rating[slot] = mind.pace[car] + mind.nerve[car];
         if is_own {
             (queue.wish[slot], queue.lane_squared[slot], queue.room[slot]) =
                 (deeds.wish[car], deeds.lane_squared[car], deeds.room[car]);
             (queue.in_lane[slot], queue.lane[slot], queue.waited[slot]) =
                 (mind.in_lane[car], mind.lane[car], mind.waited[car]);
-            queue.rows[slot] = row;
+            (queue.line[slot], queue.rows[slot]) = (deeds.line[car], row);
         }
     }
 

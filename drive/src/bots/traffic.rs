@@ -24,16 +24,26 @@ const STOP_LENGTHS: [f32; 2] = [0.5, 2.0];
 /// Widths of a car that it leaves at its side, and within which something is in its way.
 const SIDE_WIDTHS: f32 = 0.35;
 const WAY_WIDTHS: f32 = 0.1;
+/// Widths of a car from the racing line within which it takes that up again.
+const REJOIN_WIDTHS: f32 = 0.3;
 /// Seconds of a car's drift that count as part of its width.
 const DRIFT_SECONDS: f32 = 0.5;
 /// The m/s by which it drops back from a car that is too near, and must be faster to pass one.
 const DROP_BACK: f32 = 3.0;
 const PASSING_EDGE: f32 = 1.0;
+/// The m/s that the lanes must allow beyond its own for it to begin a pass.
+const SPEED_TO_SPARE: f32 = 8.0;
+/// How much better a bot must be for another to let it by, and the m/s by which that one slows: in all, and at a time.
+const RATING_EDGE: f32 = 0.01;
+const LIFT: [f32; 2] = [5.0, 0.5];
 /// Slower than this it passes a car only after it has stood for some seconds, so that a grid leaves in lanes.
 const ROLLING: f32 = 10.0;
 const PATIENCE: f32 = 2.5;
 /// The speed at which it edges round what has stopped it.
 const CREEP: f32 = 1.5;
+
+/// The squared speed of a bot with nothing ahead. It is under any that an empty slot gives, so those never matter.
+const UNLIMITED: f32 = 1e8;
 
 pub struct Judge<'a> {
     pub queue: &'a mut Queue,
@@ -75,7 +85,7 @@ impl Kernel for Judge<'_> {
     fn run<L: Lanes>(mut self, lanes: L) {
         for slot in self.slots.clone().step_by(L::COUNT) {
             let (zero, most, room) =
-                (lanes.splat(0.0), lanes.splat(1e12), lanes.load(&self.queue.room[slot..]));
+                (lanes.splat(0.0), lanes.splat(UNLIMITED), lanes.load(&self.queue.room[slot..]));
             let never = lanes.lt(zero, zero);
             let mut view = View {
                 own: self.span(lanes, slot),
@@ -139,6 +149,11 @@ impl Judge<'_> {
         let way = [view.own.sides[0] - margin, view.own.sides[1] + margin];
         let (eager, calm) =
             (lanes.min(wish, speed + lanes.splat(5.0)), lanes.max(speed - lanes.splat(1.0), zero));
+        // A move is worth making where the lanes have speed to spare, which is not before a bend.
+        let spare =
+            lanes.min(speed + lanes.splat(SPEED_TO_SPARE), lanes.splat(0.99 * self.handling.top_speed));
+        let lane_squared = lanes.load(&queue.lane_squared[slot..]);
+        let has_time = lanes.le(spare * spare, lane_squared);
         let mut distance = lanes.splat(-self.handling.half_length);
         for other_slot in slot + 1..slot + 1 + AHEAD {
             distance = distance + lanes.load(&queue.gap[other_slot - 1..]);
@@ -170,8 +185,9 @@ impl Judge<'_> {
             let beside =
                 self.keep_clear(lanes, view, &other, alongside | closing | lanes.lt(safe, calm * calm));
             view.flanked = view.flanked | (beside & alongside);
-            let holds_up =
-                lanes.lt(other.speed + lanes.splat(PASSING_EDGE), wish) & lanes.lt(early, eager * eager);
+            let holds_up = lanes.lt(other.speed + lanes.splat(PASSING_EDGE), wish)
+                & lanes.lt(early, eager * eager)
+                & (has_time | lanes.lt(other.speed * other.speed * lanes.splat(1.5), lane_squared));
             let is_first = holds_up & in_way & !view.blocked;
             for (kept, value) in
                 view.blocker.iter_mut().zip([other.sides[0], other.sides[1], clearance, fixed])
@@ -185,6 +201,9 @@ impl Judge<'_> {
     #[inline(always)]
     fn look_behind<L: Lanes>(&self, lanes: L, slot: usize, braking: L::F32, view: &mut View<L>) {
         let (queue, length) = (&*self.queue, 2.0 * self.handling.half_length);
+        let (rating, quicker) = (lanes.load(&queue.rating[slot..]), view.own.speed + lanes.splat(LIFT[0]));
+        let is_free =
+            lanes.lt(quicker * quicker, view.safe[1]) & lanes.lt(lanes.splat(2.0 * ROLLING), view.own.speed);
         let mut distance = lanes.splat(-self.handling.half_length);
         for other_slot in (slot - BEHIND..slot).rev() {
             distance = distance + lanes.load(&queue.gap[other_slot..]);
@@ -196,6 +215,18 @@ impl Judge<'_> {
             let beside =
                 self.keep_clear(lanes, view, &other, alongside | lanes.lt(safe, other.speed * other.speed));
             view.flanked = view.flanked | (beside & alongside);
+            // It lifts for a better bot that has pulled out to pass, unless it is in a queue itself.
+            let is_better =
+                lanes.lt(rating + lanes.splat(RATING_EDGE), lanes.load(&queue.rating[other_slot..]));
+            let is_out =
+                lanes.lt(other.half_width + view.own.half_width, lanes.abs(other.aside - view.own.aside));
+            let lifts =
+                is_free & is_better & is_out & lanes.lt(clearance, other.speed * lanes.splat(0.5 * PULL_OUT));
+            let lifted = lanes.max(other.speed - lanes.splat(LIFT[0]), view.own.speed - lanes.splat(LIFT[1]));
+
+            for safe in &mut view.safe {
+                *safe = lanes.select(lifts, lanes.min(*safe, lifted * lifted), *safe);
+            }
         }
     }
 
@@ -206,10 +237,14 @@ impl Judge<'_> {
             (lanes.lt(zero, lanes.load(&queue.in_lane[slot..])), lanes.load(&queue.room[slot..]));
         // It leaves the line only at a speed that the lanes allow, unless it must.
         let slow_enough = lanes.le(own.speed * own.speed, lanes.load(&queue.lane_squared[slot..]));
-        let in_lane = view.flanked | (view.busy & (was_in_lane | slow_enough));
+        // It goes back by the lanes, since a path alongside the line could lead off the road.
+        let line = lanes.min(lanes.max(lanes.load(&queue.line[slot..]), -room), room);
+        let is_apart = lanes
+            .lt(lanes.splat(REJOIN_WIDTHS * 2.0 * self.handling.half_width), lanes.abs(line - own.aside));
+        let in_lane = view.flanked | (view.busy & slow_enough) | (was_in_lane & (view.busy | is_apart));
         let lane = lanes.select(
             was_in_lane,
-            lanes.load(&queue.lane[slot..]),
+            lanes.select(view.busy, lanes.load(&queue.lane[slot..]), line),
             (own.sides[0] + own.sides[1]) * lanes.splat(0.5),
         );
 
@@ -231,7 +266,10 @@ impl Judge<'_> {
             lanes.min(lanes.max(lane, lanes.min(view.free[0], squeezed)), lanes.max(view.free[1], squeezed));
 
         let cap = lanes.sqrt(lanes.select(in_lane, view.safe[0], view.safe[1]));
-        let creeps = passes & is_stuck & lanes.lt(lanes.splat(-0.6 * self.handling.half_length), clearance);
+        let has_room = lanes.lt(lanes.splat(-0.6 * self.handling.half_length), clearance)
+            | lanes.lt(left_side, own.aside - own.half_width)
+            | lanes.lt(own.aside + own.half_width, right_side);
+        let creeps = passes & is_stuck & (has_room | lanes.lt(lanes.splat(4.0 * PATIENCE), waited));
         lanes.store(lanes.select(creeps, lanes.max(cap, lanes.splat(CREEP)), cap), &mut queue.cap[slot..]);
         lanes.store(lanes.min(lanes.max(lane, -room), room), &mut queue.lane[slot..]);
         lanes.store(lanes.select(in_lane, one, zero), &mut queue.in_lane[slot..]);

@@ -18,9 +18,10 @@ pub struct Marker<F> {
     pub dip: F,
     pub squared_speed: F,
     pub acceleration: F,
-    /// The metres from here to the middle of the lanes, and how they grow per metre ahead.
-    pub to_middle: F,
-    pub to_middle_slope: F,
+    /// The metres from here to the other of the two paths.
+    pub to_other: F,
+    /// On the line, how those grow per metre ahead. In the lanes, the square of the road's roll per metre.
+    pub twist: F,
     /// On the line, the lanes' squared speed. In the lanes, their room to either side.
     pub of_lanes: F,
 }
@@ -37,8 +38,8 @@ impl<F: Ring> Marker<F> {
             dip: words[10],
             squared_speed: words[11],
             acceleration: words[12],
-            to_middle: words[13],
-            to_middle_slope: words[14],
+            to_other: words[13],
+            twist: words[14],
             of_lanes: words[15],
         }
     }
@@ -87,8 +88,8 @@ impl Guide {
             let going = f64::from(u8::from(model.closed || strip.s(sample as f64 + 0.5) < model.length));
             for (kind, (point, after)) in here.iter().zip(&next).enumerate() {
                 let metres = (after.position - point.position).mag().max(1e-6);
-                let to_middle = |point: &Waypoint, middle: &Waypoint| {
-                    (middle.position - point.position).dot(point.up.cross(point.forward))
+                let to_other = |point: &Waypoint, other: &Waypoint| {
+                    (other.position - point.position).dot(point.up.cross(point.forward))
                 };
                 let [position, forward, up] = [point.position - self.origin, point.forward, point.up];
                 let rest = [
@@ -96,8 +97,12 @@ impl Guide {
                     going * (point.dip + after.dip) / 2.0,
                     going * point.squared,
                     going * (after.squared - point.squared) / (2.0 * metres),
-                    to_middle(point, &here[1]),
-                    (to_middle(after, &next[1]) - to_middle(point, &here[1])) / metres,
+                    to_other(point, &here[1 - kind]),
+                    if kind == 0 {
+                        (to_other(after, &next[1]) - to_other(point, &here[1])) / metres
+                    } else {
+                        point.roll * point.roll
+                    },
                     if kind == 0 { here[1].squared } else { point.room },
                 ];
                 let words = [position, forward, up].into_iter().flat_map(<[f64; 3]>::from).chain(rest);

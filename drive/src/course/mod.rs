@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use trackspace_core::Track;
 
-use crate::bots::wide;
+use crate::bots::{Crossing, crossings, wide};
 use crate::handling::Handling;
 use crate::line::Corridor;
 use crate::{HingeChain, LineError, LinePlanner, Method, RacingLine, Trouble, Vehicle};
@@ -39,6 +39,7 @@ pub struct Plan {
     pub guide: Guide,
     pub ground: Ground,
     pub legs: Vec<Leg>,
+    pub crossings: Vec<Crossing>,
     /// For each route: its line, and the seconds that a lap by it is expected to take.
     pub lines: Vec<RacingLine>,
     pub seconds: Vec<f64>,
@@ -82,6 +83,7 @@ impl Course {
             handling: Handling::new(vehicle),
             guide,
             ground: Ground::new(model),
+            crossings: crossings(track, vehicle),
             legs,
             seconds: lines.iter().map(|line| expected_seconds(line, vehicle)).collect(),
             lines,

@@ -7,6 +7,7 @@ use ultraviolet::DVec3;
 
 use crate::line::Corridor;
 use crate::profile::{Path, Profile, Station};
+use crate::vehicle::GRAVITY;
 use crate::{HingeChain, Vehicle};
 
 /// The share of the grip that the speeds use, on the line and in the lanes. The rest is for corrections.
@@ -18,6 +19,9 @@ const LANE_SWAY: f64 = 0.05;
 pub const LANE_CLEARANCE: f64 = 0.2;
 /// How fast the lanes may close in, in metres per metre.
 const TAPER: f64 = 0.06;
+
+/// The m/s under which only a bend slows a bot.
+const SLOWEST: f64 = 6.0;
 
 /// A path, with a value of each kind per gate.
 pub struct Way {
@@ -38,6 +42,8 @@ pub struct Waypoint {
     pub up: DVec3,
     pub bend: f64,
     pub dip: f64,
+    /// Radians per metre about the path.
+    pub roll: f64,
     pub squared: f64,
     pub room: f64,
     pub needs: f64,
@@ -47,6 +53,7 @@ impl Way {
     pub fn line(corridor: &Corridor, line: &[f64], vehicle: &Vehicle) -> Self {
         let mut way = Self::through(corridor, line);
         way.squared = Profile::with_start(&way.path, &vehicle.with_grip_times(LINE_GRIP), false).squared;
+        way.keep_moving(vehicle);
         way
     }
 
@@ -68,14 +75,23 @@ impl Way {
             way.room[to] = way.room[to].min(way.room[from] + TAPER * way.path.nodes[chord].chord);
         }
         let mut inner = Path { nodes: way.path.nodes.clone(), closed: way.path.closed };
-        inner
-            .nodes
-            .iter_mut()
-            .zip(&way.room)
-            .for_each(|(node, room)| node.bend /= 1.0 - node.bend.abs() * room);
+        for (index, (node, room)) in inner.nodes.iter_mut().zip(&way.room).enumerate() {
+            let spiral = room * way.roll(index) * way.roll(index);
+            node.bend = node.bend / (1.0 - node.bend.abs() * room) + spiral.copysign(node.bend);
+        }
         way.squared = Profile::ceiling(&inner, &vehicle.with_grip_times(LANE_GRIP));
+        way.keep_moving(vehicle);
         way.needs = Profile::needs(&way.path, vehicle, &way.squared);
         way
+    }
+
+    /// Where the profile crawls because the vehicle would stall, a bot keeps trying.
+    fn keep_moving(&mut self, vehicle: &Vehicle) {
+        let (slowest, grip) = (SLOWEST.min(vehicle.top_speed), vehicle.friction(0.0)[1] * GRAVITY);
+        for (squared, node) in self.squared.iter_mut().zip(&self.path.nodes) {
+            let steering = vehicle.steering_limit(1.0 / node.bend.abs()).unwrap_or(0.0).max(1.0).min(slowest);
+            *squared = squared.max((steering * steering).min(grip / 2.0 / node.bend.abs()));
+        }
     }
 
     fn through(corridor: &Corridor, line: &[f64]) -> Self {
@@ -110,9 +126,21 @@ impl Way {
             up: unit_or_zero(up - forward * up.dot(forward)),
             bend: lerp(nodes[from].bend, nodes[to].bend, t),
             dip: lerp(nodes[from].dip, nodes[to].dip, t),
+            roll: self.roll(from),
             squared: blend(&self.squared),
             room: blend(&self.room),
             needs: if nodes[from].gap { f64::INFINITY } else { self.needs[from].max(self.needs[to]) },
+        }
+    }
+
+    /// Radians per metre by which the road rolls after a station. A path beside this one spirals round it.
+    fn roll(&self, index: usize) -> f64 {
+        let (here, next) = (self.stations[index], self.stations[self.path.next(index)]);
+        let chord = next.position - here.position;
+        if index < self.path.chords() {
+            here.up.cross(next.up).dot(chord) / chord.mag_sq().max(1e-12)
+        } else {
+            0.0
         }
     }
 

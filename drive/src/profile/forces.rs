@@ -6,6 +6,8 @@ use crate::vehicle::GRAVITY;
 
 /// Where a vehicle would stall, the profile crawls on at this squared speed, and reports it.
 pub const CRAWL: f64 = 0.01;
+/// The squared speed at which it takes a cliff, where no speed would keep it on the ground or let it brake.
+const PLUNGE: f64 = 25.0;
 /// A squared speed that no vehicle has: a wall with no bend to speak of would need it.
 const UNREACHABLE: f64 = 1e7;
 /// Rounds in which the grip of a table and the speed that it allows come to agree.
@@ -55,7 +57,9 @@ impl Node {
             }
         }
         if most >= least.max(CRAWL) && least < UNREACHABLE {
-            return Limits { least, most: most.min(top) };
+            let plunge =
+                if self.dip < 0.0 { PLUNGE.min(0.5 * friction * GRAVITY / self.bend.abs()) } else { 0.0 };
+            return Limits { least, most: most.max(plunge).min(top) };
         }
         // Something else must hold the car here. The bend is taken as if it were level.
         Limits {
@@ -82,6 +86,6 @@ impl Node {
         } else {
             traction.min(vehicle.brake) + resistance
         };
-        (squared + 2.0 * metres * gain).max(CRAWL)
+        (squared + 2.0 * metres * gain).max(if under_power { CRAWL } else { squared.clamp(CRAWL, PLUNGE) })
     }
 }

@@ -7,7 +7,7 @@ use trackspace_core::Axes;
 use trackspace_core::lanes::{Lanes, Scalar, V3};
 use ultraviolet::DVec3;
 
-use crate::bots::{States, wide};
+use crate::bots::{Kinematics, States, wide};
 
 trackspace_spatial::columns! {
     pub struct Cars, CarsMut, from 45 {
@@ -29,9 +29,6 @@ trackspace_spatial::columns! {
     }
 }
 
-/// A position, a velocity and a nose, in the internal axes.
-pub type Kinematics<L> = (V3<<L as Lanes>::F64>, V3<<L as Lanes>::F32>, V3<<L as Lanes>::F32>);
-
 /// The columns that others read.
 pub struct Motion<'a> {
     pub position: [&'a [f64]; 3],
@@ -41,6 +38,8 @@ pub struct Motion<'a> {
 }
 
 impl States for Motion<'_> {
+    const ARE_FOREIGN: bool = false;
+
     #[inline(always)]
     fn load<L: Lanes>(&self, lanes: L, row: usize) -> Kinematics<L> {
         let ([x, y, z], sign) = (self.position, self.axes.north_sign());

@@ -32,13 +32,17 @@ fn positions(cars: &Cars, axes: trackspace_core::Axes) -> Result<Vectors<'_>, Ba
 impl Simulation {
     /// Runs one tick, and gives its events. On one thread it allocates nothing, unless a list outgrows its room.
     pub fn step(&mut self) -> &[Event] {
-        self.step_in_stages(|_| {})
+        self.tick(&mut |_| {})
     }
 
     /// As [`Self::step`], naming each stage when it is done: `drive`, `move`, `resolve`, `standings` and
     /// `contacts`. On several threads the last runs beside the two before it.
     #[doc(hidden)]
     pub fn step_in_stages(&mut self, mut done: impl FnMut(&'static str) + Send) -> &[Event] {
+        self.tick(&mut done)
+    }
+
+    fn tick(&mut self, done: &mut (dyn FnMut(&'static str) + Send)) -> &[Event] {
         let (engine, is_large) = (self.race.tracker().engine().clone(), self.cars() >= PARALLEL_FROM);
         engine.enter(is_large, || {
             let axes = self.course().track().axes();
@@ -54,7 +58,7 @@ impl Simulation {
             let Self { race, cars, crew, search, bodies, .. } = &mut *self;
             let time_cars = || {
                 let resolved = positions(cars, axes)
-                    .and_then(|all| race.update_in_stages(all, TICK, || done("resolve")));
+                    .and_then(|all| race.update_in_stages(all, TICK, &mut || done("resolve")));
                 debug_assert!(resolved.is_ok(), "there is one position per row");
                 done("standings");
             };

@@ -103,7 +103,7 @@ function drawCar(car, isFollowed, pixel) {
   if (length < 8 * pixel) shape.arc(0, 0, 3.5 * pixel, 0, 2 * Math.PI);
   else shape.roundRect(-length / 2, -width / 2, length, width, [width / 8, width / 2.5, width / 2.5, width / 8]);
   pen.fill(shape);
-  stroke(shape, isFollowed ? "#fff" : "#0009", (isFollowed ? 2 : 1) * pixel);
+  if (isFollowed || length >= 8 * pixel) stroke(shape, isFollowed ? "#fff" : "#0009", (isFollowed ? 2 : 1) * pixel);
   if (length >= 8 * pixel) {
     pen.fillStyle = "#0009";
     pen.fillRect(0, -0.35 * width, 0.16 * length, 0.7 * width);

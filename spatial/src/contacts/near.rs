@@ -156,12 +156,15 @@ impl Near<'_> {
     }
 }
 
+/// A sphere's centre and radius, and a slab's normal and half width.
+type Shapes<F> = (V3<F>, F, V3<F>, F);
+
 /// The lanes in which the cars from a row on meet both the sphere and the slab of the given ones.
 #[inline(always)]
 fn meets<L: Lanes>(
     lanes: L,
     columns: &Columns,
-    (centre, radius, side, half_width): (V3<L::F32>, L::F32, V3<L::F32>, L::F32),
+    (centre, radius, side, half_width): Shapes<L::F32>,
     row: usize,
 ) -> u32 {
     let (apart, radii) =

@@ -204,3 +204,18 @@ fn rules_and_calls_are_checked() {
     );
     assert_eq!(race.digest(), digest);
 }
+
+#[test]
+fn a_refused_sample_does_not_reset_its_car() {
+    let tracker = trackspace::Tracker::new(&ring(), 0);
+    let mut timer = trackspace::race::LogTimer::new(tracker, Default::default(), Default::default()).unwrap();
+    for step in 0..=101 {
+        let position = [on_ring(10.0 * f64::from(step) - 5.0, 0.0)];
+        timer.add(0, f64::from(step), &position, false).unwrap();
+        assert!(
+            timer.add(0, -1.0, &position, true).is_err() && timer.add(1, f64::NAN, &position, true).is_err()
+        );
+    }
+    let result = timer.finish();
+    assert!(result.race.laps(0)[0].clean && result.standings.len() == 1);
+}

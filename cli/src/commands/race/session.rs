@@ -31,7 +31,11 @@ impl Session {
     /// Both files are opened before the race, so that a wrong path wastes no time.
     pub fn run(&mut self, name: &str, record: Option<&Path>, replay: Option<&Path>) -> Outcome {
         let Some(path) = replay else { return self.run_recorded(record, None) };
-        let (mut replay, mut outcome) = (Replay::new(&self.simulation).title(name), Ok(()));
+        let (mut replay, mut outcome) = (
+            Replay::new(&self.simulation)
+                .title(Path::new(name).file_name().and_then(|last| last.to_str()).unwrap_or(name)),
+            Ok(()),
+        );
         let written = write_whole(path, |out| {
             outcome = self.run_recorded(record, Some(&mut replay));
             if outcome.is_ok() {

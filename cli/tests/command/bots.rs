@@ -1,0 +1,102 @@
+use crate::shell::*;
+
+#[test]
+fn a_race_reports_its_fixed_fields_and_one_digest() {
+    let shell = Shell::with(&[]);
+    shell.ok("generate oval --length 800 -o oval.csv");
+    let result = shell.ok("race oval.csv --cars 6 --laps 2 --seed 4 --json").json();
+    assert_eq!(
+        (&result["finished"], &result["respawns"], &result["off_track_share"]),
+        (&6.into(), &0.into(), &0.0.into())
+    );
+    let [best, ideal] = ["best_lap_time", "ideal_lap_time"].map(|name| result[name].as_f64().unwrap());
+    assert!(ideal < best && best < 1.1 * ideal && result["contacts"].is_u64());
+    assert_eq!(result["ideal_lap_time"], shell.ok("line oval.csv --json").json()["lap_time"]);
+    let digest = |options: &str| {
+        shell.ok(&format!("race oval.csv --cars 6 --laps 2 --json {options}")).json()["digest"].clone()
+    };
+    assert_eq!(digest("--seed 4 --simd scalar --threads 3"), result["digest"]);
+    for other in [
+        "",
+        "--seed 4 --ghost",
+        "--seed 4 --obstacle 300:-2",
+        "--seed 4 --rubber-band 2",
+        "--seed 4 --boost 0",
+    ] {
+        assert_ne!(digest(other), result["digest"], "{other}");
+    }
+    assert_eq!(shell.ok("race oval.csv --json").json()["ticks"], 3600);
+    let text = shell.ok("race --cars 30 --ticks 5 --top 3").out;
+    assert!(
+        text.contains("30 bots on the generated endurance track (100.000 km)")
+            && text.contains("and 27 more")
+            && text.contains("ns per car")
+    );
+}
+
+#[test]
+fn timing_reproduces_the_result_from_the_record() {
+    let shell = Shell::with(&[("straight.csv", STRAIGHT)]);
+    shell.ok("generate coaster --length 3000 --axes y-up-left -o coaster.csv");
+    // Without a grip mode, the cars that traffic slows fall off.
+    let races = [
+        ("coaster.csv --axes y-up-left --laps 1", "--cars 40 --grip-mode 0 --top-speed 48", true),
+        ("straight.csv", "--cars 5", false),
+    ];
+    for (track, options, has_respawns) in races {
+        let race = shell.ok(&format!("race {track} {options} --ticks 9000 --record log.csv --json")).json();
+        let timed = shell.ok(&format!("timing {track} log.csv --events finish --json")).json();
+        let resets = std::fs::read_to_string(shell.path("log.csv"))
+            .unwrap()
+            .lines()
+            .filter(|line| line.ends_with(",1"))
+            .count();
+        assert!(
+            (resets > 0) == has_respawns
+                && resets as u64 >= race["respawns"].as_u64().unwrap()
+                && race["finished"] != 0
+        );
+        let cars = [&race["standings"], &timed["cars"]].map(|cars| cars.as_array().unwrap());
+        assert_eq!(cars[0].len(), cars[1].len());
+        for (raced, timed) in cars[0].iter().zip(cars[1]).filter(|(raced, _)| raced["state"] != "retired") {
+            assert_eq!(
+                [&raced["car"], &raced["laps"], &raced["state"]],
+                [&timed["car"], &timed["laps"], &timed["state"]]
+            );
+            let numbers = |car: &serde_json::Value| {
+                ["progress", "finish_time"].map(|name| car[name].as_f64().unwrap_or(0.0))
+            };
+            all_near(&numbers(raced), &numbers(timed), 1e-4);
+        }
+    }
+}
+
+#[test]
+fn what_cannot_be_raced_is_explained() {
+    let shell = Shell::with(&[("straight.csv", STRAIGHT), ("keep.html", "kept")]);
+    let error = shell.fails("race straight.csv --cars 5000", 1, "not 5000").err;
+    assert!(error.contains("--ghost") && error.contains("longer track"));
+    assert_eq!(shell.ok("race straight.csv --cars 5000 --ghost --ticks 2 --json").json()["cars"], 5000);
+    shell.fails("race straight.csv --laps 2", 1, "open track");
+    shell.fails("race straight.csv --cars 0", 2, "--cars");
+    shell.fails("race straight.csv --obstacle 5000:0", 1, "obstacle's s");
+    shell.fails("race straight.csv --rubber-band 20", 1, "rubber band");
+    shell.fails("race straight.csv --replay keep.html --record missing/log.csv", 1, "missing/log.csv");
+    assert_eq!(std::fs::read_to_string(shell.path("keep.html")).unwrap(), "kept");
+    let blocked = shell.ok("race straight.csv --cars 2 --laps 1 --obstacle 500:0:1:20 --json");
+    assert!(blocked.err.contains("cannot get on") && blocked.json()["finished"] == 0);
+}
+
+#[test]
+fn a_large_replay_is_thinned_and_needs_no_network() {
+    let shell = Shell::with(&[]);
+    shell.ok("generate oval -o oval.csv");
+    shell.ok("race oval.csv --cars 450 --ghost --ticks 4000 --replay race.html");
+    let page = std::fs::read_to_string(shell.path("race.html")).unwrap();
+    assert!(
+        (1_000_000..16_000_000).contains(&page.len())
+            && page.contains(r#""thinned":true"#)
+            && page.contains(r#""interval":0.2"#)
+    );
+    assert!(!page.contains("http://") && !page.contains("https://") && !page.contains(" src="));
+}

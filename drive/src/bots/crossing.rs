@@ -1,0 +1,109 @@
+//! Giving way where the road crosses itself on the level.
+//!
+//! Each car near a crossing has a span of time in which it may be in it. If the spans of two cars on different
+//! arms overlap, the one that can still stop brakes for the entry. If both can, that on the second arm does.
+
+use trackspace_core::Track;
+use trackspace_core::lanes::Scalar;
+use trackspace_spatial::order::{METRE_BITS, metres_of_rank, rank_of_metres};
+use trackspace_spatial::road_order::RoadOrder;
+use trackspace_spatial::{Stretch, overlaps};
+
+use crate::Vehicle;
+use crate::course::Plan;
+use crate::vehicle::GRAVITY;
+
+/// Cars on each arm that are looked at, nearest first.
+const MOST_CARS: usize = 32;
+/// Roads that overlap for more metres than this run along each other.
+const LONGEST: f64 = 120.0;
+/// The shares of its grip with which a car gives way, and beyond which it cannot.
+const BRAKING: [f64; 2] = [0.5, 0.8];
+/// Seconds between one car's leaving and the next one's entry.
+const SPARE: f64 = 0.3;
+
+pub type Crossing = [Stretch; 2];
+
+/// The crossings at which these vehicles could touch.
+pub fn crossings(track: &Track, vehicle: &Vehicle) -> Vec<Crossing> {
+    let is_short = |arm: &Stretch| track.model().wrap(arm.to_s - arm.from_s) < LONGEST;
+    let level = overlaps(track).into_iter().filter(|overlap| overlap.clearance < 1.2 * vehicle.width);
+    level.map(|overlap| [overlap.upper, overlap.lower]).filter(|arms| arms.iter().all(is_short)).collect()
+}
+
+#[derive(Clone, Copy, Default)]
+struct Approach {
+    row: usize,
+    /// The soonest that it can enter, and the latest that it is likely to leave.
+    times: [f64; 2],
+    can_stop: bool,
+    /// The speed from which it stops at the entry in comfort.
+    giving_way: f32,
+}
+
+/// The time for some metres from a speed, at an acceleration.
+fn seconds(metres: f64, speed: f64, acceleration: f64) -> f64 {
+    ((speed * speed + 2.0 * acceleration * metres.max(0.0)).sqrt() - speed) / acceleration
+}
+
+/// Lowers the caps of one group's cars. Rows past the speeds are obstacles.
+pub fn give_way(plan: &Plan, order: &RoadOrder, group: u32, speeds: &[f32], caps: &mut [f32]) {
+    for arms in &plan.crossings {
+        let mut cars = [[Approach::default(); MOST_CARS]; 2];
+        let [first, second] =
+            [0, 1].map(|arm| approaches(plan, order, group, &arms[arm], speeds, &mut cars[arm]));
+        for a in &cars[0][..first] {
+            for b in cars[1][..second]
+                .iter()
+                .filter(|b| a.times[0] < b.times[1] + SPARE && b.times[0] < a.times[1] + SPARE)
+            {
+                let later = if b.can_stop || (!a.can_stop && a.times[0] <= b.times[0]) { b } else { a };
+                // A car that is in the crossing clears it, and one that waits for it holds nobody up.
+                if later.times[0] > 0.0 && !(b.can_stop && a.can_stop && speeds[a.row] < 0.5) {
+                    caps[later.row] = caps[later.row].min(later.giving_way);
+                }
+            }
+        }
+    }
+}
+
+fn approaches(
+    plan: &Plan,
+    order: &RoadOrder,
+    group: u32,
+    arm: &Stretch,
+    speeds: &[f32],
+    cars: &mut [Approach],
+) -> usize {
+    let (model, handling, vehicle) = (plan.track.model(), &plan.handling, &plan.vehicle);
+    let grip = (f64::from(handling.along.at(Scalar, handling.top_speed)) * GRAVITY).min(vehicle.brake);
+    let power = f64::from(handling.engine.at(Scalar, 0.0)) + vehicle.boost + 0.1;
+    let route = &model.routes[arm.route];
+    // The stretch is only known to half the road's width.
+    let margin =
+        vehicle.length + model.table.gate(model.spot(arm.route, arm.from_s).cell).across().mag() / 2.0;
+    let entry = model.unwrap_on(route, arm.from_s) - margin;
+    let exit = entry + model.wrap(arm.to_s - arm.from_s) + 2.0 * margin;
+    let horizon = (vehicle.top_speed * vehicle.top_speed / (BRAKING[0] * grip)).min(model.length / 2.0);
+    let laps: &[f64] =
+        if model.closed && arm.route == 0 { &[-model.length, 0.0, model.length] } else { &[0.0] };
+    let near = laps.iter().flat_map(|&lap| {
+        let ends =
+            [entry - horizon + lap, exit + lap].map(|s| (arm.route as u64) << METRE_BITS | rank_of_metres(s));
+        order.entries()[order.range(group, ends[0]..=ends[1])]
+            .iter()
+            .rev()
+            .map(move |car| (car.row as usize, metres_of_rank(car.rank) - lap))
+    });
+    let approach = |(row, s): (usize, f64)| {
+        let (speed, [to_entry, to_exit]) =
+            (f64::from(speeds[row]).max(0.0), [entry, exit].map(|end| (end - s) * route.stretch()));
+        Approach {
+            row,
+            times: [seconds(to_entry, speed, power), seconds(to_exit, 0.85 * speed, 1.5)],
+            can_stop: speed * speed < 2.0 * BRAKING[1] * grip * to_entry,
+            giving_way: (2.0 * BRAKING[0] * grip * (to_entry - vehicle.length)).max(0.0).sqrt() as f32,
+        }
+    };
+    near.filter(|&(row, _)| row < speeds.len()).map(approach).zip(cars).map(|(car, slot)| *slot = car).count()
+}
