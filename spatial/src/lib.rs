@@ -44,6 +44,8 @@ pub use inverse::{Coordinates, LookAhead, Motion, Placer, RoadFrame};
 pub use locator::Locator;
 pub use overlap::{Overlap, Stretch, overlaps};
 pub use pose::Pose;
+#[doc(hidden)]
+pub use resolve::Work;
 pub use terrain::{Ground, Heightfield, HeightfieldError};
 #[doc(hidden)]
 pub use tracker::SavedCar;

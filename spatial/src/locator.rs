@@ -7,7 +7,7 @@ use trackspace_core::packed::prefetch_cell;
 use crate::fixes::FixesMut;
 use crate::index::{Index, Query, Stack};
 use crate::resolve::quad::{self, Point};
-use crate::resolve::{Found, LINE_SNAP, Resolver};
+use crate::resolve::{Found, LINE_SNAP, Meter, Resolver, Work};
 use crate::{BatchError, Engine, Fix, Fixes, HeightBand, Hint, Status, Transition, Vectors};
 
 /// Rows from which threads pay; see docs/performance.md.
@@ -22,6 +22,7 @@ pub struct Locator {
     engine: Engine,
     band: HeightBand,
     fixes: Fixes,
+    meter: Meter,
 }
 
 impl Locator {
@@ -29,7 +30,8 @@ impl Locator {
     pub fn new(track: &Track) -> Self {
         Index::of(track.model());
         let fixes = Fixes::new(track.length());
-        Self { track: track.clone(), engine: Engine::new(), band: HeightBand::default(), fixes }
+        let (engine, band, meter) = (Engine::new(), HeightBand::default(), Meter::default());
+        Self { track: track.clone(), engine, band, fixes, meter }
     }
 
     /// Chooses the SIMD level and the threads.
@@ -73,6 +75,12 @@ impl Locator {
         self.list(&[place])
     }
 
+    /// The work of all batches so far.
+    #[doc(hidden)]
+    pub fn work(&self) -> Work {
+        self.meter.read()
+    }
+
     fn list<'a>(&self, position: impl Into<Vectors<'a>>) -> Vec<Fix> {
         let (resolver, position) = (Resolver::new(&self.track, self.band, &self.engine), position.into());
         let mut stretches: Vec<Found> = Vec::new();
@@ -90,9 +98,9 @@ impl Locator {
 
     fn run(&mut self, positions: &Vectors<'_>, hints: &[Hint]) -> &Fixes {
         self.fixes.columns.resize(positions.len());
-        let resolver = Resolver::new(&self.track, self.band, &self.engine);
         self.engine.for_pieces(self.fixes.columns.view(), PARALLEL_FROM, |first, fixes| {
-            resolver.backend.run(Lookup { resolver, positions, hints, first, fixes });
+            let (resolver, meter) = (Resolver::new(&self.track, self.band, &self.engine), &self.meter);
+            resolver.backend.run(Lookup { resolver, meter, positions, hints, first, fixes });
         });
         &self.fixes
     }
@@ -100,6 +108,7 @@ impl Locator {
 
 struct Lookup<'a, 'b> {
     resolver: Resolver<'a>,
+    meter: &'a Meter,
     positions: &'a Vectors<'a>,
     hints: &'a [Hint],
     /// The row of the batch at which `fixes` begins.
@@ -139,6 +148,7 @@ impl Kernel for Lookup<'_, '_> {
                 self.look_up(row + lane);
             }
         }
+        self.meter.add(&self.resolver.work);
     }
 }
 
@@ -156,7 +166,9 @@ impl Lookup<'_, '_> {
         lanes.store(point.high.x, &mut staged[0]);
         lanes.store(point.high.y, &mut staged[1]);
         lanes.store(point.high.z, &mut staged[2]);
-        let mut candidates = Candidates::default();
+        self.resolver.work.lookups.add(count as u32);
+        // Lanes past the last row have no candidate.
+        let mut candidates = Candidates { highest: [-1; MAX_LANES], ..Candidates::default() };
         let [x, y, z] = &staged;
         for lane in 0..count {
             let point = V3::new(x[lane], y[lane], z[lane]);
@@ -187,7 +199,8 @@ impl Lookup<'_, '_> {
         let (model, flat) = (self.resolver.model, self.positions.is_flat());
         let (lowest, highest) = (lanes.load_i32(&candidates.lowest), lanes.load_i32(&candidates.highest));
         let any = lanes.le_i32(lowest, highest);
-        let problem = quad::find_cells(lanes, &model.packed, &mut candidates.guess, any, point, flat);
+        let tested = &self.resolver.work.segments;
+        let problem = quad::find_cells(lanes, &model.packed, &mut candidates.guess, any, point, flat, tested);
         let (cell, root) = (lanes.load_i32(&candidates.guess), problem.root(lanes));
         let (s, solution) = (problem.s(lanes, &root), problem.solution(lanes, &root, flat));
         let (behind, ahead) = problem.order(lanes, flat);
@@ -215,6 +228,7 @@ impl Lookup<'_, '_> {
 
     #[inline(never)]
     fn look_up(&mut self, row: usize) {
+        self.resolver.work.misses.add(1);
         let hint = self.hints.get(self.first + row).copied().unwrap_or_default();
         match self.resolver.probe(self.positions, self.first + row) {
             Some(probe) => {

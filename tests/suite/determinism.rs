@@ -47,6 +47,37 @@ fn digests_are_pinned_at_every_level_and_thread_count() {
 }
 
 #[test]
+fn work_is_the_same_at_every_level_and_thread_count() {
+    let track = Generator::new(TrackKind::Coaster).seed(1).build().unwrap();
+    let race = rough_race(&track, 16_999, 4);
+    let work = |engine: Engine| {
+        let mut tracker = Tracker::new(&track, 16_999).with_engine(engine.clone());
+        race.iter().for_each(|positions| assert!(tracker.update(positions, TICK).is_ok()));
+        let mut locator = Locator::new(&track).with_engine(engine);
+        locator.locate(&race[3]);
+        [tracker.work(), locator.work()]
+    };
+    let expected = work(Engine::single_threaded());
+    assert!(expected.iter().all(|work| work.misses > 0 && work.lookups >= 16_999));
+    engines().for_each(|engine| assert_eq!(work(engine.clone()), expected, "{engine:?}"));
+}
+
+#[test]
+fn a_steady_car_costs_one_segment_a_tick() {
+    let track = Generator::new(TrackKind::Oval).build().unwrap();
+    let mut tracker = Tracker::new(&track, 1);
+    let mut drive = |ticks: std::ops::Range<u32>| {
+        for tick in ticks {
+            tracker.update(&[track.place(0.13 + 0.7 * f64::from(tick), 0.0, 0.3)], TICK).unwrap();
+        }
+        tracker.work()
+    };
+    let (before, after) = (drive(0..2), drive(2..102));
+    assert_eq!([before.misses, before.lookups], [2, 1]);
+    assert_eq!([after.segments - before.segments, after.misses, after.lookups], [100, 2, 1]);
+}
+
+#[test]
 fn the_inverse_is_the_same_at_every_level_and_thread_count() {
     let track = Generator::new(TrackKind::Coaster).build().unwrap();
     let mut locator = Locator::new(&track);

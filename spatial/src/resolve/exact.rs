@@ -41,6 +41,7 @@ impl Resolver<'_> {
         for step in [1, cells.len() - 1] {
             loop {
                 let next = cells.start + (cell - cells.start + step) % cells.len();
+                self.work.segments.add(1);
                 let nearest = self.nearest_in(next, probe);
                 if nearest.1 >= best.1 {
                     break;

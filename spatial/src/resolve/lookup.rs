@@ -16,7 +16,9 @@ const ROUTE_COST: f64 = 1000.0;
 impl Resolver<'_> {
     /// Calls `visit` for every stretch on which the position is on the road.
     pub fn for_each_stretch(&self, probe: &Probe, mut visit: impl FnMut(Found)) {
+        self.work.lookups.add(1);
         self.index.for_each_run_at(self.backend, probe, self.band, &mut |run: &Run| {
+            self.work.segments.add(run.cells().len() as u32);
             let open_road = (run.route == 0 && !self.model.closed).then(|| self.model.routes[0].cells());
             let mut past_start = self.is_past(run.cells().start, probe);
             for cell in run.cells() {
@@ -77,7 +79,9 @@ impl Resolver<'_> {
     fn nearest_cell(&self, probe: &Probe) -> usize {
         let table = &self.model.table;
         let mut best = (0, f64::INFINITY);
+        self.work.lookups.add(1);
         self.index.for_nearest_runs(self.backend, probe, &mut |run: &Run| {
+            self.work.segments.add(run.cells().len() as u32);
             for cell in run.cells() {
                 // No point of a cell is nearer than its middle line less half its width.
                 let [start, end] = [cell, cell + 1].map(|row| table.gate(row));

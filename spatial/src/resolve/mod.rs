@@ -5,6 +5,7 @@ mod junction;
 mod lookup;
 pub mod quad;
 mod walk;
+mod work;
 
 use trackspace_core::Track;
 use trackspace_core::lanes::{Backend, Lanes, Scalar, V3};
@@ -14,6 +15,7 @@ use ultraviolet::DVec3;
 use crate::index::Index;
 use crate::{Engine, HeightBand, Vectors};
 pub use lookup::Best;
+pub use work::{Count, Meter, Tally, Work};
 
 /// Metres past an edge, an end or the height band that still count as on the road. It covers rounding, so
 /// that a point placed exactly on an edge resolves as on.
@@ -116,17 +118,18 @@ impl Found {
 }
 
 /// Answers questions about single positions. It is the miss path of the batches.
-#[derive(Clone, Copy)]
 pub struct Resolver<'a> {
     pub model: &'a Model,
     pub index: &'a Index,
     pub band: HeightBand,
     pub backend: Backend,
+    pub work: Tally,
 }
 
 impl<'a> Resolver<'a> {
     pub fn new(track: &'a Track, band: HeightBand, engine: &Engine) -> Self {
-        Self { model: track.model(), index: Index::of(track.model()), band, backend: engine.backend() }
+        let model = track.model();
+        Self { model, index: Index::of(model), band, backend: engine.backend(), work: Tally::default() }
     }
 
     /// `None` if the position in that row is not finite.

@@ -7,7 +7,7 @@ use trackspace_core::lanes::{Lanes, Ring, V3};
 use trackspace_core::order::SURE_HEIGHTS;
 use trackspace_core::packed::{GateLanes, PackedGate, load_cells};
 
-use super::Lateral;
+use super::{Count, Lateral};
 
 /// Metres of error in `s` beyond which a lane is solved again in f64.
 const TOLERANCE: f32 = 3e-5;
@@ -210,7 +210,7 @@ impl<L: Lanes> Problem<L> {
 }
 
 /// Tests the guessed cells, and corrects the guesses of the `wanted` lanes a few times if they miss.
-/// Those guesses must be in range, and stay so.
+/// Those guesses must be in range, and stay so. Only the lanes that needed a test count as `tested`.
 #[inline(always)]
 pub fn find_cells<L: Lanes>(
     lanes: L,
@@ -219,8 +219,10 @@ pub fn find_cells<L: Lanes>(
     wanted: L::Mask,
     point: &Point<L::F32>,
     flat: bool,
+    tested: &Count,
 ) -> Problem<L> {
     let mut rounds = 1..ROUNDS;
+    tested.add(lanes.bitmask(wanted).count_ones());
     loop {
         let problem = Problem::new(lanes, &load_cells(lanes, gates, guesses), point, flat);
         let missed = wanted & !problem.inside;
@@ -233,6 +235,7 @@ pub fn find_cells<L: Lanes>(
         if lanes.bitmask(retry) == 0 {
             return problem;
         }
+        tested.add(lanes.bitmask(retry).count_ones());
         let corrected = lanes.clamp_i32(cells + whole_cells(lanes, estimate), 0, gates.len() as i32 - 2);
         lanes.store_i32(lanes.select_i32(retry, corrected, cells), guesses);
     }

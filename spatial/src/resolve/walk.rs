@@ -39,6 +39,7 @@ impl Resolver<'_> {
         loop {
             let current = &model.routes[usize::from(route)];
             let (cells, origin) = (current.cells(), cell);
+            self.work.segments.add(1);
             let forward = self.is_past(cell + 1, probe);
             let mut moving = forward || !self.is_past(cell, probe);
             let (edge, other_edge) =
@@ -52,6 +53,7 @@ impl Resolver<'_> {
                 if cell == origin {
                     return self.solve_nearest(origin, probe);
                 }
+                self.work.segments.add(1);
                 moving = self.is_past(cell + usize::from(forward), probe) == forward;
             }
             if !moving {

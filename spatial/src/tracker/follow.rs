@@ -29,6 +29,7 @@ impl Follower<'_, '_> {
     /// Moves a car to a position, or to `None` if that is invalid, after some seconds.
     #[inline(never)]
     pub fn follow(&mut self, row: usize, probe: Option<Probe>, seconds: f64) {
+        self.resolver.work.misses.add(1);
         let last = match (self.history.memory[row], &probe) {
             (Memory::Vacant, _) | (Memory::Unplaced { .. }, None) => return self.hold(row),
             (Memory::Unplaced { hint, near }, Some(probe)) => {
@@ -75,7 +76,7 @@ impl Follower<'_, '_> {
         step: f64,
         seconds: f64,
     ) {
-        let (resolver, near) = (self.resolver, self.fixes.progress[row]);
+        let (resolver, near) = (&self.resolver, self.fixes.progress[row]);
         let (mut driven_to, mut other) = (Best::default(), Best::default());
         resolver.for_each_stretch(probe, |found| {
             if self.could_drive_to(row, own, &found, [step, seconds], probe.flat) {

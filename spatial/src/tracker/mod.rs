@@ -11,7 +11,7 @@ use trackspace_core::Track;
 use trackspace_core::random::Digest;
 
 use crate::index::Index;
-use crate::resolve::Resolver;
+use crate::resolve::{Meter, Resolver, Work};
 use crate::{BatchError, Engine, Fix, Fixes, Hint, Vectors};
 use follow::Follower;
 use history::{History, Memory, PARKED};
@@ -81,6 +81,7 @@ pub struct Tracker {
     fixes: Fixes,
     history: History,
     roster: Roster,
+    meter: Meter,
 }
 
 impl Tracker {
@@ -95,6 +96,7 @@ impl Tracker {
             fixes: Fixes::new(track.length()),
             history: History::default(),
             roster: Roster::numbered(cars),
+            meter: Meter::default(),
         };
         tracker.resize_columns();
         tracker.history.memory.padded_mut()[..cars].fill(Memory::Unplaced { hint: Hint::none(), near: 0.0 });
@@ -160,6 +162,8 @@ impl Tracker {
             for (index, &row) in rows.iter().enumerate() {
                 follower.follow(row, follower.resolver.probe(&positions, index), seconds[index]);
             }
+            let work = follower.resolver.work;
+            self.meter.add(&work);
         }
         Ok(&self.fixes)
     }
@@ -289,12 +293,20 @@ impl Tracker {
         digest.value()
     }
 
+    /// The work of all ticks so far.
+    #[doc(hidden)]
+    pub fn work(&self) -> Work {
+        self.meter.read()
+    }
+
     fn tick(&mut self, positions: &Vectors<'_>, seconds: Seconds<'_>) {
-        let (resolver, rules) = (Resolver::new(&self.track, self.rules.band, &self.engine), &self.rules);
-        let columns = (self.fixes.columns.view(), self.history.view());
-        self.engine.for_pieces(columns, PARALLEL_FROM, |first, (fixes, history)| {
-            resolver.backend.run(Tick {
+        let Self { track, engine, rules, meter, fixes, history, .. } = self;
+        let columns = (fixes.columns.view(), history.view());
+        engine.for_pieces(columns, PARALLEL_FROM, |first, (fixes, history)| {
+            let resolver = Resolver::new(track, rules.band, engine);
+            engine.backend().run(Tick {
                 follower: Follower { resolver, rules, fixes, history },
+                meter,
                 positions,
                 first,
                 seconds,

@@ -9,8 +9,8 @@ use trackspace_core::packed::prefetch_cell;
 use super::follow::Follower;
 use super::history::PARKED;
 use crate::Vectors;
-use crate::resolve::LINE_SNAP;
 use crate::resolve::quad::{self, Point, Problem, Root, Solution};
+use crate::resolve::{LINE_SNAP, Meter};
 
 /// Rows between asking for a car's gates and using them.
 const PREFETCH_ROWS: usize = 64;
@@ -22,6 +22,7 @@ const BLOCK: usize = 4;
 /// One piece of a tick.
 pub struct Tick<'a, 'b> {
     pub follower: Follower<'a, 'b>,
+    pub meter: &'a Meter,
     pub positions: &'a Vectors<'a>,
     /// The row of the batch at which the follower's columns begin.
     pub first: usize,
@@ -90,6 +91,7 @@ impl Kernel for Tick<'_, '_> {
                 }
             }
         }
+        self.meter.add(&self.follower.resolver.work);
     }
 }
 
@@ -156,8 +158,8 @@ impl Tick<'_, '_> {
             return;
         }
         let point = Point::new(lanes, self.positions.load(lanes, self.first + row, model.axes));
-        *problem =
-            Some(quad::find_cells(lanes, &model.packed, guesses, warm, &point, self.positions.is_flat()));
+        let (flat, tested) = (self.positions.is_flat(), &self.follower.resolver.work.segments);
+        *problem = Some(quad::find_cells(lanes, &model.packed, guesses, warm, &point, flat, tested));
     }
 
     /// Moves on the cars from a row that it can, and gives their lanes.
