@@ -1,6 +1,8 @@
 //! Laps, order and neighbours against the minimal walk and against sorting: `cargo bench --bench standings`.
 
 mod common;
+#[path = "common/suite.rs"]
+mod suite;
 #[path = "resolve/walk.rs"]
 mod walk;
 
@@ -9,7 +11,9 @@ use std::time::Instant;
 use common::{Contest, Contestant};
 use trackspace::race::{Race, RaceRules};
 use trackspace::{Engine, Tracker};
-use trackspace_cli::bench::scenarios::{Scenario, standings_race, time_ticks};
+use trackspace_cli::bench::scenario::{Scenario, Setting};
+use trackspace_cli::bench::scenes::standings::new_race;
+use trackspace_cli::bench::stopwatch::time_ticks;
 use trackspace_cli::bench::workload::{STANDARD_CARS, STANDARD_LENGTH, TICK, Workload};
 use trackspace_spatial::order::{Entry, Order};
 
@@ -20,7 +24,7 @@ fn ranks(workload: &Workload) -> Vec<Vec<u64>> {
 }
 
 fn racing(workload: &Workload) -> Race {
-    let mut race = standings_race(workload, &Engine::single_threaded()).unwrap();
+    let mut race = new_race(workload, &Engine::single_threaded()).unwrap();
     workload.ticks[..100].iter().for_each(|positions| assert!(race.update(positions, TICK).is_ok()));
     race
 }
@@ -36,7 +40,7 @@ fn repeated(mut work: impl FnMut()) -> Vec<std::time::Duration> {
 
 fn main() {
     let standard = &Workload::standard(STANDARD_CARS, STANDARD_LENGTH).unwrap();
-    let large = &Workload::standard(100_000, 1_000_000.0).unwrap();
+    let large = Setting { cars: Some(100_000), length: Some(1_000_000.0), ..Setting::default() };
     let (ranks, keys, engine) =
         (&ranks(standard), &(0..STANDARD_CARS as u64).collect::<Vec<_>>(), &Engine::single_threaded());
     let race = &racing(standard);
@@ -44,24 +48,26 @@ fn main() {
 
     let mut contest = Contest::default();
     contest.add(walk::contestant::<false>("minimal walk", standard));
-    for (name, workload) in [("standings", standard), ("standings, 100,000 cars on 1,000 km", large)] {
-        contest.add(Contestant::new(name, workload.cars(), move || {
-            Scenario::Standings.pass(workload, engine).unwrap().ticks
-        }));
-    }
+    contest.add(suite::ours("standings", Scenario::Standings, STANDARD_CARS, engine.clone()));
+    contest.add(suite::ours_in(
+        "standings, 100,000 cars on 1,000 km",
+        Scenario::Standings,
+        large,
+        engine.clone(),
+    ));
     contest.add(Contestant::new("laps only", STANDARD_CARS, || {
         let mut rules = RaceRules::default();
         rules.standings = false;
         let mut race =
             Race::new(Tracker::new(&standard.track, STANDARD_CARS).with_engine(engine.clone()), rules)
                 .unwrap();
-        time_ticks(standard, |positions| assert!(race.update(positions, TICK).is_ok()))
+        time_ticks(&standard.ticks, |positions| assert!(race.update(positions, TICK).is_ok()))
     }));
     contest.add(Contestant::new("keeping the order", STANDARD_CARS, || {
         let (mut order, mut ticks) = (Order::default(), ranks.iter());
         (0..STANDARD_CARS)
             .for_each(|row| order.insert(Entry { rank: ranks[0][row], group: 0, row: row as u32 }));
-        let times = time_ticks(standard, |_| {
+        let times = time_ticks(&standard.ticks, |_| {
             let ranks = ticks.next().unwrap();
             order.update(keys, |entry| (ranks[entry.row as usize], false), |_, _| {});
         });
@@ -70,7 +76,7 @@ fn main() {
     }));
     contest.add(Contestant::new("sorting afresh", STANDARD_CARS, || {
         let (mut order, mut ticks) = (Vec::new(), ranks.iter());
-        time_ticks(standard, |_| {
+        time_ticks(&standard.ticks, |_| {
             order.clear();
             order.extend(ticks.next().unwrap().iter().copied().zip(0_u32..));
             order.sort_unstable_by_key(|&(rank, _)| rank);

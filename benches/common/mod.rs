@@ -39,7 +39,8 @@ impl<'a> Contest<'a> {
         self.ratios.push([numerator.to_owned(), denominator.to_owned()]);
     }
 
-    /// A filter on the command line narrows only criterion's part. `item` is what the costs are per.
+    /// `item` is what the costs are per. A word on the command line keeps only what has it in its name, and the
+    /// other sides of those ratios.
     pub fn run(mut self, name: &str, item: &str) {
         let second = Duration::from_secs(1);
         let mut criterion = Criterion::default()
@@ -65,6 +66,10 @@ impl<'a> Contest<'a> {
     }
 
     fn take_turns(&mut self, item: &str) {
+        let word = std::env::args().nth(1).filter(|word| !word.starts_with('-')).unwrap_or_default();
+        self.ratios.retain(|names| names.iter().any(|name| name.contains(&word)));
+        self.contestants
+            .retain(|one| one.name.contains(&word) || self.ratios.as_flattened().contains(&one.name));
         for _ in 0..ROUNDS {
             for Contestant { items, pass, rounds, .. } in &mut self.contestants {
                 rounds.push(median_ns_per_car(&mut pass(), *items));

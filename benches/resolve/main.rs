@@ -1,80 +1,98 @@
-//! trackspace against its rivals on the standard workload, in one process: `cargo bench --bench resolve`.
+//! trackspace against its rivals, in one process: `cargo bench --bench resolve`, or with `-- WORD` only the
+//! ratios that have that word.
 //!
 //! Every contestant's answers are checked. Criterion measures each in turn. The ratios at the end come from
 //! rounds in which all take turns, so that a slow spell of the machine hits them alike.
 
 #[path = "../common/mod.rs"]
 mod common;
+mod floor;
 mod rivals;
+#[path = "../common/suite.rs"]
+mod suite;
 mod walk;
 
-use std::hint::black_box;
-
 use common::{Contest, Contestant};
-use rivals::{Floor, Nearest, Parry};
+use rivals::{Nearest, Parry};
+use suite::ours;
 use trackspace::{Engine, Simd};
-use trackspace_cli::bench::scenarios::{Scenario, time_ticks};
+use trackspace_cli::bench::motion::Motion;
+use trackspace_cli::bench::scenario::Scenario;
+use trackspace_cli::bench::scenes::off_road::Wanderers;
 use trackspace_cli::bench::workload::{STANDARD_CARS, STANDARD_LENGTH, Workload};
 use walk::checked;
 
-fn ours<'a>(name: &str, scenario: Scenario, workload: &'a Workload, engine: Engine) -> Contestant<'a> {
-    Contestant::new(name, workload.cars(), move || scenario.pass(workload, &engine).unwrap().ticks)
-}
-
 fn main() {
     let standard = &Workload::standard(STANDARD_CARS, STANDARD_LENGTH).unwrap();
+    let (track, ticks) = (|| standard.track.clone(), standard.ticks.len());
     // The slow contestants run the first ticks only.
-    let short = &Workload::on(standard.track.clone(), STANDARD_CARS, 10);
-    let few = &Workload::on(standard.track.clone(), 12, 2000);
-    let many = &Workload::on(standard.track.clone(), 100_000, 60);
-    let million = &Workload::standard(1_000_000, 1_000_000.0).unwrap();
-    let (floor, parry, nearest) =
-        (Floor::new(standard), Parry::new(&standard.track), Nearest::new(&standard.track));
+    let (short, wanderers) =
+        (&Workload::on(track(), STANDARD_CARS, 10), &Wanderers::new(track(), STANDARD_CARS).unwrap());
+    let erratic = &Workload::new(track(), Motion::Erratic, STANDARD_CARS, ticks).unwrap();
+    let few = &Workload::on(track(), 12, ticks);
+    let (parry, nearest) = (Parry::new(&standard.track), Nearest::new(&standard.track));
     let alone = Engine::single_threaded;
+    let warm = &format!("warm {}", alone().simd());
 
     let mut contest = Contest::default();
-    for level in Simd::available() {
-        contest.add(ours(
-            &format!("warm {level}"),
-            Scenario::Resolve,
-            standard,
-            alone().with_simd(level).unwrap(),
-        ));
-        contest.ratio("minimal walk", &format!("warm {level}"));
-    }
     contest.add(walk::contestant::<false>("minimal walk", standard));
+    for level in Simd::available() {
+        let name = &format!("warm {level}");
+        contest.add(ours(name, Scenario::Resolve, STANDARD_CARS, alone().with_simd(level).unwrap()));
+        contest.ratio("minimal walk", name);
+    }
     contest.add(walk::contestant::<true>("prefetching walk", standard));
-    contest.add(Contestant::new("memory floor", STANDARD_CARS, || {
-        let mut ticks = 0..;
-        let mut answers = vec![[0.0; 2]; STANDARD_CARS];
-        time_ticks(standard, |positions| {
-            floor.tick(ticks.next().unwrap(), positions, black_box(&mut answers))
-        })
-    }));
-    contest.add(ours("cold", Scenario::Cold, short, alone()));
+    contest.add(floor::contestant::<false>("memory floor", standard));
+    contest.add(floor::contestant::<true>("prefetching memory floor", standard));
+    for scenario in [
+        Scenario::Cold,
+        Scenario::Decks,
+        Scenario::Uneven,
+        Scenario::Teleports,
+        Scenario::Erratic,
+        Scenario::OffRoad,
+        Scenario::OffRoadCold,
+        Scenario::Million,
+    ] {
+        contest.add(ours(&scenario.to_string(), scenario, scenario.default_cars(), alone()));
+    }
+    contest.add(walk::contestant::<false>("erratic, minimal walk", erratic));
     contest.add(Contestant::new("parry", STANDARD_CARS, || {
         checked(short, [0.5, 0.05], |positions, answers| parry.tick(positions, answers))
     }));
+    contest.add(Contestant::new("off-road, parry", STANDARD_CARS, || parry.off_road(wanderers)));
     contest.add(Contestant::new("rstar", STANDARD_CARS, || {
         checked(short, [0.5, 0.05], |positions, answers| nearest.tick(positions, answers))
     }));
-    contest.add(ours("12 cars", Scenario::Resolve, few, alone()));
+    contest.add(ours("12 cars", Scenario::Resolve, 12, alone()));
     contest.add(walk::contestant::<false>("12 cars, minimal walk", few));
-    contest.add(ours("100,000 cars", Scenario::Resolve, many, alone()));
-    contest.add(ours("100,000 cars, 2 threads", Scenario::Resolve, many, alone().with_threads(2).unwrap()));
-    contest.add(ours("1,000,000 cars, 1,000 km", Scenario::Resolve, million, alone()));
+    contest.add(ours("100,000 cars", Scenario::Resolve, 100_000, alone()));
+    contest.add(ours(
+        "100,000 cars, 2 threads",
+        Scenario::Resolve,
+        100_000,
+        alone().with_threads(2).unwrap(),
+    ));
+    contest.add(ours("million, 2 threads", Scenario::Million, 1_000_000, alone().with_threads(2).unwrap()));
 
-    let warm = &format!("warm {}", alone().simd());
     for (slower, faster) in [
         ("prefetching walk", warm.as_str()),
         ("parry", warm),
         ("rstar", warm),
         (warm, "memory floor"),
+        (warm, "prefetching memory floor"),
         ("parry", "cold"),
         ("rstar", "cold"),
+        ("minimal walk", "decks"),
+        ("minimal walk", "uneven"),
+        ("minimal walk", "teleports"),
+        ("erratic, minimal walk", "erratic"),
+        ("off-road, parry", "off-road"),
+        ("off-road, parry", "off-road-cold"),
         ("12 cars", "12 cars, minimal walk"),
         ("100,000 cars", "100,000 cars, 2 threads"),
-        ("1,000,000 cars, 1,000 km", warm),
+        ("million", "million, 2 threads"),
+        ("million", warm),
     ] {
         contest.ratio(slower, faster);
     }

@@ -1,47 +1,18 @@
 //! Other ways to resolve the standard workload. Each writes `s` and `v` for every car.
 
+use std::time::Duration;
+
 use parry3d_f64::math::Vector;
 use parry3d_f64::query::PointQueryWithLocation;
 use parry3d_f64::shape::TriMesh;
 use rstar::RTree;
 use rstar::primitives::{GeomWithData, Line};
-use trackspace::Track;
-use trackspace_cli::bench::workload::Workload;
+use trackspace::{Locator, Track};
+use trackspace_cli::bench::scenes::off_road::{Wanderers, distance_from_road};
+use trackspace_cli::bench::stopwatch::time_ticks;
 use ultraviolet::DVec3;
 
 use crate::walk::{Answers, Row, coordinates, rows};
-
-/// The memory floor: reads a position and two cache lines of gates, and writes `s` and `v`. It is told each
-/// car's segment and solves nothing.
-pub struct Floor {
-    lines: Vec<CacheLine>,
-    /// For each tick, each car's segment.
-    segments: Vec<Vec<u32>>,
-}
-
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-struct CacheLine([f64; 8]);
-
-impl Floor {
-    pub fn new(workload: &Workload) -> Self {
-        let rows = rows(&workload.track);
-        let per_metre = (rows.len() - 1) as f64 / workload.track.length();
-        let segment = |tick: usize, car: usize| {
-            (workload.truth(tick, car)[0] * per_metre) as u32 % (rows.len() as u32 - 1)
-        };
-        let segments = (0..workload.ticks.len())
-            .map(|tick| (0..workload.cars()).map(|car| segment(tick, car)).collect());
-        Self { lines: rows.iter().map(|row| CacheLine([row.s; 8])).collect(), segments: segments.collect() }
-    }
-
-    pub fn tick(&self, tick: usize, positions: &[[f64; 3]], answers: &mut Answers) {
-        for ((position, &segment), answer) in positions.iter().zip(&self.segments[tick]).zip(answers) {
-            let [start, end] = [0, 1].map(|row| self.lines[segment as usize + row].0[0]);
-            *answer = [start, end + position[0] + position[1] + position[2]];
-        }
-    }
-}
 
 /// parry's nearest point on the road as a triangle mesh.
 pub struct Parry {
@@ -67,6 +38,18 @@ impl Parry {
             let (t, v) = if triangle % 2 == 0 { (c, b - a - c) } else { (b + c, a + b - c) };
             *answer = [self.rows[segment].s + t * (self.rows[segment + 1].s - self.rows[segment].s), v];
         }
+    }
+
+    /// The nearest point of the mesh must be as far away as the road is by trackspace, within the road's width.
+    pub fn off_road(&self, wanderers: &Wanderers) -> Vec<Duration> {
+        let (ticks, mut answers) = (&wanderers.ticks, vec![[0.0; 2]; wanderers.ticks[0].len()]);
+        let times = time_ticks(ticks, |positions| self.tick(positions, &mut answers));
+        let (last, track) = (&ticks[ticks.len() - 1], &wanderers.track);
+        for ((fix, &position), [s, v]) in Locator::new(track).locate(last).iter().zip(last).zip(answers) {
+            let distance = (DVec3::from(track.place(s, v, 0.0)) - DVec3::from(position)).mag();
+            assert!((distance - distance_from_road(&fix)).abs() < 12.0, "{distance} m against {fix:?}");
+        }
+        times
     }
 }
 

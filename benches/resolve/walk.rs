@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use trackspace::Track;
-use trackspace_cli::bench::scenarios::time_ticks;
+use trackspace_cli::bench::stopwatch::time_ticks;
 use trackspace_cli::bench::workload::Workload;
 use ultraviolet::DVec3;
 
@@ -99,7 +99,7 @@ pub fn checked(
     mut tick: impl FnMut(&[[f64; 3]], &mut Answers),
 ) -> Vec<Duration> {
     let mut answers = vec![[0.0; 2]; workload.cars()];
-    let times = time_ticks(workload, |positions| tick(positions, &mut answers));
+    let times = time_ticks(&workload.ticks, |positions| tick(positions, &mut answers));
     let last = workload.ticks.len() - 1;
     for (car, &[s, v]) in answers.iter().enumerate() {
         let right =

@@ -1,6 +1,8 @@
 //! The `trackspace` command as a library, so that other packages can offer it too.
 
 mod commands;
+mod compare;
+mod document;
 mod failure;
 mod input;
 mod options;
@@ -42,6 +44,7 @@ enum Command {
     Line(line::Line),
     Race(race::BotRace),
     Bench(bench::Bench),
+    Compare(compare::Compare),
 }
 
 /// Runs the command with these arguments, the first of which is the program's name, and gives its exit status.
@@ -66,6 +69,10 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         Command::Line(command) => command.run(),
         Command::Race(command) => command.run(),
         Command::Bench(command) => command.run(),
+        Command::Compare(command) => match command.run() {
+            Ok(status) => return status,
+            Err(failure) => Err(failure),
+        },
     };
     let (status, message) = match outcome {
         Ok(()) | Err(Failure::ClosedPipe) => return 0,

@@ -25,7 +25,7 @@ pub fn finite(text: &str) -> Result<f64, String> {
 }
 
 /// How to read a track, and how to change it after that, in the order of the fields.
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Track options")]
 pub struct TrackOptions {
     /// Two edge files in place of TRACK; the first gives the start and the direction

@@ -75,6 +75,12 @@ impl Locator {
         self.list(&[place])
     }
 
+    /// The results of the last batch.
+    #[doc(hidden)]
+    pub fn last_fixes(&self) -> &Fixes {
+        &self.fixes
+    }
+
     /// The work of all batches so far.
     #[doc(hidden)]
     pub fn work(&self) -> Work {

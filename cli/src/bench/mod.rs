@@ -1,135 +1,137 @@
 //! The stress benchmark.
 #![allow(missing_docs, reason = "shared only with this project's own benchmarks and tests")]
 
-pub mod collisions;
-pub mod scenarios;
+mod chart;
+mod heap;
+pub(crate) mod measure;
+pub mod motion;
+mod reference;
+pub(crate) mod report;
+pub mod scenario;
+pub mod scenes;
+pub(crate) mod selection;
+pub mod stopwatch;
+pub(crate) mod summary;
+pub mod tracks;
 pub mod workload;
 
-use std::io::{self, Write};
-use std::time::{Duration, Instant};
+use std::collections::HashSet;
+use std::path::PathBuf;
+use std::time::Duration;
 
-use clap::{Args, ValueEnum};
-use serde::Serialize;
-use trackspace::Engine;
+use clap::Args;
+use trackspace_formats::write_whole;
 
+use crate::document::{Destinations, check_folder};
 use crate::failure::{Failure, Outcome};
 use crate::input::progress_bar;
-use crate::options::{EngineOptions, positive};
-use crate::output::{print_json, print_table};
-use scenarios::Scenario;
-use workload::{STANDARD_CARS, STANDARD_LENGTH, TICK, Workload};
+use crate::output::tell;
+pub use measure::median_ns_per_car;
+use measure::{Effort, Entry, measure};
+use report::{FORMAT_VERSION, MOST_ROUNDS, Machine, Measured, Report};
+pub use scenes::collisions;
+use selection::{Plan, Selection, input_digest};
 
-/// A scenario repeats its ticks for at least this long.
-const LEAST_TIME: Duration = Duration::from_millis(500);
-const MOST_CARS: i64 = 10_000_000;
+/// Scenes are timed in turns while together they have no more cars and segments than this: about a gigabyte.
+const SITTING: f64 = 3e6;
 
-/// Resolve a field of cars on a generated track, check the answers, and show the speed (one thread by default)
+/// Run the stress scenarios, check their answers, and show their speed
 #[derive(Args)]
 pub struct Bench {
-    /// Run only this scenario (repeatable) [default: all]
-    #[arg(long, value_name = "NAME")]
-    scenario: Vec<Scenario>,
-    /// The number of cars
-    #[arg(long, value_name = "N", default_value_t = STANDARD_CARS as u32, value_parser = clap::value_parser!(u32).range(1..=MOST_CARS))]
-    cars: u32,
-    /// The length of the track
-    #[arg(long, value_name = "M", default_value_t = STANDARD_LENGTH, value_parser = positive)]
-    length: f64,
-    /// Print one JSON object
+    /// Describe the scenarios, and run none
     #[arg(long)]
-    json: bool,
+    list: bool,
+    /// The time to spend on each scenario; a round always has one whole pass
+    #[arg(long, value_name = "S", default_value = "1", value_parser = seconds)]
+    seconds: Duration,
+    /// The turns that each scenario gets; `compare` judges the noise by them
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u8).range(1..=MOST_ROUNDS as i64))]
+    rounds: u8,
     #[command(flatten)]
-    engine: EngineOptions,
+    destinations: Destinations,
+    /// Also draw a sweep as SVG
+    #[arg(long, value_name = "FILE.svg")]
+    chart: Option<PathBuf>,
+    #[command(flatten)]
+    selection: Selection,
 }
 
-#[derive(Serialize)]
-struct Report {
-    /// Of this format.
-    version: u32,
-    simd: &'static str,
-    threads: usize,
-    length: f64,
-    scenarios: Vec<Measured>,
-}
-
-#[derive(Serialize)]
-struct Measured {
-    name: &'static str,
-    cars: usize,
-    /// In the median tick.
-    ns_per_car: f64,
-    ticks: usize,
-    digest: String,
+fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().ok().filter(|seconds| (0.0..=3600.0).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or_else(|| "expected seconds, from 0 to 3600".into())
 }
 
 impl Bench {
     pub(crate) fn run(self) -> Outcome {
-        let engine = self.engine.engine(Engine::single_threaded())?;
-        let scenarios = if self.scenario.is_empty() { Scenario::value_variants() } else { &self.scenario };
-        let bar =
-            progress_bar(Some(scenarios.len() as u64), "{bar:20} {msg}").with_message("making positions");
-        bar.tick();
-        let workload = Workload::standard(self.cars as usize, self.length)?;
-        let mut report = Report {
-            version: 1,
-            simd: engine.simd().name(),
-            threads: engine.threads(),
-            length: self.length,
-            scenarios: Vec::new(),
-        };
-        for &scenario in scenarios {
-            bar.set_message(scenario.name());
-            let wrong = |cause: String| {
-                Failure::Input(format!("the scenario {} gave a wrong answer: {cause}", scenario.name()))
-            };
-            report.scenarios.push(measure(scenario, &workload, &engine).map_err(wrong)?);
-            bar.inc(1);
+        self.destinations.check()?;
+        if self.list {
+            let (list, table) = summary::list();
+            return self.destinations.write(&list, "trackspace scenarios", &[table]);
         }
-        drop(bar);
-        Ok(if self.json { print_json(&report) } else { print_report(&report) }?)
+        let swept = self.selection.swept();
+        if let Some(path) = &self.chart {
+            if swept.is_empty() || path.extension().is_none_or(|ending| !ending.eq_ignore_ascii_case("svg")) {
+                let cause = "--chart needs a file that ends in .svg, and a sweep such as --cars 1000,10000";
+                return Err(Failure::Usage(cause.into()));
+            }
+            check_folder(path)?;
+        }
+        let plan = self.selection.plan()?;
+        let report = Report {
+            version: FORMAT_VERSION,
+            trackspace: env!("CARGO_PKG_VERSION").into(),
+            machine: Machine::this(),
+            simd: plan.engines[0].simd().name().into(),
+            threads: plan.engines[0].threads(),
+            scenarios: self.measure_all(&plan)?,
+            track: plan.track,
+        };
+        let printed = self.destinations.write(&report, "trackspace bench", &summary::blocks(&report));
+        if let (Some(path), [axis, others @ ..]) = (&self.chart, &swept[..]) {
+            let svg = chart::draw(&report, *axis, others)
+                .map_err(|cause| Failure::Input(format!("{}: cannot draw it: {cause}", path.display())))?;
+            write_whole(path, |out| out.write_all(svg.as_bytes()))?;
+        }
+        printed
     }
-}
 
-fn measure(scenario: Scenario, workload: &Workload, engine: &Engine) -> Result<Measured, String> {
-    let start = Instant::now();
-    let mut pass = scenario.pass(workload, engine)?;
-    while start.elapsed() < LEAST_TIME {
-        pass.ticks.extend(scenario.pass(workload, engine)?.ticks);
+    fn measure_all(&self, Plan { cases, engines, .. }: &Plan) -> Outcome<Vec<Measured>> {
+        let effort = Effort { rounds: self.rounds.into(), time: self.seconds };
+        let steps = (engines.len() * (1 + effort.rounds)) as u64;
+        let bar = progress_bar(Some(cases.len() as u64 * steps), "{bar:20} {msg}");
+        let (mut measured, mut sitting, mut size) = (Vec::new(), Vec::new(), 0.0);
+        // A scenario that does not suit the setting is left out, unless it was asked for by name at one size.
+        let is_demanded = !self.selection.scenario.is_empty() && cases.len() <= self.selection.scenario.len();
+        let mut notes = HashSet::new();
+        for (scenario, setting) in cases {
+            // A scene's positions take about as much as 100,000 cars, however few it has.
+            let more = setting.cars.unwrap_or(scenario.default_cars()).max(100_000) as f64
+                + setting.length.unwrap_or(scenario.default_length()) / 4.0;
+            if size + more > SITTING {
+                measured.extend(measure(&std::mem::take(&mut sitting), engines, effort, &bar)?);
+                size = 0.0;
+            }
+            bar.set_message(format!("preparing {scenario}"));
+            match scenario.scene(setting) {
+                Ok(scene) => sitting.push(Entry {
+                    scenario: *scenario,
+                    scene,
+                    input: input_digest(*scenario, setting),
+                }),
+                Err(cause) => {
+                    let message = format!("{scenario} cannot run: {cause}");
+                    if is_demanded {
+                        return Err(Failure::Input(message));
+                    }
+                    if notes.insert(message.clone()) {
+                        bar.suspend(|| tell("note", message));
+                    }
+                    bar.inc(steps);
+                }
+            }
+            size += more;
+        }
+        measured.extend(measure(&sitting, engines, effort, &bar)?);
+        if measured.is_empty() { Err(Failure::Input("no scenario could run".into())) } else { Ok(measured) }
     }
-    Ok(Measured {
-        name: scenario.name(),
-        cars: workload.cars(),
-        ticks: pass.ticks.len(),
-        ns_per_car: median_ns_per_car(&mut pass.ticks, workload.cars()),
-        digest: format!("{:016x}", pass.digest),
-    })
-}
-
-pub fn median_ns_per_car(ticks: &mut [Duration], cars: usize) -> f64 {
-    ticks.select_nth_unstable(ticks.len() / 2).1.as_secs_f64() * 1e9 / cars as f64
-}
-
-fn print_report(report: &Report) -> io::Result<()> {
-    let mut out = io::stdout().lock();
-    let threads = if report.threads == 1 { "1 thread".into() } else { format!("{} threads", report.threads) };
-    writeln!(
-        out,
-        "{} km endurance track, {}, {threads}; all answers checked\n",
-        report.length / 1e3,
-        report.simd
-    )?;
-    let row = |Measured { name, cars, ns_per_car, digest, .. }: &Measured| {
-        vec![
-            name.to_string(),
-            cars.to_string(),
-            format!("{ns_per_car:.1}"),
-            format!("{:.0}", TICK * 1e9 / ns_per_car),
-            digest.clone(),
-        ]
-    };
-    print_table(
-        &mut out,
-        &["scenario", ">cars", ">ns per car", ">cars per 60 Hz frame", "digest"],
-        report.scenarios.iter().map(row),
-    )
 }

@@ -1,7 +1,11 @@
-//! The standard workload, which the command, the criterion benchmarks and the tests share.
+//! Cars on a track whose true coordinates are known. The command and the criterion benchmarks share them.
 
-use trackspace::{Fixes, Generator, Status, Track, TrackError, TrackKind};
-use trackspace_core::random::Random;
+use trackspace::{Fix, Fixes, Status, Track, TrackError, Transition};
+use ultraviolet::DVec3;
+
+use super::motion::{Driver, Motion, drivers};
+use super::stopwatch::Checked;
+use super::tracks;
 
 pub const STANDARD_CARS: usize = 10_000;
 pub const STANDARD_LENGTH: f64 = 100_000.0;
@@ -9,51 +13,19 @@ pub const STANDARD_LENGTH: f64 = 100_000.0;
 pub const TICK: f64 = 1.0 / 60.0;
 /// Ticks in which a tracker finds its cars and their speeds, and which are not timed as warm ones.
 pub const WARM_UP_TICKS: usize = 2;
+pub const SEED: u64 = 1;
 
-const SEED: u64 = 1;
+/// The ticks of a pass whose work is slow: a hundred times that of a warm tick, or more.
+pub const FEW_TICKS: usize = 7;
+
 /// Positions that are kept ready, over all ticks.
-const POSITION_BUDGET: usize = 2_400_000;
+const POSITION_BUDGET: usize = 1_200_000;
 /// Metres within which an answer is right.
 const TOLERANCE: f64 = 1e-4;
 
-/// One car's motion, in closed form: speed and lane each swing about a mean.
-struct Driver {
-    start: f64,
-    speed: f64,
-    /// The swing of the speed, and its angular frequency and phase.
-    surge: [f64; 3],
-    /// The same for `v`.
-    weave: [f64; 3],
-    height: f64,
-}
-
-impl Driver {
-    /// Between 30 and 90 m/s, anywhere on the lap.
-    fn new(key: u64, length: f64) -> Self {
-        let mut random = Random::new(SEED, key);
-        let (start, speed) = (random.between(0.0, length), random.between(38.0, 82.0));
-        let mut swing = |size: [f64; 2]| {
-            [
-                random.between(size[0], size[1]),
-                random.between(0.3, 1.2),
-                random.between(0.0, std::f64::consts::TAU),
-            ]
-        };
-        Self {
-            start,
-            speed,
-            surge: swing([2.0, 8.0]),
-            weave: swing([0.3, 0.9]),
-            height: random.between(0.2, 0.8),
-        }
-    }
-
-    /// `s`, `v` and the height.
-    fn coordinates(&self, tick: usize) -> [f64; 3] {
-        let time = tick as f64 * TICK;
-        let wave = |[size, frequency, phase]: [f64; 3]| size * libm::sin(frequency * time + phase);
-        [self.start + self.speed * time + wave(self.surge) / self.surge[1], wave(self.weave), self.height]
-    }
+/// The ticks of a pass: two seconds of racing, or fewer for a large field.
+pub fn ticks_for(cars: usize) -> usize {
+    (POSITION_BUDGET / cars.max(1)).clamp(12, 120)
 }
 
 /// A track, and the positions of a field of cars in shuffled order over some ticks.
@@ -61,23 +33,26 @@ pub struct Workload {
     pub track: Track,
     /// The positions of each tick.
     pub ticks: Vec<Vec<[f64; 3]>>,
+    /// The road may cross, fork or fold, so that a position can have other coordinates than it was made from.
+    pub ambiguous: bool,
     drivers: Vec<Driver>,
 }
 
 impl Workload {
-    /// On the endurance track of this length.
+    /// Racing on the endurance track of this length.
     pub fn standard(cars: usize, length: f64) -> Result<Self, TrackError> {
-        let track = Generator::new(TrackKind::Endurance).length(length).seed(SEED).build()?;
-        Ok(Self::on(track, cars, (POSITION_BUDGET / cars.max(1)).clamp(12, 240)))
+        Ok(Self::on(tracks::endurance(length)?, cars, ticks_for(cars)))
     }
 
     pub fn on(track: Track, cars: usize, ticks: usize) -> Self {
-        let drivers: Vec<Driver> = (0..cars as u64).map(|key| Driver::new(key, track.length())).collect();
-        let place = |[s, v, height]: [f64; 3]| track.place(s, v, height);
-        let ticks = (0..ticks)
-            .map(|tick| drivers.iter().map(|driver| place(driver.coordinates(tick))).collect())
-            .collect();
-        Self { track, ticks, drivers }
+        Self::new(track, Motion::Racing, cars, ticks).expect("only teleports need room")
+    }
+
+    /// `None` if the track is too small for the motion.
+    pub fn new(track: Track, motion: Motion, cars: usize, ticks: usize) -> Option<Self> {
+        let drivers = drivers(&track, motion, cars, ticks)?;
+        let positions = |tick| drivers.iter().map(|driver| driver.position(&track, tick)).collect();
+        Some(Self { ticks: (0..ticks).map(positions).collect(), track, ambiguous: false, drivers })
     }
 
     pub fn cars(&self) -> usize {
@@ -94,18 +69,33 @@ impl Workload {
         self.track.model().shorter_way(s - self.truth(tick, car)[0]).abs()
     }
 
-    /// Checks that every car is on the road, within 0.1 mm of the truth.
-    pub fn check(&self, tick: usize, fixes: &Fixes) -> Result<(), String> {
-        for (car, fix) in fixes.iter().enumerate() {
-            let [s, v, height] = self.truth(tick, car);
-            let across = (fix.v - v).abs() * (fix.left + fix.right) / 2.0;
-            let errors = [self.s_error(tick, car, fix.s), across, (fix.height - height).abs()];
-            if fix.status != Status::On || !errors.iter().all(|&error| error <= TOLERANCE) {
-                return Err(format!(
-                    "car {car} is at s = {s}, v = {v}, height = {height} on tick {tick}, but got {fix:?}"
-                ));
+    /// Checks that every car is on the road within 0.1 mm of the truth, and has teleported only if it leapt.
+    /// On an ambiguous road, any coordinates that lead back to the position are right.
+    pub fn check(&self, tick: usize, fixes: &Fixes) -> Checked {
+        for (car, (fix, driver)) in fixes.iter().zip(&self.drivers).enumerate() {
+            let [s, v, height] = driver.coordinates(tick);
+            let along = self.track.model().shorter_way(fix.s - s);
+            let errors = [along, (fix.v - v) * (fix.left + fix.right) / 2.0, fix.height - height];
+            let is_true = fix.status == Status::On && errors.iter().all(|error| error.abs() <= TOLERANCE);
+            let leapt = fix.transition == Transition::Teleported;
+            let is_right = (is_true || self.ambiguous && leads_to(&self.track, &fix, self.ticks[tick][car]))
+                && (leapt == driver.teleports(tick) || self.ambiguous);
+            if !is_right {
+                let truth = format!("car {car} is at s = {s}, v = {v}, height = {height} on tick {tick}");
+                return Err(format!("{truth}, but got {fix:?}").into());
             }
         }
         Ok(())
     }
+}
+
+/// From a position to where its coordinates lead.
+pub fn round_trip(track: &Track, fix: &Fix, position: [f64; 3]) -> DVec3 {
+    let placed = track.section_on(fix.route, fix.s).map(|road| road.at_v(fix.v, fix.height));
+    DVec3::from(placed.unwrap_or([f64::NAN; 3])) - DVec3::from(position)
+}
+
+/// Whether coordinates lead back to their position, within a millimetre.
+pub fn leads_to(track: &Track, fix: &Fix, position: [f64; 3]) -> bool {
+    fix.status != Status::Invalid && round_trip(track, fix, position).mag() <= 1e-3
 }

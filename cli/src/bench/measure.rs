@@ -1,0 +1,172 @@
+//! Checks and times scenes, in rounds.
+
+use std::time::{Duration, Instant};
+
+use indicatif::ProgressBar;
+use trackspace::Engine;
+
+use super::reference::Reference;
+use super::report::{Case, Counters, Measured, Stage};
+use super::scenario::{Scenario, Scene};
+use super::stopwatch::{Checks, Pass};
+use super::workload::TICK;
+use crate::failure::{Failure, Outcome};
+
+/// A round ends early after this many ticks, so that their times take little memory.
+const MOST_TICKS_PER_ROUND: usize = 200_000;
+
+/// A scene that is ready to be measured.
+pub struct Entry {
+    pub scenario: Scenario,
+    pub scene: Scene,
+    /// The digest of the user's files that it runs on.
+    pub input: Option<u64>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Effort {
+    pub rounds: usize,
+    /// For each scene and engine, over all rounds.
+    pub time: Duration,
+}
+
+/// The times of one scene on one engine, in nanoseconds.
+struct Series<'a> {
+    entry: &'a Entry,
+    engine: &'a Engine,
+    checked: Pass,
+    ticks: Vec<f64>,
+    per_car: Vec<f64>,
+    stages: Vec<Vec<f64>>,
+    rounds: Vec<f64>,
+    references: Vec<f64>,
+}
+
+/// Each round visits every scene on every engine. A slow spell of the machine therefore spoils a few rounds of
+/// each, where it shows as noise, and not all the rounds of one, where it would pass for the truth.
+pub fn measure(
+    entries: &[Entry],
+    engines: &[Engine],
+    effort: Effort,
+    bar: &ProgressBar,
+) -> Outcome<Vec<Measured>> {
+    let mut all: Vec<Series<'_>> = Vec::new();
+    for entry in entries {
+        bar.set_message(format!("checking {}", entry.scenario));
+        let first = all.len();
+        for engine in engines {
+            let series = Series::new(entry, engine)?;
+            all.get(first).map_or(Ok(()), |first| first.expect_same(&series.checked, engine))?;
+            all.push(series);
+            bar.inc(1);
+        }
+    }
+    let reference = Reference::new();
+    for _ in 0..effort.rounds {
+        for series in &mut all {
+            bar.set_message(format!("timing {}", series.entry.scenario));
+            series.references.push(reference.time());
+            series.round(effort.time / effort.rounds as u32)?;
+            bar.inc(1);
+        }
+    }
+    Ok(all.into_iter().map(Series::summary).collect())
+}
+
+fn wrong(entry: &Entry, engine: &Engine, cause: impl std::fmt::Display) -> Failure {
+    let (scenario, simd, threads) = (entry.scenario, engine.simd(), engine.threads());
+    Failure::Input(format!("{scenario} (--simd {simd} --threads {threads}) gave a wrong answer: {cause}"))
+}
+
+impl<'a> Series<'a> {
+    fn new(entry: &'a Entry, engine: &'a Engine) -> Outcome<Self> {
+        let checked = entry.scene.pass(engine, Checks::EveryTick).map_err(|why| wrong(entry, engine, why))?;
+        let stages = vec![Vec::new(); checked.stages.len()];
+        let [ticks, per_car, rounds, references] = Default::default();
+        Ok(Self { entry, engine, checked, ticks, per_car, stages, rounds, references })
+    }
+
+    fn expect_same(&self, pass: &Pass, engine: &Engine) -> Outcome {
+        if (pass.digest, pass.work) == (self.checked.digest, self.checked.work) {
+            Ok(())
+        } else {
+            Err(wrong(self.entry, engine, "its digest or its work differs from that of the first pass"))
+        }
+    }
+
+    fn round(&mut self, time: Duration) -> Outcome {
+        let (start, first, entry, engine) = (Instant::now(), self.ticks.len(), self.entry, self.engine);
+        while self.ticks.len() == first
+            || start.elapsed() < time && self.ticks.len() < first + MOST_TICKS_PER_ROUND
+        {
+            let pass = entry.scene.pass(engine, Checks::None).map_err(|why| wrong(entry, engine, why))?;
+            self.expect_same(&pass, engine)?;
+            let per_car = |(&time, &cars): (&Duration, &usize)| nanoseconds(time) / cars as f64;
+            self.ticks.extend(pass.ticks.iter().copied().map(nanoseconds));
+            self.per_car.extend(pass.ticks.iter().zip(&pass.cars).map(per_car));
+            for (all, (_, times)) in self.stages.iter_mut().zip(&pass.stages) {
+                all.extend(times.iter().zip(&pass.cars).map(per_car));
+            }
+        }
+        self.rounds.push(median(self.per_car[first..].to_vec()));
+        Ok(())
+    }
+
+    fn summary(mut self) -> Measured {
+        let (Entry { scenario, scene, input }, ns_per_car) = (self.entry, median(self.per_car));
+        self.ticks.sort_unstable_by(f64::total_cmp);
+        let percentile = |percent: usize| self.ticks[(self.ticks.len() * percent).div_ceil(100) - 1];
+        let stage = |((name, _), times): (&(&str, _), Vec<f64>)| Stage {
+            name: name.to_string(),
+            ns_per_car: rounded(median(times)),
+        };
+        Measured {
+            case: Case {
+                name: scenario.to_string(),
+                version: scenario.version(),
+                cars: scene.cars,
+                length: scene.length,
+                input: input.map(|digest| format!("{digest:016x}")),
+                simd: self.engine.simd().name().into(),
+                threads: self.engine.threads(),
+            },
+            digest: format!("{:016x}", self.checked.digest),
+            ns_per_car: rounded(ns_per_car),
+            stages: self.checked.stages.iter().zip(self.stages).map(stage).collect(),
+            ticks: self.ticks.len(),
+            median_tick_ns: percentile(50),
+            p99_tick_ns: percentile(99),
+            worst_tick_ns: percentile(100),
+            cars_per_frame: (TICK * 1e9 / ns_per_car) as u64,
+            memory_bytes: self.checked.bytes,
+            track_bytes: scene.track_bytes,
+            work: self.checked.work.map(|work| Counters {
+                positions: self.checked.cars.iter().sum::<usize>() as u64,
+                segments: work.segments,
+                misses: work.misses,
+                lookups: work.lookups,
+            }),
+            rounds: self.rounds.iter().map(|round| rounded(round / ns_per_car)).collect(),
+            reference_ns: rounded(median(self.references)),
+        }
+    }
+}
+
+/// At least 1, because a coarse clock can show no time for a tiny tick, and times are divided by each other.
+fn nanoseconds(time: Duration) -> f64 {
+    time.as_nanos().max(1) as f64
+}
+
+/// To four decimals, and not to zero.
+pub fn rounded(value: f64) -> f64 {
+    (value * 1e4).round().max(1.0) / 1e4
+}
+
+pub fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_unstable_by(f64::total_cmp);
+    (values[(values.len() - 1) / 2] + values[values.len() / 2]) / 2.0
+}
+
+pub fn median_ns_per_car(ticks: &mut [Duration], cars: usize) -> f64 {
+    ticks.select_nth_unstable(ticks.len() / 2).1.as_secs_f64() * 1e9 / cars as f64
+}

@@ -1,0 +1,224 @@
+//! The suite: each scenario's name, version, size and work.
+
+use std::fmt::Display;
+use std::rc::Rc;
+
+use clap::ValueEnum;
+use trackspace::{Engine, Locator, Track, TrackError};
+
+use super::motion::Motion;
+use super::scenes::log::Log;
+use super::scenes::look_ahead::Observers;
+use super::scenes::off_road::Wanderers;
+use super::scenes::resolving::{follow, look_up};
+use super::scenes::{collisions, standings, terrain};
+use super::stopwatch::{Checked, Checks, Pass, Stopwatch};
+use super::workload::{FEW_TICKS, STANDARD_CARS, STANDARD_LENGTH, Workload, ticks_for};
+use super::{heap, tracks};
+
+/// The most ticks of a scenario whose ticks are slow, or have more to prepare than positions.
+const SHORT_PASS: usize = 24;
+/// Cars per metre of track, by default and at most, where the work grows with the square of the crowding.
+const CROWDING: [f64; 2] = [0.1, 10.0];
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+pub enum Scenario {
+    /// Racing cars, followed from tick to tick
+    Resolve,
+    /// The same positions, with no history
+    Cold,
+    /// Resolving, plus laps, race order, overtakes and the cars ahead and behind
+    Standings,
+    /// All contacts between the cars' boxes
+    Contacts,
+    /// The altitude of as many points over a spinning body
+    Terrain,
+    /// Eight samples of the road, up to 200 m ahead of each car
+    LookAhead,
+    /// Standings and contacts on a packed grid: four abreast, nose to tail
+    Grid,
+    /// A road made only of vertical loops, stacked decks and the twists between
+    Decks,
+    /// Segments from 2 cm to 13 m, in random order
+    Uneven,
+    /// A random lane, and a random lead of up to 4 m, on every tick
+    Erratic,
+    /// On each tick, 1% of the cars leap to a distant place
+    Teleports,
+    /// Every car drives across country, 50 to 500 m from the road
+    OffRoad,
+    /// The same positions, with no history
+    OffRoadCold,
+    /// As resolve, with a million cars on 1,000 km
+    Million,
+    /// The positions in --log, on --track
+    Log,
+}
+
+/// A track with its index, and the heap bytes of both.
+#[derive(Clone)]
+pub struct Road {
+    pub track: Track,
+    pub bytes: Option<u64>,
+}
+
+impl Road {
+    pub fn new<E>(build: impl FnOnce() -> Result<Track, E>) -> Result<Self, E> {
+        let (track, bytes) = heap::held_by(|| build().inspect(|track| drop(Locator::new(track))));
+        Ok(Self { track: track?, bytes })
+    }
+}
+
+/// What takes the place of a scenario's defaults.
+#[derive(Clone, Default)]
+pub struct Setting {
+    pub cars: Option<usize>,
+    pub length: Option<f64>,
+    pub road: Option<Road>,
+    pub log: Option<Rc<Log>>,
+}
+
+type Work = Box<dyn Fn(&Engine, Stopwatch) -> Checked<Pass>>;
+
+/// A scenario with its positions made.
+pub struct Scene {
+    pub cars: usize,
+    /// As it was asked for, or that of the user's track. `None` without a track.
+    pub length: Option<f64>,
+    pub track_bytes: Option<u64>,
+    work: Work,
+}
+
+impl Scene {
+    /// Fails if an answer is wrong.
+    pub fn pass(&self, engine: &Engine, checks: Checks) -> Checked<Pass> {
+        (self.work)(engine, Stopwatch::new(checks))
+    }
+}
+
+impl Display for Scenario {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.pad(self.to_possible_value().unwrap_or_default().get_name())
+    }
+}
+
+impl Scenario {
+    /// Raise a scenario's version with any change to its track, its positions, what it times or what it digests.
+    /// Results of different versions are not compared.
+    pub fn version(self) -> u32 {
+        1
+    }
+
+    pub fn description(self) -> String {
+        self.to_possible_value()
+            .and_then(|value| value.get_help().map(ToString::to_string))
+            .unwrap_or_default()
+    }
+
+    pub fn default_cars(self) -> usize {
+        if self == Self::Million { 1_000_000 } else { STANDARD_CARS }
+    }
+
+    pub fn default_length(self) -> f64 {
+        if self == Self::Million { 1_000_000.0 } else { STANDARD_LENGTH }
+    }
+
+    /// Whether it can run on the user's track.
+    pub fn takes_a_track(self) -> bool {
+        !matches!(self, Self::Terrain | Self::Decks | Self::Uneven)
+    }
+
+    /// Makes the track and the positions, or says why the setting does not suit this scenario.
+    pub fn scene(self, setting: &Setting) -> Checked<Scene> {
+        if setting.road.is_some() && !self.takes_a_track() {
+            return Err("it has ground of its own, and cannot use --track".into());
+        }
+        if self == Self::Terrain {
+            let ((body, track_bytes), cars) = (heap::held_by(terrain::body), self.cars(setting, f64::MAX)?);
+            let orbit = terrain::Orbit::new(body?, cars, ticks_for(cars).min(SHORT_PASS));
+            let work = Box::new(move |engine: &Engine, watch| orbit.run(engine, watch));
+            return Ok(Scene { cars, length: None, track_bytes, work });
+        }
+        let asked = setting.length.unwrap_or(self.default_length());
+        let length = setting.road.as_ref().map_or(asked, |road| road.track.length());
+        let (cars, road) = (self.cars(setting, length)?, self.road(setting, length)?);
+        let work = self.work(setting, road.track, cars)?;
+        Ok(Scene { cars, length: Some(length), track_bytes: road.bytes, work })
+    }
+
+    fn cars(self, setting: &Setting, length: f64) -> Checked<usize> {
+        let is_crowded = matches!(self, Self::Standings | Self::Contacts | Self::Grid);
+        match (setting.cars, &setting.log) {
+            (_, Some(log)) if self == Self::Log => Ok(log.cars),
+            (Some(cars), _) if is_crowded && cars as f64 > CROWDING[1] * length => {
+                Err(format!("it takes at most {} cars per metre of track", CROWDING[1]).into())
+            }
+            (None, _) if is_crowded => Ok(self.default_cars().min((CROWDING[0] * length).ceil() as usize)),
+            (cars, _) => Ok(cars.unwrap_or(self.default_cars())),
+        }
+    }
+
+    fn road(self, setting: &Setting, length: f64) -> Checked<Road> {
+        let build: fn(f64) -> Result<Track, TrackError> = match self {
+            Self::Decks | Self::Uneven if length < tracks::FULL_SIZE => {
+                return Err(format!("its track is at least {} m long", tracks::FULL_SIZE).into());
+            }
+            Self::Decks => tracks::decks,
+            Self::Uneven => tracks::uneven,
+            _ => tracks::endurance,
+        };
+        Ok(setting.road.clone().map_or_else(|| Road::new(|| build(length)), Ok)?)
+    }
+
+    fn work(self, setting: &Setting, track: Track, cars: usize) -> Checked<Work> {
+        let (long, short) = (ticks_for(cars), ticks_for(cars).min(SHORT_PASS));
+        // A very short generated track is a scale model, on which one step can cross to another stretch.
+        let is_irregular =
+            setting.road.is_some() || setting.length.is_some_and(|length| length < tracks::FULL_SIZE);
+        let workload = |motion: Motion, ticks: usize| -> Checked<Workload> {
+            let workload = Workload::new(track.clone(), motion, cars, ticks);
+            let mut workload = workload.ok_or("the track is too small to teleport on")?;
+            workload.ambiguous = is_irregular;
+            Ok(workload)
+        };
+        let turned = |motion: Motion| -> Checked<(Workload, Vec<Vec<[f32; 4]>>)> {
+            let workload = workload(motion, short)?;
+            let rotations = (0..short).map(|tick| collisions::rotations(&workload, tick)).collect();
+            Ok((workload, rotations))
+        };
+        let wanderers = || -> Checked<Wanderers> {
+            let wanderers = Wanderers::new(track.clone(), cars).ok_or("the track leaves no open country")?;
+            Ok(Wanderers { irregular: is_irregular, ..wanderers })
+        };
+        Ok(match self {
+            Self::Resolve | Self::Decks | Self::Uneven | Self::Million => {
+                bind(workload(Motion::Racing, long)?, follow)
+            }
+            Self::Erratic => bind(workload(Motion::Erratic, long)?, follow),
+            Self::Teleports => bind(workload(Motion::Teleporting, long)?, follow),
+            Self::Cold => bind(workload(Motion::Racing, short)?, look_up),
+            Self::OffRoad => bind(wanderers()?, follow),
+            Self::OffRoadCold => bind(wanderers()?, look_up),
+            Self::LookAhead => bind(Observers::new(workload(Motion::Racing, FEW_TICKS)?), Observers::run),
+            Self::Standings => bind(workload(Motion::Racing, long)?, |workload, engine, watch| {
+                standings::run(workload, None, engine, watch)
+            }),
+            Self::Grid => bind(turned(Motion::Grid)?, |(workload, rotations), engine, watch| {
+                standings::run(workload, Some(rotations), engine, watch)
+            }),
+            Self::Contacts => bind(turned(Motion::Racing)?, |(workload, rotations), engine, watch| {
+                collisions::run(workload, rotations, engine, watch)
+            }),
+            Self::Log => {
+                bind(setting.log.clone().ok_or("it needs --track and --log")?, |log, engine, watch| {
+                    log.run(engine, watch)
+                })
+            }
+            Self::Terrain => return Err("it has no track".into()),
+        })
+    }
+}
+
+fn bind<T: 'static>(input: T, run: fn(&T, &Engine, Stopwatch) -> Checked<Pass>) -> Work {
+    Box::new(move |engine, watch| run(&input, engine, watch))
+}

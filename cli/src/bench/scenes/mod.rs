@@ -1,0 +1,9 @@
+//! The work of each scenario, with the check of its answers.
+
+pub mod collisions;
+pub mod log;
+pub mod look_ahead;
+pub mod off_road;
+pub mod resolving;
+pub mod standings;
+pub mod terrain;

@@ -1,0 +1,160 @@
+//! From samples to a verdict. Nothing here reads a clock; docs/benchmarking.md gives the method.
+
+use serde::Serialize;
+
+use super::ranks::Shift;
+use crate::bench::report::{Counters, Measured};
+
+/// The chance of calling any scenario of a comparison slower when none is, and of passing one that is.
+const FALSE_ALARM: f64 = 0.01;
+const FALSE_PASS: f64 = 0.05;
+/// The rounds of a stored run share one process, and so hide what differs between processes, such as where
+/// their memory lies. This much, as a log ratio, is allowed for it.
+const BETWEEN_PROCESSES: f64 = 0.03;
+/// The numbers of pairs of runs at which an open scenario is judged. Seven are the fewest that can pass.
+pub const LOOKS: [usize; 4] = [7, 14, 24, 40];
+
+/// From the best to the worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    /// The base does not have the scenario.
+    New,
+    Pass,
+    Inconclusive,
+    NotComparable,
+    Slower,
+    Changed,
+}
+
+impl Verdict {
+    pub fn status(self) -> u8 {
+        match self {
+            Self::New | Self::Pass => 0,
+            Self::Slower => 3,
+            Self::Changed => 4,
+            Self::Inconclusive | Self::NotComparable => 5,
+        }
+    }
+
+    pub fn words(self) -> &'static str {
+        ["new", "pass", "inconclusive", "not comparable", "slower", "results changed"][self as usize]
+    }
+}
+
+/// The new cost over the base's, and the bounds that noise leaves for it; `None` where there is none.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Ratio {
+    pub estimate: f64,
+    pub at_least: Option<f64>,
+    pub at_most: Option<f64>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Gate {
+    /// The greatest ratio of costs that passes.
+    pub limit: f64,
+    /// They share the risk of a false alarm. That of a false pass is not shared, as all must pass.
+    pub scenarios: usize,
+}
+
+impl Gate {
+    pub fn verdict(self, ratio: Ratio) -> Verdict {
+        match (ratio.at_least, ratio.at_most) {
+            (Some(least), _) if least > self.limit => Verdict::Slower,
+            (_, Some(most)) if most <= self.limit => Verdict::Pass,
+            _ => Verdict::Inconclusive,
+        }
+    }
+
+    /// From the times of runs that were made in turns, `[base, new]`. Every look gets its share of the risks.
+    pub fn of_pairs(self, pairs: &[[f64; 2]]) -> Ratio {
+        let differences: Vec<f64> = pairs.iter().map(|[base, new]| libm::log(new / base)).collect();
+        self.bounds(&Shift::of_pairs(&differences), LOOKS.len(), [0.0; 2])
+    }
+
+    /// From two stored runs. The machine may have been faster or slower during one, as its reference shows. That
+    /// may or may not be the cause of a difference, so it widens the bounds and corrects nothing.
+    pub fn of_runs(self, base: &Measured, new: &Measured) -> Ratio {
+        let logs = |run: &Measured| -> Vec<f64> {
+            run.rounds.iter().map(|round| libm::log(round * run.ns_per_car)).collect()
+        };
+        let drift = libm::log(new.reference_ns / base.reference_ns);
+        let doubts = [drift.max(0.0), (-drift).max(0.0)].map(|drift| drift + BETWEEN_PROCESSES);
+        self.bounds(&Shift::between(&logs(base), &logs(new)), 1, doubts)
+    }
+
+    fn bounds(self, shift: &Shift, looks: usize, [down, up]: [f64; 2]) -> Ratio {
+        let ratio = |log: f64| log.is_finite().then(|| libm::exp(log));
+        Ratio {
+            estimate: libm::exp(shift.estimate()),
+            at_least: ratio(shift.at_least(FALSE_ALARM / (looks * self.scenarios) as f64) - down),
+            at_most: ratio(shift.at_most(FALSE_PASS / looks as f64) + up),
+        }
+    }
+}
+
+/// The counter that grew most, and by what ratio. They are exact, so that is its own bounds. A counter that was
+/// zero counts as a half, so that any growth from there is large.
+pub fn of_work(base: Counters, new: Counters) -> (&'static str, Ratio) {
+    let counters = [
+        ("lookups", base.lookups, new.lookups),
+        ("misses", base.misses, new.misses),
+        ("segments", base.segments, new.segments),
+    ];
+    let ratios = counters.map(|(name, base, new)| (name, (new as f64).max(0.5) / (base as f64).max(0.5)));
+    let (name, ratio) = ratios.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or(ratios[0]);
+    (name, Ratio { estimate: ratio, at_least: Some(ratio), at_most: Some(ratio) })
+}
+
+#[cfg(test)]
+mod tests {
+    use trackspace_core::random::Random;
+
+    use super::*;
+
+    /// The verdict of the first look that has one.
+    fn decide(gate: Gate, pairs: &[[f64; 2]]) -> Verdict {
+        let mut verdicts = LOOKS.iter().map(|&count| gate.verdict(gate.of_pairs(&pairs[..count])));
+        verdicts.find(|&verdict| verdict != Verdict::Inconclusive).unwrap_or(Verdict::Inconclusive)
+    }
+
+    /// The verdicts on 1,000 simulated scenarios, in which one run in five is disturbed by up to 60%.
+    fn count(wanted: Verdict, scenarios: usize, true_ratio: f64) -> usize {
+        let mut random = Random::new(7, 0);
+        let mut noise =
+            || random.between(0.97, 1.03) * [random.between(1.0, 1.6), 1.0][random.below(5).min(1)];
+        let verdict = |_| {
+            let pairs: Vec<[f64; 2]> = (0..40).map(|_| [noise(), true_ratio * noise()]).collect();
+            decide(Gate { limit: 1.1, scenarios }, &pairs)
+        };
+        (0..1000).map(verdict).filter(|&verdict| verdict == wanted).count()
+    }
+
+    #[test]
+    fn the_risks_hold_right_at_the_threshold() {
+        assert!(count(Verdict::Slower, 1, 1.1) <= 10);
+        assert!(count(Verdict::Slower, 15, 1.1) <= 2);
+        assert!(count(Verdict::Pass, 15, 1.1) <= 50);
+    }
+
+    #[test]
+    fn clear_cases_are_decided_through_the_noise() {
+        assert!(count(Verdict::Pass, 15, 1.0) >= 900);
+        assert!(count(Verdict::Slower, 15, 1.25) >= 800);
+        assert_eq!([count(Verdict::Slower, 15, 1.0), count(Verdict::Pass, 15, 1.25)], [0, 0]);
+    }
+
+    /// Two runs of `compare --against --json` on a busy machine, with the patch that docs/benchmarking.md describes.
+    #[test]
+    fn recorded_pairs_get_their_verdicts() {
+        let recorded: std::collections::HashMap<String, Vec<Vec<[f64; 2]>>> =
+            serde_json::from_str(include_str!("../../tests/fixtures/recorded-pairs.json")).unwrap();
+        for (name, expected) in [("same", Verdict::Pass), ("slower", Verdict::Slower)] {
+            assert!(!recorded[name].is_empty());
+            for pairs in &recorded[name] {
+                assert_eq!(decide(Gate { limit: 1.1, scenarios: 3 }, pairs), expected, "{pairs:?}");
+            }
+        }
+    }
+}

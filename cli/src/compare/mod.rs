@@ -1,0 +1,146 @@
+//! The regression gate.
+
+mod decision;
+mod findings;
+mod ranks;
+mod read;
+mod summary;
+mod turns;
+
+use std::path::PathBuf;
+
+use clap::Args;
+use serde::Serialize;
+
+use crate::bench::report::{Machine, Report};
+use crate::document::Destinations;
+use crate::failure::{Failure, Outcome};
+use crate::input::is_standard;
+use decision::{Gate, Verdict};
+use findings::{Finding, Measure, pair};
+use read::read_file;
+use turns::{Forwarded, Rivals};
+
+/// Judge whether a new build is slower than a base, or gives other results
+///
+/// The exit status is 0 for a pass, 3 if it is slower, 4 if its results changed, and 5 if the comparison is
+/// inconclusive or the runs are not comparable.
+#[derive(Args)]
+#[command(
+    override_usage = "trackspace compare [OPTIONS] <BASE.json> <NEW.json>\n       trackspace compare [OPTIONS] --against <BINARY>"
+)]
+pub struct Compare {
+    /// The output of `bench --json`, before the change
+    #[arg(value_name = "BASE.json", required_unless_present = "against", conflicts_with = "against")]
+    base: Option<PathBuf>,
+    /// The same, after it
+    #[arg(value_name = "NEW.json", required_unless_present = "against")]
+    new: Option<PathBuf>,
+    /// Take this trackspace program as the base, and run the two in turns
+    #[arg(long, value_name = "BINARY")]
+    against: Option<PathBuf>,
+    /// The new program [default: this one]
+    #[arg(long, value_name = "BINARY", conflicts_with = "base")]
+    candidate: Option<PathBuf>,
+    /// The growth in cost that still passes
+    #[arg(long, value_name = "PERCENT", default_value = "10", value_parser = percent)]
+    threshold: f64,
+    /// What cost means
+    #[arg(long, value_name = "MEASURE", default_value = "time")]
+    by: Measure,
+    #[command(flatten)]
+    destinations: Destinations,
+    #[command(flatten)]
+    selection: Forwarded,
+}
+
+fn percent(text: &str) -> Result<f64, String> {
+    let value =
+        text.strip_suffix('%').unwrap_or(text).parse().ok().filter(|value| (0.0..=1e4).contains(value));
+    value.ok_or_else(|| "expected a percentage from 0 to 10000, such as 10".into())
+}
+
+#[derive(Serialize)]
+struct Comparison {
+    /// Of this format.
+    version: u32,
+    verdict: Verdict,
+    by: Measure,
+    /// In percent.
+    threshold: f64,
+    base: Side,
+    new: Side,
+    scenarios: Vec<Finding>,
+}
+
+#[derive(Serialize)]
+struct Side {
+    trackspace: String,
+    machine: Machine,
+}
+
+impl Compare {
+    /// Gives the exit status of the verdict.
+    pub(crate) fn run(self) -> Outcome<u8> {
+        self.destinations.check()?;
+        let rivals = self.rivals()?;
+        let reports = match (&rivals, &self.base, &self.new) {
+            (Some(rivals), ..) => rivals.survey()?,
+            (None, Some(base), Some(new)) if !(is_standard(base) && is_standard(new)) => {
+                [read_file(base)?, read_file(new)?]
+            }
+            _ => return Err(Failure::Usage("BASE.json and NEW.json cannot both be standard input".into())),
+        };
+        let limit = 1.0 + self.threshold / 100.0;
+        let paired = pair(reports.each_ref(), self.by, limit);
+        let gate = Gate { limit, scenarios: paired.iter().filter(|(_, runs)| runs.is_some()).count() };
+        let mut scenarios = Vec::new();
+        for (mut finding, runs) in paired {
+            if let (Some([base, new]), None) = (runs, &rivals) {
+                finding.judge(gate, gate.of_runs(base, new));
+            }
+            scenarios.push(finding);
+        }
+        rivals.map_or(Ok(()), |rivals| rivals.settle(&mut scenarios, gate))?;
+
+        let verdict = scenarios.iter().map(|finding| finding.verdict).max().unwrap_or(Verdict::NotComparable);
+        let [base, new] = reports.map(|Report { trackspace, machine, .. }| Side { trackspace, machine });
+        let comparison =
+            Comparison { version: 1, verdict, by: self.by, threshold: self.threshold, base, new, scenarios };
+        let title = format!("trackspace compare: {}", verdict.words());
+        match self.destinations.write(&comparison, &title, &summary::blocks(&comparison)) {
+            // `compare ... | head` must not turn a failure into a pass.
+            Ok(()) | Err(Failure::ClosedPipe) => Ok(verdict.status()),
+            Err(failure) => Err(failure),
+        }
+    }
+
+    fn rivals(&self) -> Outcome<Option<Rivals<'_>>> {
+        match &self.against {
+            Some(base) => {
+                let new = self.candidate.clone().map_or_else(this_program, Ok)?;
+                Ok(Some(Rivals { programs: [base.clone(), new], options: &self.selection }))
+            }
+            None if self.selection.is_empty() => Ok(None),
+            None => Err(Failure::Usage("the options that choose what to measure go with --against".into())),
+        }
+    }
+}
+
+/// Under the Python package the executable is the interpreter, and the command is the script that it runs.
+fn this_program() -> Outcome<PathBuf> {
+    let is_python = |path: &PathBuf| {
+        path.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().starts_with("python"))
+    };
+    let program = match std::env::current_exe() {
+        Ok(path) if is_python(&path) => {
+            let script = std::env::args_os().nth(1).map(PathBuf::from);
+            script.filter(|script| {
+                script.is_file() && script.file_stem().is_some_and(|stem| stem == "trackspace")
+            })
+        }
+        path => path.ok(),
+    };
+    program
+        .ok_or_else(|| Failure::Usage("cannot tell where this program is; name it with --candidate".into()))
+}
