@@ -10,7 +10,7 @@ use super::motion::Motion;
 use super::scenes::log::Log;
 use super::scenes::look_ahead::Observers;
 use super::scenes::off_road::Wanderers;
-use super::scenes::resolving::{follow, look_up};
+use super::scenes::resolving::{Followed, look_up};
 use super::scenes::{collisions, standings, terrain};
 use super::stopwatch::{Checked, Checks, Pass, Stopwatch};
 use super::workload::{FEW_TICKS, STANDARD_CARS, STANDARD_LENGTH, Workload, ticks_for};
@@ -192,12 +192,12 @@ impl Scenario {
         };
         Ok(match self {
             Self::Resolve | Self::Decks | Self::Uneven | Self::Million => {
-                bind(workload(Motion::Racing, long)?, follow)
+                bind(Followed::new(workload(Motion::Racing, long)?), Followed::run)
             }
-            Self::Erratic => bind(workload(Motion::Erratic, long)?, follow),
-            Self::Teleports => bind(workload(Motion::Teleporting, long)?, follow),
+            Self::Erratic => bind(Followed::new(workload(Motion::Erratic, long)?), Followed::run),
+            Self::Teleports => bind(Followed::new(workload(Motion::Teleporting, long)?), Followed::run),
             Self::Cold => bind(workload(Motion::Racing, short)?, look_up),
-            Self::OffRoad => bind(wanderers()?, follow),
+            Self::OffRoad => bind(Followed::new(wanderers()?), Followed::run),
             Self::OffRoadCold => bind(wanderers()?, look_up),
             Self::LookAhead => bind(Observers::new(workload(Motion::Racing, FEW_TICKS)?), Observers::run),
             Self::Standings => bind(workload(Motion::Racing, long)?, |workload, engine, watch| {

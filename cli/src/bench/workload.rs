@@ -51,8 +51,14 @@ impl Workload {
     /// `None` if the track is too small for the motion.
     pub fn new(track: Track, motion: Motion, cars: usize, ticks: usize) -> Option<Self> {
         let drivers = drivers(&track, motion, cars, ticks)?;
-        let positions = |tick| drivers.iter().map(|driver| driver.position(&track, tick)).collect();
-        Some(Self { ticks: (0..ticks).map(positions).collect(), track, ambiguous: false, drivers })
+        // Car by car, because one car's gates stay in the cache.
+        let mut all: Vec<Vec<[f64; 3]>> = (0..ticks).map(|_| Vec::with_capacity(cars)).collect();
+        for driver in &drivers {
+            all.iter_mut()
+                .enumerate()
+                .for_each(|(tick, positions)| positions.push(driver.position(&track, tick)));
+        }
+        Some(Self { ticks: all, track, ambiguous: false, drivers })
     }
 
     pub fn cars(&self) -> usize {

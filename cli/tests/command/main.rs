@@ -3,6 +3,7 @@
 mod bench;
 mod bots;
 mod browser;
+mod compare;
 mod lines;
 mod positions;
 mod races;

@@ -1,9 +1,14 @@
 //! Positions to coordinates, with and without history.
 
+use std::cell::OnceCell;
+
 use trackspace::{Engine, Fixes, Locator, Track, Tracker};
 
 use crate::bench::stopwatch::{Checked, Pass, Stopwatch, for_each_tick};
-use crate::bench::workload::{TICK, Workload};
+use crate::bench::workload::{TICK, WARM_UP_TICKS, Workload};
+
+/// Cars so many that a tick finds nothing in the nearer caches, with or without a warm-up before it.
+const KEPT_WARM_FROM: usize = 100_000;
 
 /// Positions on a track, and a way to tell whether their coordinates are right.
 pub trait Field {
@@ -27,15 +32,36 @@ impl Field for Workload {
     }
 }
 
-pub fn follow(field: &impl Field, engine: &Engine, mut watch: Stopwatch) -> Checked<Pass> {
-    let ticks = field.ticks();
-    let mut tracker = Tracker::new(field.track(), ticks[0].len()).with_engine(engine.clone());
-    for_each_tick(ticks, |tick, positions| {
-        watch.stage("resolve", positions.len(), || Ok(tracker.update(positions, TICK).map(drop)?))?;
+/// A field whose cars are followed from tick to tick.
+pub struct Followed<F> {
+    field: F,
+    /// A large field's tracker after the warm-up, which takes longer than all the timed ticks together.
+    warm: OnceCell<Tracker>,
+}
+
+impl<F: Field> Followed<F> {
+    pub fn new(field: F) -> Self {
+        Self { field, warm: OnceCell::new() }
+    }
+
+    pub fn run(&self, engine: &Engine, mut watch: Stopwatch) -> Checked<Pass> {
+        let (field, ticks) = (&self.field, self.field.ticks());
+        let warm = self.warm.get().filter(|_| !watch.checks(0, ticks.len()));
+        let skipped = warm.map_or(0, |_| std::mem::take(&mut watch.warm_up));
+        let tracker = warm.cloned().unwrap_or_else(|| Tracker::new(field.track(), ticks[0].len()));
+        let mut tracker = tracker.with_engine(engine.clone());
         watch.count(tracker.work());
-        if watch.checks(tick, ticks.len()) { field.check(tick, tracker.fixes(), true) } else { Ok(()) }
-    })?;
-    Ok(watch.finish(tracker.digest(), tracker))
+        for_each_tick(&ticks[skipped..], |index, positions| {
+            let tick = skipped + index;
+            watch.stage("resolve", positions.len(), || Ok(tracker.update(positions, TICK).map(drop)?))?;
+            watch.count(tracker.work());
+            if tick + 1 == WARM_UP_TICKS && positions.len() >= KEPT_WARM_FROM {
+                self.warm.get_or_init(|| tracker.clone());
+            }
+            if watch.checks(tick, ticks.len()) { field.check(tick, tracker.fixes(), true) } else { Ok(()) }
+        })?;
+        Ok(watch.finish(tracker.digest(), tracker))
+    }
 }
 
 pub fn look_up(field: &impl Field, engine: &Engine, mut watch: Stopwatch) -> Checked<Pass> {

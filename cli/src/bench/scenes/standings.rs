@@ -29,8 +29,8 @@ pub fn run(
     let last = workload.ticks.len() - 1;
     for_each_tick(&workload.ticks, |tick, positions| {
         watch.tick(positions.len(), |watch| {
-            race.update(positions, TICK)?;
-            watch.end_stage("resolve and standings");
+            race.update_in_stages(positions.into(), TICK, &mut || watch.end_stage("resolve"))?;
+            watch.end_stage("standings");
             if let Some(rotations) = rotations {
                 let boxes = Boxes::new(positions, &rotations[tick], &[HALF_SIZE])?;
                 let touching = contacts.between_cars(race.tracker(), &boxes)?;
