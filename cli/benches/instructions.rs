@@ -15,6 +15,7 @@ use trackspace_cli::bench::stopwatch::Checks;
 #[bench::cold(Scenario::Cold)]
 #[bench::standings(Scenario::Standings)]
 #[bench::contacts(Scenario::Contacts)]
+#[bench::race(Scenario::Race)]
 #[bench::terrain(Scenario::Terrain)]
 #[bench::look_ahead(Scenario::LookAhead)]
 #[bench::grid(Scenario::Grid)]

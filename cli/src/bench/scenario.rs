@@ -10,6 +10,7 @@ use super::motion::Motion;
 use super::scenes::log::Log;
 use super::scenes::look_ahead::Observers;
 use super::scenes::off_road::Wanderers;
+use super::scenes::race::UnderWay;
 use super::scenes::resolving::{Followed, look_up};
 use super::scenes::{collisions, standings, terrain};
 use super::stopwatch::{Checked, Checks, Pass, Stopwatch};
@@ -31,6 +32,8 @@ pub enum Scenario {
     Standings,
     /// All contacts between the cars' boxes
     Contacts,
+    /// A whole tick of a bot race, 20 s after its start: drive, move, resolve, standings and contacts
+    Race,
     /// The altitude of as many points over a spinning body
     Terrain,
     /// Eight samples of the road, up to 200 m ahead of each car
@@ -147,7 +150,7 @@ impl Scenario {
     }
 
     fn cars(self, setting: &Setting, length: f64) -> Checked<usize> {
-        let is_crowded = matches!(self, Self::Standings | Self::Contacts | Self::Grid);
+        let is_crowded = matches!(self, Self::Standings | Self::Contacts | Self::Race | Self::Grid);
         match (setting.cars, &setting.log) {
             (_, Some(log)) if self == Self::Log => Ok(log.cars),
             (Some(cars), _) if is_crowded && cars as f64 > CROWDING[1] * length => {
@@ -200,6 +203,7 @@ impl Scenario {
             Self::OffRoad => bind(Followed::new(wanderers()?), Followed::run),
             Self::OffRoadCold => bind(wanderers()?, look_up),
             Self::LookAhead => bind(Observers::new(workload(Motion::Racing, FEW_TICKS)?), Observers::run),
+            Self::Race => bind(UnderWay::new(&track, cars, long, !is_irregular)?, UnderWay::run),
             Self::Standings => bind(workload(Motion::Racing, long)?, |workload, engine, watch| {
                 standings::run(workload, None, engine, watch)
             }),

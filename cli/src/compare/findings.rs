@@ -57,12 +57,13 @@ impl Finding {
 /// One finding for each scenario of either report. Those that are left inconclusive are ready to be judged by
 /// time, and come with their two runs.
 pub fn pair([base, new]: [&Report; 2], by: Measure, limit: f64) -> Vec<(Finding, Option<[&Measured; 2]>)> {
-    let mut findings = Vec::new();
+    let (mut findings, mut answered) = (Vec::new(), Vec::new());
     for run in &new.scenarios {
         let Some(earlier) = counterpart(&run.case, base) else {
             findings.push((Finding::new(&run.case, [None, Some(run)], Verdict::New, None), None));
             continue;
         };
+        answered.push(&earlier.case);
         let finding = |verdict, reason| Finding::new(&run.case, [Some(earlier), Some(run)], verdict, reason);
         let obstacle = (base.machine != new.machine).then(|| "the machines or the builds differ".into());
         findings.push(match (other_workload(&earlier.case, &run.case), by) {
@@ -79,12 +80,10 @@ pub fn pair([base, new]: [&Report; 2], by: Measure, limit: f64) -> Vec<(Finding,
         });
     }
     for run in &base.scenarios {
-        let is_answered = |other: &Measured| {
-            let earlier = counterpart(&other.case, base).map(|earlier| &earlier.case);
-            // Work and digests are the same on every engine, so any stands for all.
-            earlier == Some(&run.case) || by == Measure::Work && is_same_scene(&other.case, &run.case)
-        };
-        if !new.scenarios.iter().any(is_answered) {
+        // Work and digests are the same on every engine, so any stands for all.
+        let answers =
+            |case: &&Case| **case == run.case || by == Measure::Work && is_same_scene(case, &run.case);
+        if !answered.iter().any(answers) {
             let reason = Some("the new run lacks it".into());
             findings.push((Finding::new(&run.case, [Some(run), None], Verdict::NotComparable, reason), None));
         }

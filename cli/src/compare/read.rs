@@ -12,7 +12,7 @@ use crate::input::{self, name_of};
 use crate::output::printable;
 
 /// Far more than the largest sweep needs.
-const MOST_BYTES: u64 = 1 << 26;
+const MOST_BYTES: u64 = 1 << 24;
 /// Times and their factors lie between this and its inverse, so that no product or ratio of them overflows.
 const GREATEST: f64 = 1e15;
 

@@ -53,7 +53,8 @@ fn a_sweep_has_every_combination_a_chart_and_a_summary() {
     let rows = scenarios(&shell, &format!("{sweep} --chart sweep.svg --markdown sweep.md"));
     let count = |name: &str| rows.iter().filter(|row| row["name"] == name).count();
     assert_eq!([count("resolve"), count("terrain")], [8, 4]);
-    let [chart, summary] = ["sweep.svg", "sweep.md"].map(|name| std::fs::read_to_string(shell.path(name)).unwrap());
+    let [chart, summary] =
+        ["sweep.svg", "sweep.md"].map(|name| std::fs::read_to_string(shell.path(name)).unwrap());
     assert!(chart.starts_with("<svg") && chart.contains("resolve, 3 km, 2 threads"));
     assert!(summary.contains("| resolve | 40 | 3 | 2 |"), "{summary}");
 }
@@ -69,13 +70,14 @@ fn the_users_track_and_log() {
     assert!(on_road.iter().all(|row| row["length"] == 1000.0 && row["input"].is_string()));
     assert!(texts(&on_road, "name").contains(&"grid") && !texts(&on_road, "name").contains(&"decks"));
 
-    let [followed, points] =
-        ["log", "points"].map(|name| scenarios(&shell, &format!("--track road.csv --log {name}.csv")).remove(0));
+    let [followed, points] = ["log", "points"]
+        .map(|name| scenarios(&shell, &format!("--track road.csv --log {name}.csv")).remove(0));
     assert_eq!([&followed["name"], &followed["cars"]], [&json!("log"), &json!(3)]);
     assert_eq!([&followed["work"]["positions"], &points["work"]["positions"]], [24, 2]);
     assert_ne!(followed["input"], points["input"]);
 
-    let summary = shell.ok(&format!("{QUICK} --track=<b>|@me.csv --scenario resolve --cars 5 --markdown -")).out;
+    let summary =
+        shell.ok(&format!("{QUICK} --track=<b>|@me.csv --scenario resolve --cars 5 --markdown -")).out;
     assert!(summary.contains("track \\<b\\>\\|@\u{2060}me.csv"), "{summary}");
 }
 
@@ -97,7 +99,9 @@ fn bad_options() {
         1,
         "this processor has no",
     );
-    for usage in ["--simd mmx", "--cars 5,0", "--threads 0", "--scenario none", "--rounds 61", "--seconds nan"] {
+    for usage in
+        ["--simd mmx", "--cars 5,0", "--threads 0", "--scenario none", "--rounds 61", "--seconds nan"]
+    {
         shell.fails(&format!("bench {usage}"), 2, "invalid value");
     }
     shell.fails("bench --chart a.svg", 2, "a sweep");

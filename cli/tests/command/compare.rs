@@ -21,7 +21,8 @@ fn scale(number: &mut Value, factor: f64) {
 /// Compares the base with the second run, whose first scenario has been changed.
 fn compare(options: &str, change: impl FnOnce(&mut Value)) -> Output {
     let new = edited(|report| change(&mut report["scenarios"][0]));
-    Shell::with(&[("base.json", BASE), ("new.json", &new)]).run(&format!("compare base.json new.json {options}"))
+    Shell::with(&[("base.json", BASE), ("new.json", &new)])
+        .run(&format!("compare base.json new.json {options}"))
 }
 
 #[track_caller]
@@ -51,7 +52,8 @@ fn noise_makes_it_inconclusive() {
     let noisy = json!([0.7, 1.3, 0.8, 1.0, 1.4, 0.75, 1.0, 1.2, 0.72, 1.1]);
     expect(compare("", |row| slowed(row, "rounds", noisy)), 5, "Verdict: inconclusive");
     expect(compare("", |row| slowed(row, "rounds", json!([1.0]))), 5, "too few rounds");
-    let on_a_slow_machine = |row: &mut Value| ["ns_per_car", "reference_ns"].map(|time| scale(&mut row[time], 1.3));
+    let on_a_slow_machine =
+        |row: &mut Value| ["ns_per_car", "reference_ns"].map(|time| scale(&mut row[time], 1.3));
     expect(compare("", |row| _ = on_a_slow_machine(row)), 5, "Verdict: inconclusive");
 }
 
@@ -81,7 +83,8 @@ fn other_machines_and_workloads_are_not_comparable_by_time() {
 
 #[test]
 fn work_is_judged_exactly() {
-    let more = |row: &mut Value| row["work"]["segments"] = json!(row["work"]["segments"].as_u64().unwrap() + 1);
+    let more =
+        |row: &mut Value| row["work"]["segments"] = json!(row["work"]["segments"].as_u64().unwrap() + 1);
     expect(compare("--by work --threshold 0", more), 3, "more segments");
     expect(compare("--by work", more), 0, "Verdict: pass");
     expect(compare("--by work", |row| row["work"]["lookups"] = json!(1)), 3, "more lookups");
@@ -110,18 +113,29 @@ fn files_from_powershell() {
 
 #[test]
 fn bad_files_and_options() {
-    expect(compare("", |row| row["ns_per_car"] = json!(0)), 1, "new.json: scenario 1 (resolve): ns_per_car must be");
+    expect(
+        compare("", |row| row["ns_per_car"] = json!(0)),
+        1,
+        "new.json: scenario 1 (resolve): ns_per_car must be",
+    );
     expect(compare("", |row| row["rounds"] = json!([])), 1, "1 to 60 rounds");
     expect(compare("", |row| row["digest"] = json!(5)), 1, "expected a string at line 1");
     let later = edited(|report| report["version"] = json!(2));
     let twice = edited(|report| report["scenarios"][1] = report["scenarios"][0].clone());
-    let shell = Shell::with(&[("a.json", BASE), ("cut.json", &BASE[..500]), ("later.json", &later), ("twice.json", &twice)]);
+    let shell = Shell::with(&[
+        ("a.json", BASE),
+        ("cut.json", &BASE[..500]),
+        ("later.json", &later),
+        ("twice.json", &twice),
+    ]);
     shell.fails("compare a.json cut.json", 1, "cut.json: it is not the output");
     shell.fails("compare later.json a.json", 1, "its format is version 2");
     shell.fails("compare a.json twice.json", 1, "repeats an earlier one");
     shell.fails("compare a.json none.json", 1, "none.json: cannot read it");
     shell.fails("compare --against ./none", 1, "./none: cannot run it");
-    for usage in ["a.json", "- -", "a.json a.json --cars 5", "a.json --against x", "a.json a.json --threshold=-1"] {
+    for usage in
+        ["a.json", "- -", "a.json a.json --cars 5", "a.json --against x", "a.json a.json --threshold=-1"]
+    {
         shell.fails(&format!("compare {usage}"), 2, "error");
     }
 }
