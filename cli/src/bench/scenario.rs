@@ -203,7 +203,10 @@ impl Scenario {
             Self::OffRoad => bind(Followed::new(wanderers()?), Followed::run),
             Self::OffRoadCold => bind(wanderers()?, look_up),
             Self::LookAhead => bind(Observers::new(workload(Motion::Racing, FEW_TICKS)?), Observers::run),
-            Self::Race => bind(UnderWay::new(&track, cars, long, !is_irregular)?, UnderWay::run),
+            Self::Race => {
+                let flows = !is_irregular && cars as f64 <= (CROWDING[0] * track.length()).ceil();
+                bind(UnderWay::new(&track, cars, long, flows)?, UnderWay::run)
+            }
             Self::Standings => bind(workload(Motion::Racing, long)?, |workload, engine, watch| {
                 standings::run(workload, None, engine, watch)
             }),

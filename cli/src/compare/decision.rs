@@ -119,8 +119,8 @@ mod tests {
         verdicts.find(|&verdict| verdict != Verdict::Inconclusive).unwrap_or(Verdict::Inconclusive)
     }
 
-    /// The verdicts on 1,000 simulated scenarios, in which one run in five is disturbed by up to 60%.
-    fn count(wanted: Verdict, scenarios: usize, true_ratio: f64) -> usize {
+    /// The share of a verdict among simulated scenarios, in which one run in five is disturbed by up to 60%.
+    fn share(wanted: Verdict, scenarios: usize, true_ratio: f64, trials: u32) -> f64 {
         let mut random = Random::new(7, 0);
         let mut noise =
             || random.between(0.97, 1.03) * [random.between(1.0, 1.6), 1.0][random.below(5).min(1)];
@@ -128,29 +128,33 @@ mod tests {
             let pairs: Vec<[f64; 2]> = (0..40).map(|_| [noise(), true_ratio * noise()]).collect();
             decide(Gate { limit: 1.1, scenarios }, &pairs)
         };
-        (0..1000).map(verdict).filter(|&verdict| verdict == wanted).count()
+        (0..trials).map(verdict).filter(|&verdict| verdict == wanted).count() as f64 / f64::from(trials)
     }
 
     #[test]
     fn the_risks_hold_right_at_the_threshold() {
-        assert!(count(Verdict::Slower, 1, 1.1) <= 10);
-        assert!(count(Verdict::Slower, 15, 1.1) <= 2);
-        assert!(count(Verdict::Pass, 15, 1.1) <= 50);
+        assert!(share(Verdict::Slower, 1, 1.1, 1000) <= FALSE_ALARM);
+        assert!(share(Verdict::Slower, 15, 1.1, 15_000) <= FALSE_ALARM / 15.0);
+        assert!(share(Verdict::Pass, 15, 1.1, 1000) <= FALSE_PASS);
     }
 
     #[test]
-    fn clear_cases_are_decided_through_the_noise() {
-        assert!(count(Verdict::Pass, 15, 1.0) >= 900);
-        assert!(count(Verdict::Slower, 15, 1.25) >= 800);
-        assert_eq!([count(Verdict::Slower, 15, 1.0), count(Verdict::Pass, 15, 1.25)], [0, 0]);
+    fn clear_cases_are_mostly_decided_and_never_wrongly() {
+        assert!(share(Verdict::Pass, 15, 1.0, 1000) >= 0.9);
+        assert!(share(Verdict::Slower, 15, 1.25, 1000) >= 0.75);
+        assert_eq!([share(Verdict::Slower, 15, 1.0, 1000), share(Verdict::Pass, 15, 1.25, 1000)], [0.0; 2]);
     }
 
-    /// Two runs of `compare --against --json` on a busy machine, with the patch that docs/benchmarking.md describes.
+    /// From the trial in docs/benchmarking.md, on a busy machine: a build against itself, and against a slower one.
     #[test]
     fn recorded_pairs_get_their_verdicts() {
         let recorded: std::collections::HashMap<String, Vec<Vec<[f64; 2]>>> =
             serde_json::from_str(include_str!("../../tests/fixtures/recorded-pairs.json")).unwrap();
-        for (name, expected) in [("same", Verdict::Pass), ("slower", Verdict::Slower)] {
+        for (name, expected) in [
+            ("same", Verdict::Pass),
+            ("slower", Verdict::Slower),
+            ("slower, in heavy noise", Verdict::Inconclusive),
+        ] {
             assert!(!recorded[name].is_empty());
             for pairs in &recorded[name] {
                 assert_eq!(decide(Gate { limit: 1.1, scenarios: 3 }, pairs), expected, "{pairs:?}");

@@ -12,7 +12,7 @@ use crate::bench::workload::{SEED, TICK, leads_to};
 
 /// Ticks from the start until the timing begins: 20 s, in which a car could reach its top speed.
 const GETAWAY: usize = 1200;
-/// What a field must manage on a generated track: its mean speed in m/s, and its share on the road.
+/// What a field that flows must manage: its mean speed in m/s, and its share on the road.
 const LEAST_SPEED: f64 = 10.0;
 const LEAST_ON_ROAD: f64 = 0.95;
 
@@ -21,29 +21,22 @@ pub struct UnderWay {
     course: Course,
     cars: usize,
     ticks: usize,
-    /// The bots are expected to cope with the track.
-    is_drivable: bool,
+    /// The track is known to suit the bots, and has room enough that they do not jam.
+    flows: bool,
     state: Vec<u8>,
     /// That state on each level and number of threads, as a clone is quicker than a restore.
     restored: RefCell<Vec<((Simd, usize), Simulation)>>,
 }
 
 impl UnderWay {
-    pub fn new(track: &Track, cars: usize, ticks: usize, is_drivable: bool) -> Checked<Self> {
+    pub fn new(track: &Track, cars: usize, ticks: usize, flows: bool) -> Checked<Self> {
         let course = Course::new(track, &Vehicle::default())?;
         let mut simulation = on_the_grid(&course, cars, &Engine::single_threaded())?;
         // On a short open track, the race must not be over by then.
         let to_finish = track.length() / 2.0 / course.vehicle().top_speed / TICK;
         let getaway = if track.is_closed() { GETAWAY } else { GETAWAY.min(to_finish as usize) };
         (0..getaway).for_each(|_| _ = simulation.step());
-        Ok(Self {
-            course,
-            cars,
-            ticks,
-            is_drivable,
-            state: simulation.to_bytes(),
-            restored: RefCell::default(),
-        })
+        Ok(Self { course, cars, ticks, flows, state: simulation.to_bytes(), restored: RefCell::default() })
     }
 
     pub fn run(&self, engine: &Engine, mut watch: Stopwatch) -> Checked<Pass> {
@@ -82,7 +75,7 @@ impl UnderWay {
         let metres: f64 = fixes.progress().iter().zip(start).map(|(now, start)| now - start).sum();
         let speed = metres / cars / (self.ticks as f64 * TICK);
         let on_road = fixes.status().iter().filter(|&&status| status == Status::On).count() as f64 / cars;
-        if !self.is_drivable || speed >= LEAST_SPEED && on_road >= LEAST_ON_ROAD {
+        if !self.flows || speed >= LEAST_SPEED && on_road >= LEAST_ON_ROAD {
             Ok(())
         } else {
             Err(format!("the field is not racing: {speed:.1} m/s, and {:.0}% on the road", 100.0 * on_road)
