@@ -75,6 +75,9 @@ pub fn pair([base, new]: [&Report; 2], by: Measure, limit: f64) -> Vec<(Finding,
             (None, Measure::Work) => (by_work(finding(Verdict::Pass, None), [earlier, run], limit), None),
             (None, Measure::Time) => match obstacle.or(other_engine(&earlier.case, &run.case)) {
                 Some(reason) => (finding(Verdict::NotComparable, Some(reason)), None),
+                None if is_same_run(earlier, run) => {
+                    (finding(Verdict::Pass, Some("both are the same run".into())), None)
+                }
                 None => (finding(Verdict::Inconclusive, None), Some([earlier, run])),
             },
         });
@@ -93,6 +96,12 @@ pub fn pair([base, new]: [&Report; 2], by: Measure, limit: f64) -> Vec<(Finding,
 
 fn is_same_scene(a: &Case, b: &Case) -> bool {
     (&a.name, a.cars, a.length) == (&b.name, b.cars, b.length)
+}
+
+/// Two measurements never agree to the last digit, so these are one, and no noise lies between them.
+fn is_same_run(a: &Measured, b: &Measured) -> bool {
+    a.rounds.len() > 1
+        && (&a.rounds, a.ns_per_car, a.reference_ns) == (&b.rounds, b.ns_per_car, b.reference_ns)
 }
 
 /// The run of the same scene, on the same engine if there is one.

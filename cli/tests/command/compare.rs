@@ -52,6 +52,7 @@ fn noise_makes_it_inconclusive() {
     let noisy = json!([0.7, 1.3, 0.8, 1.0, 1.4, 0.75, 1.0, 1.2, 0.72, 1.1]);
     expect(compare("", |row| slowed(row, "rounds", noisy)), 5, "Verdict: inconclusive");
     expect(compare("", |row| slowed(row, "rounds", json!([1.0]))), 5, "too few rounds");
+    expect(Shell::with(&[("a.json", BASE)]).run("compare a.json a.json --threshold 0"), 0, "the same run");
     let on_a_slow_machine =
         |row: &mut Value| ["ns_per_car", "reference_ns"].map(|time| scale(&mut row[time], 1.3));
     expect(compare("", |row| _ = on_a_slow_machine(row)), 5, "Verdict: inconclusive");
