@@ -8,6 +8,7 @@ use ultraviolet::DVec3;
 use crate::limits::{MAX_COORDINATE, MAX_GATES, MAX_LENGTH, MAX_ROUTES, MAX_WIDTH, MIN_DISTANCE};
 use crate::line::{chords, forwards};
 use crate::math::{lerp, turn_about};
+use crate::milestones::Milestones;
 use crate::model::Model;
 use crate::route::{Junction, Route};
 use crate::scale::{Parting, Scale};
@@ -50,6 +51,7 @@ impl Blueprint {
         let mut model = Model {
             table: GateTable::with_capacity(rows),
             packed: Vec::new(),
+            milestones: Milestones::default(),
             routes: Vec::with_capacity(plans.len()),
             length: 0.0,
             closed,
@@ -65,6 +67,7 @@ impl Blueprint {
         for (number, plan) in plans.into_iter().enumerate() {
             add_route(&mut model, &plan).map_err(|error| error.on_route(number))?;
         }
+        model.milestones = Milestones::new(&model.table);
         model.packed = packed::pack(&model.table, &model.routes);
         Ok(Track::from_model(model))
     }

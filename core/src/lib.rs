@@ -27,6 +27,8 @@ pub mod line;
 #[doc(hidden)]
 pub mod math;
 #[doc(hidden)]
+pub mod milestones;
+#[doc(hidden)]
 pub mod model;
 #[doc(hidden)]
 pub mod order;

@@ -4,6 +4,7 @@ use std::any::Any;
 use std::sync::OnceLock;
 
 use crate::assemble::Blueprint;
+use crate::milestones::Milestones;
 use crate::packed::PackedGate;
 use crate::random::Digest;
 use crate::route::Route;
@@ -24,6 +25,7 @@ pub struct Spot {
 pub struct Model {
     pub table: GateTable,
     pub packed: Vec<PackedGate>,
+    pub milestones: Milestones,
     pub routes: Vec<Route>,
     pub length: f64,
     pub closed: bool,

@@ -1,6 +1,6 @@
 //! Storage for one quantity of every car, and sets of such columns that can be split between threads.
 
-use trackspace_core::lanes::MAX_LANES;
+use trackspace_core::lanes::{MAX_LANES, prefetch};
 
 const LINE: usize = 64;
 const PAGE: usize = 4096;
@@ -77,6 +77,14 @@ impl<T: Copy> Clone for Column<T> {
     fn clone_from(&mut self, source: &Self) {
         self.resize(source.rows);
         self.padded_mut().copy_from_slice(source.padded());
+    }
+}
+
+/// Asks for the group of lanes that begins at a row, if one does.
+#[inline(always)]
+pub fn prefetch_rows<T>(column: &[T], row: usize) {
+    if row.is_multiple_of(MAX_LANES) {
+        (0..MAX_LANES).step_by((LINE / size_of::<T>()).max(1)).for_each(|lane| prefetch(column, row + lane));
     }
 }
 
@@ -172,6 +180,12 @@ macro_rules! columns {
 
         #[allow(dead_code, reason = "not every set needs every method")]
         impl $view<'_> {
+            /// Asks for a group of rows in every column. So many streams outrun the processor's own guesses.
+            #[inline(always)]
+            pub fn prefetch(&self, row: usize) {
+                $($crate::column::prefetch_rows(self.$name, row);)+
+            }
+
             pub fn blank(&mut self, row: usize) {
                 $(self.$name[row] = $blank;)+
             }

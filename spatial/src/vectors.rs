@@ -184,30 +184,36 @@ impl<'a> Vectors<'a> {
     #[doc(hidden)]
     #[inline(always)]
     pub fn load<L: Lanes>(&self, lanes: L, first: usize, axes: Axes) -> V3<L::F64> {
-        let count = self.len.saturating_sub(first);
-        let mut staged = [[0.0; MAX_LANES]; 3];
-        match self.data {
-            Data::Double(layout) if count >= L::COUNT => layout.stage(first, L::COUNT, &mut staged),
-            Data::Single(layout) if count >= L::COUNT => layout.stage(first, L::COUNT, &mut staged),
-            _ => return self.load_last(lanes, first, axes),
-        }
-        self.oriented(lanes, &staged, axes)
+        let is_whole = first + L::COUNT <= self.len;
+        let vectors = match &self.data {
+            Data::Double(Layout::Triples(triples)) if is_whole => lanes.load_triples(&triples[first..]),
+            Data::Double(Layout::Strided { starts: [x, y, z], stride: 1 }) if is_whole => {
+                V3::new(lanes.load_f64(&x[first..]), lanes.load_f64(&y[first..]), lanes.load_f64(&z[first..]))
+            }
+            _ => {
+                let mut staged = [[0.0; MAX_LANES]; 3];
+                match self.data {
+                    Data::Single(layout) if is_whole => layout.stage(first, L::COUNT, &mut staged),
+                    _ => self.stage(first, L::COUNT, &mut staged),
+                }
+                V3::new(lanes.load_f64(&staged[0]), lanes.load_f64(&staged[1]), lanes.load_f64(&staged[2]))
+            }
+        };
+        self.oriented(lanes, vectors, axes)
     }
 
-    #[inline(always)]
-    fn load_last<L: Lanes>(&self, lanes: L, first: usize, axes: Axes) -> V3<L::F64> {
+    /// For the last rows, and layouts that no vector load suits.
+    #[inline(never)]
+    fn stage(&self, first: usize, most: usize, staged: &mut [[f64; MAX_LANES]; 3]) {
         let first = first.min(self.len);
-        let mut staged = [[0.0; MAX_LANES]; 3];
         match self.data {
-            Data::Double(layout) => layout.stage(first, self.len - first, &mut staged),
-            Data::Single(layout) => layout.stage(first, self.len - first, &mut staged),
+            Data::Double(layout) => layout.stage(first, most.min(self.len - first), staged),
+            Data::Single(layout) => layout.stage(first, most.min(self.len - first), staged),
         }
-        self.oriented(lanes, &staged, axes)
     }
 
     #[inline(always)]
-    fn oriented<L: Lanes>(&self, lanes: L, staged: &[[f64; MAX_LANES]; 3], axes: Axes) -> V3<L::F64> {
-        let (x, y, z) = (lanes.load_f64(&staged[0]), lanes.load_f64(&staged[1]), lanes.load_f64(&staged[2]));
+    fn oriented<L: Lanes>(&self, lanes: L, V3 { x, y, z }: V3<L::F64>, axes: Axes) -> V3<L::F64> {
         let V3 { x, y, z } = match self.frame {
             Some(pose) => pose.local(lanes, V3::new(x, y, z)),
             None => V3::new(x, y, z),

@@ -166,6 +166,30 @@ mod tests {
         }
     }
 
+    struct CheckOrder;
+
+    impl Kernel for CheckOrder {
+        type Output = ();
+        fn run<L: Lanes>(self, lanes: L) {
+            let values = [f32::NAN, -0.0, 0.0, 1.0, f32::NEG_INFINITY];
+            for (a, b) in values.into_iter().flat_map(|a| values.map(|b| (a, b))) {
+                let (wide_a, wide_b, mut found) =
+                    (lanes.splat(a), lanes.splat(std::hint::black_box(b)), [[0.0; 16]; 2]);
+                lanes.store(lanes.min(wide_a, wide_b), &mut found[0]);
+                lanes.store(lanes.max(wide_a, wide_b), &mut found[1]);
+                let expected = [if a < b { a } else { b }, if b < a { a } else { b }];
+                assert_eq!(found.map(|found| found[0].to_bits()), expected.map(f32::to_bits), "{a} {b}");
+            }
+        }
+    }
+
+    #[test]
+    fn every_level_orders_nan_and_zeros_alike() {
+        for level in Simd::available() {
+            Backend::new(level).unwrap().run(CheckOrder);
+        }
+    }
+
     #[test]
     fn every_level_transposes() {
         for level in Simd::available() {

@@ -52,6 +52,7 @@ pub trait Lanes: Copy {
 
     fn splat_f64(self, value: f64) -> Self::F64;
     fn load_f64(self, from: &[f64]) -> Self::F64;
+    fn load_triples(self, from: &[[f64; 3]]) -> V3<Self::F64>;
     fn store_f64(self, value: Self::F64, to: &mut [f64]);
     fn widen(self, value: Self::F32) -> Self::F64;
     fn narrow(self, value: Self::F64) -> Self::F32;

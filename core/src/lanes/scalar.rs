@@ -1,6 +1,6 @@
 //! One lane of plain numbers: the `scalar` level, and the arithmetic of every miss path.
 
-use super::{Lanes, Line};
+use super::{Lanes, Line, V3};
 
 /// The level with a single lane.
 #[derive(Clone, Copy, Debug)]
@@ -52,6 +52,10 @@ impl Lanes for Scalar {
     #[inline(always)]
     fn load_f64(self, from: &[f64]) -> f64 {
         from[0]
+    }
+    #[inline(always)]
+    fn load_triples(self, from: &[[f64; 3]]) -> V3<f64> {
+        V3::new(from[0][0], from[0][1], from[0][2])
     }
     #[inline(always)]
     fn store_f64(self, value: f64, to: &mut [f64]) {

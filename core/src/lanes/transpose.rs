@@ -6,6 +6,21 @@ use super::Line;
 
 /// A level that can transpose lines.
 pub trait Transpose: Simd {
+    /// The x, y and z of as many triples as a vector has lanes.
+    #[inline(always)]
+    fn triples(self, triples: &[[f64; 3]]) -> [Self::f64s; 3] {
+        let (mut staged, count) = ([[0.0; 8]; 3], Self::f64s::LEN);
+        for (lane, &[x, y, z]) in triples[..count].iter().enumerate() {
+            (staged[0][lane], staged[1][lane], staged[2][lane]) = (x, y, z);
+        }
+        let [x, y, z] = &staged;
+        [
+            Self::f64s::from_slice(self, &x[..count]),
+            Self::f64s::from_slice(self, &y[..count]),
+            Self::f64s::from_slice(self, &z[..count]),
+        ]
+    }
+
     /// Transposes square blocks by perfect shuffles: interleaving the two halves of the vectors once per
     /// bit of the lane number swaps the roles of vector and lane.
     #[inline(always)]
@@ -48,12 +63,41 @@ mod x86 {
 
     use fearless_simd::prelude::*;
     use fearless_simd::x86::{Avx2, Avx512, Sse2};
-    use fearless_simd::{f32x4, f32x8};
+    use fearless_simd::{f32x4, f32x8, f64x8};
 
     use super::{Line, Transpose};
 
     impl Transpose for Sse2 {}
-    impl Transpose for Avx512 {}
+
+    /// Left to itself, the compiler loads each vector three times, under masks.
+    impl Transpose for Avx512 {
+        #[inline(always)]
+        fn triples(self, triples: &[[f64; 3]]) -> [f64x8<Self>; 3] {
+            let numbers = triples[..8].as_flattened();
+            let vectors = [
+                f64x8::from_slice(self, &numbers[..8]),
+                f64x8::from_slice(self, &numbers[8..16]),
+                f64x8::from_slice(self, &numbers[16..]),
+            ];
+            every_third(self, vectors)
+        }
+    }
+
+    fearless_simd::kernel!(
+        #[inline(always)]
+        fn every_third(level: Avx512, vectors: [f64x8<Avx512>; 3]) -> [f64x8<Avx512>; 3] {
+            let [a, b, c]: [__m512d; 3] = [vectors[0].into(), vectors[1].into(), vectors[2].into()];
+            // The three components take each place in the three vectors once, so blends gather them.
+            let x = _mm512_mask_blend_pd(0x24, _mm512_mask_blend_pd(0x92, a, b), c);
+            let y = _mm512_mask_blend_pd(0x49, _mm512_mask_blend_pd(0x24, a, b), c);
+            let z = _mm512_mask_blend_pd(0x92, _mm512_mask_blend_pd(0x49, a, b), c);
+            [
+                _mm512_permutexvar_pd(_mm512_setr_epi64(0, 3, 6, 1, 4, 7, 2, 5), x).simd_into(level),
+                _mm512_permutexvar_pd(_mm512_setr_epi64(1, 4, 7, 2, 5, 0, 3, 6), y).simd_into(level),
+                _mm512_permutexvar_pd(_mm512_setr_epi64(2, 5, 0, 3, 6, 1, 4, 7), z).simd_into(level),
+            ]
+        }
+    );
 
     /// AVX2 shuffles are cheap only inside each half of a register, so the loads place the halves.
     impl Transpose for Avx2 {

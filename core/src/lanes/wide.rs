@@ -5,7 +5,7 @@ use std::ops::{Add, Mul, Sub};
 use fearless_simd::prelude::*;
 
 use super::transpose::Transpose;
-use super::{Lanes, Line};
+use super::{Lanes, Line, V3};
 
 /// The native vector width of the level that `S` proves to be present.
 #[derive(Clone, Copy)]
@@ -66,6 +66,23 @@ impl<S: Transpose> Lanes for Wide<S> {
     #[inline(always)]
     fn select(self, mask: Self::Mask, yes: Self::F32, no: Self::F32) -> Self::F32 {
         mask.select(yes, no)
+    }
+    /// The x86 instructions are defined as the comparison and the selection that other processors need.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn min(self, a: Self::F32, b: Self::F32) -> Self::F32 {
+        a.min(b)
+    }
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn max(self, a: Self::F32, b: Self::F32) -> Self::F32 {
+        a.max(b)
+    }
+    #[inline(always)]
+    fn load_triples(self, from: &[[f64; 3]]) -> V3<Self::F64> {
+        let (low, high) = from[..Self::COUNT].split_at(Self::COUNT / 2);
+        let (low, high) = (self.0.triples(low), self.0.triples(high));
+        V3::new(Halves(low[0], high[0]), Halves(low[1], high[1]), Halves(low[2], high[2]))
     }
     #[inline(always)]
     fn splat_f64(self, value: f64) -> Self::F64 {

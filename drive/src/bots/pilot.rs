@@ -47,6 +47,10 @@ pub trait States: Sync {
     const ARE_FOREIGN: bool;
 
     fn load<L: Lanes>(&self, lanes: L, row: usize) -> Kinematics<L>;
+
+    /// Asks for a group of rows.
+    #[inline(always)]
+    fn prefetch(&self, _row: usize) {}
 }
 
 /// The caller's own physics.
@@ -109,6 +113,9 @@ impl<S: States> Kernel for Pilot<'_, S> {
         let mut samples = [0; 2 * PREFETCH_ROWS];
         for ahead in (0..rows + PREFETCH_ROWS).step_by(L::COUNT) {
             if ahead < rows {
+                self.mind.prefetch(ahead + MAX_LANES);
+                self.deeds.prefetch(ahead);
+                self.states.prefetch(self.first + ahead);
                 self.find_markers(lanes, ahead, &mut samples[ahead % (2 * PREFETCH_ROWS)..]);
             }
             if let Some(row) = ahead.checked_sub(PREFETCH_ROWS) {

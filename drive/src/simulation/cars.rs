@@ -5,6 +5,7 @@
 
 use trackspace_core::Axes;
 use trackspace_core::lanes::{Lanes, Scalar, V3};
+use trackspace_spatial::column::prefetch_rows;
 use ultraviolet::DVec3;
 
 use crate::bots::{Kinematics, States, wide};
@@ -39,6 +40,12 @@ pub struct Motion<'a> {
 
 impl States for Motion<'_> {
     const ARE_FOREIGN: bool = false;
+
+    #[inline(always)]
+    fn prefetch(&self, row: usize) {
+        self.position.iter().for_each(|column| prefetch_rows(column, row));
+        self.velocity.iter().chain(&self.nose).for_each(|column| prefetch_rows(column, row));
+    }
 
     #[inline(always)]
     fn load<L: Lanes>(&self, lanes: L, row: usize) -> Kinematics<L> {

@@ -69,6 +69,7 @@ impl Kernel for Advance<'_> {
         for row in (0..rows).step_by(L::COUNT) {
             if row + PREFETCH_ROWS < rows {
                 let later = self.first + row + PREFETCH_ROWS;
+                self.cars.prefetch(row + PREFETCH_ROWS);
                 self.plan.ground.prefetch(lanes, &self.fixes.route[later..], &self.fixes.s[later..]);
             }
             let (position, velocity, nose) = self.cars.load(lanes, row, axes);

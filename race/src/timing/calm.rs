@@ -5,6 +5,8 @@ use trackspace_spatial::{PaddedFixes, Status, Transition, Vectors};
 
 use super::Steward;
 
+const PREFETCH_ROWS: usize = 48;
+
 /// Times the cars of a range of rows.
 pub struct Sweep<'a, 'b> {
     pub steward: &'b mut Steward<'a>,
@@ -23,6 +25,9 @@ impl Kernel for Sweep<'_, '_> {
         let fixes = self.steward.tracker.fixes().padded();
         for row in self.rows.clone().step_by(L::COUNT) {
             let index = self.first_position + row - self.rows.start;
+            if self.rows.len() > PREFETCH_ROWS {
+                self.steward.live.prefetch(row + PREFETCH_ROWS);
+            }
             let calm = self.move_calm_cars(lanes, &fixes, row, index);
             for lane in set_bits(!calm & ((1 << L::COUNT.min(self.rows.end - row)) - 1)) {
                 let position = self.positions.get(index + lane, self.steward.tracker.track().axes());

@@ -24,13 +24,10 @@ pub struct Tree {
 
 /// By halves, which compiles to vector operations.
 #[inline(always)]
-fn reduce(mut values: [f32; FAN_OUT], pick: impl Fn(f32, f32) -> f32) -> f32 {
-    for half in [8, 4, 2, 1] {
-        for index in 0..half {
-            values[index] = pick(values[index], values[index + half]);
-        }
-    }
-    values[0]
+fn reduce(values: [f32; FAN_OUT], pick: impl Fn(f32, f32) -> f32) -> f32 {
+    let eight: [f32; 8] = std::array::from_fn(|index| pick(values[index], values[index + 8]));
+    let four: [f32; 4] = std::array::from_fn(|index| pick(eight[index], eight[index + 4]));
+    pick(pick(four[0], four[2]), pick(four[1], four[3]))
 }
 
 #[inline(always)]

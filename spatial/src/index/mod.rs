@@ -5,7 +5,7 @@ mod build;
 
 use std::ops::Range;
 
-use trackspace_core::lanes::{Backend, Kernel, Lanes, V3, set_bits};
+use trackspace_core::lanes::{Backend, Kernel, Lanes, MAX_LANES, V3, set_bits};
 use trackspace_core::model::Model;
 
 use crate::HeightBand;
@@ -16,6 +16,9 @@ pub const FAN_OUT: usize = 16;
 const RUN_FLAG: u32 = 1 << 31;
 /// Nodes waiting in a search: up to `FAN_OUT` for each level. The tree of the largest track has under 16.
 const STACK: usize = 16 * FAN_OUT;
+
+/// Nodes and runs that one of several queries may take.
+const MOST_TAKEN: usize = 32;
 
 /// A few consecutive cells of one route: a leaf of the tree.
 #[derive(Clone, Copy, Debug)]
@@ -91,7 +94,8 @@ impl Index {
 
     /// Calls `visit` for each run whose box meets the query.
     #[inline(always)]
-    pub fn search<L: Lanes>(&self, lanes: L, query: &Query, stack: &mut Stack, mut visit: impl FnMut(&Run)) {
+    fn search<L: Lanes>(&self, lanes: L, query: &Query, mut visit: impl FnMut(&Run)) {
+        let mut stack = [0; STACK];
         let (mut current, mut waiting) = (self.nodes.len() as u32 - 1, 0);
         loop {
             if current & RUN_FLAG != 0 {
@@ -101,7 +105,7 @@ impl Index {
                 let hits = node.hits(lanes, query);
                 if hits != 0 {
                     for child in set_bits(hits & (hits - 1)) {
-                        stack.0[waiting] = node.children[child % FAN_OUT];
+                        stack[waiting] = node.children[child % FAN_OUT];
                         waiting += 1;
                     }
                     current = node.children[hits.trailing_zeros() as usize % FAN_OUT];
@@ -112,8 +116,47 @@ impl Index {
                 return;
             }
             waiting -= 1;
-            current = stack.0[waiting];
+            current = stack[waiting];
         }
+    }
+
+    /// Calls `visit` for each run whose box meets one of the first queries. They go down the tree together, so that
+    /// their nodes are fetched at the same time. Gives those whose search is complete; in a tangle some are not.
+    #[inline(always)]
+    pub fn search_all<L: Lanes>(
+        &self,
+        lanes: L,
+        queries: &[Query; MAX_LANES],
+        count: usize,
+        Frontier(waiting): &mut Frontier,
+        mut visit: impl FnMut(usize, &Run),
+    ) -> u32 {
+        let (mut next, mut end, mut taken) = (0, count, [1; MAX_LANES]);
+        (0..count).for_each(|lane| waiting[lane] = [lane as u32, self.nodes.len() as u32 - 1]);
+        while next < end {
+            let [lane, child] = waiting[next];
+            let query = lane as usize % MAX_LANES;
+            next += 1;
+            if child & RUN_FLAG != 0 {
+                visit(query, &self.runs[(child ^ RUN_FLAG) as usize]);
+                continue;
+            }
+            let node = &self.nodes[child as usize];
+            let mut hits = node.hits(lanes, &queries[query]);
+            taken[query] += hits.count_ones() as usize;
+            hits = if taken[query] <= MOST_TAKEN { hits } else { 0 };
+            // Nearly all nodes give one or two, which need no branch.
+            loop {
+                for _ in 0..2 {
+                    waiting[end] = [lane, node.children[hits.trailing_zeros() as usize % FAN_OUT]];
+                    (end, hits) = (end + usize::from(hits != 0), hits & hits.wrapping_sub(1));
+                }
+                if hits == 0 {
+                    break;
+                }
+            }
+        }
+        (0..count).fold(0, |complete, lane| complete | u32::from(taken[lane] <= MOST_TAKEN) << lane)
     }
 
     /// As [`Self::search`], from code that has no lanes of its own.
@@ -129,7 +172,7 @@ impl Index {
             type Output = ();
             #[inline(always)]
             fn run<L: Lanes>(self, lanes: L) {
-                self.0.search(lanes, &self.1, &mut Stack::default(), self.2);
+                self.0.search(lanes, &self.1, self.2);
             }
         }
         backend.run(Search(self, Query::new(probe.split.high, probe.flat, band), visit));
@@ -142,12 +185,12 @@ impl Index {
     }
 }
 
-/// Working memory of a search, which a batch reuses.
-pub struct Stack([u32; STACK]);
+/// Working memory of [`Index::search_all`]: a lane and a child.
+pub struct Frontier([[u32; 2]; MAX_LANES * MOST_TAKEN + 1]);
 
-impl Default for Stack {
+impl Default for Frontier {
     fn default() -> Self {
-        Self([0; STACK])
+        Self([[0; 2]; MAX_LANES * MOST_TAKEN + 1])
     }
 }
 

@@ -4,6 +4,7 @@ mod exact;
 mod junction;
 mod lookup;
 pub mod quad;
+mod sighting;
 mod walk;
 mod work;
 
@@ -139,7 +140,7 @@ impl<'a> Resolver<'a> {
     }
 
     #[inline]
-    fn found(&self, cell: usize, route: u16, s: f64, lateral: Lateral<f32>) -> Found {
+    pub fn found(&self, cell: usize, route: u16, s: f64, lateral: Lateral<f32>) -> Found {
         let at_line = self.model.closed && ((s - self.model.length) as f32).abs() < LINE_SNAP;
         let s = if at_line { self.model.length } else { s };
         Found { cell, route, s, lateral, on: lateral.is_on(Scalar, self.band) }

@@ -4,8 +4,9 @@
 //! root of the cubic `(p - M(t)) . (N(t) x W(t))`. What remains is two linear equations in the gate's plane.
 
 use trackspace_core::lanes::{Lanes, Ring, V3};
+use trackspace_core::model::Model;
 use trackspace_core::order::SURE_HEIGHTS;
-use trackspace_core::packed::{GateLanes, PackedGate, load_cells};
+use trackspace_core::packed::{GateLanes, load_cells};
 
 use super::{Count, Lateral};
 
@@ -17,6 +18,9 @@ const ROUNDING: f32 = 1.2e-7;
 const LEAST_SQUARENESS: f32 = 0.25;
 /// Tests of a guessed cell before a lane takes the miss path.
 const ROUNDS: usize = 4;
+pub const NEWTON_STEPS: usize = 2;
+/// Metres from its guessed cell beyond which no other guess will find a position.
+const FAR: f32 = 96.0;
 
 /// A position as a high and a low part.
 #[derive(Clone, Copy, Debug)]
@@ -91,6 +95,33 @@ pub struct Problem<L: Lanes> {
     order: L::F32,
 }
 
+/// The cubic's coefficients, the last two of its slope's, and the present `t`.
+#[derive(Clone, Copy)]
+pub struct Cubic<F> {
+    value: [F; 4],
+    slope: [F; 2],
+    t: F,
+}
+
+impl<F: Ring + std::ops::Div<Output = F>> Cubic<F> {
+    #[inline(always)]
+    fn at(&self, t: F) -> Root<F> {
+        let ([c0, c1, c2, c3], [twice_c2, thrice_c3]) = (self.value, self.slope);
+        Root { t, slope: c1 + t * (twice_c2 + t * thrice_c3), residual: c0 + t * (c1 + t * (c2 + t * c3)) }
+    }
+
+    #[inline(always)]
+    pub fn step(&mut self) {
+        let Root { t, slope, residual } = self.at(self.t);
+        self.t = t - residual / slope;
+    }
+
+    #[inline(always)]
+    pub fn root<L: Lanes<F32 = F>>(&self, lanes: L) -> Root<F> {
+        self.at(lanes.clamp(self.t, 0.0, 1.0))
+    }
+}
+
 /// Where in their cells the positions lie.
 #[derive(Clone, Copy)]
 pub struct Root<F> {
@@ -147,18 +178,39 @@ impl<L: Lanes> Problem<L> {
         self.ends[0] / (self.ends[0] - self.ends[1])
     }
 
+    /// The cubic, at its first estimate.
+    #[inline(always)]
+    pub fn cubic(&self, lanes: L) -> Cubic<L::F32> {
+        let (c0, c1, c3) = (self.ends[0], self.linear, self.cubic);
+        let c2 = self.ends[1] - c0 - c1 - c3;
+        Cubic { value: [c0, c1, c2, c3], slope: [c2 + c2, c3 * lanes.splat(3.0)], t: self.estimate() }
+    }
+
     /// Two Newton steps from the estimate.
     #[inline(always)]
     pub fn root(&self, lanes: L) -> Root<L::F32> {
-        let (c0, c1, c3) = (self.ends[0], self.linear, self.cubic);
-        let c2 = self.ends[1] - c0 - c1 - c3;
-        let (twice_c2, thrice_c3) = (c2 + c2, c3 * lanes.splat(3.0));
-        let mut t = self.estimate();
-        for _ in 0..2 {
-            t = t - (c0 + t * (c1 + t * (c2 + t * c3))) / (c1 + t * (twice_c2 + t * thrice_c3));
+        let mut cubic = self.cubic(lanes);
+        for _ in 0..NEWTON_STEPS {
+            cubic.step();
         }
-        let t = lanes.clamp(t, 0.0, 1.0);
-        Root { t, slope: c1 + t * (twice_c2 + t * thrice_c3), residual: c0 + t * (c1 + t * (c2 + t * c3)) }
+        cubic.root(lanes)
+    }
+
+    /// The likely cells at some fractions of these ones, which may be far beyond 0 and 1.
+    #[inline(always)]
+    pub fn cells_at(&self, lanes: L, model: &Model, cells: L::I32, fractions: L::F32) -> L::I32 {
+        let cells = if model.milestones.is_empty() {
+            cells + whole_cells(lanes, fractions)
+        } else {
+            model.milestones.cells(lanes, cells, self.s_high, self.s_low + self.span * fractions)
+        };
+        lanes.clamp_i32(cells, 0, model.packed.len() as i32 - 2)
+    }
+
+    /// The lanes whose positions are so far outside that they have teleported or are invalid.
+    #[inline(always)]
+    pub fn is_far(&self, lanes: L) -> L::Mask {
+        !lanes.within(self.estimate() * lanes.min(self.span, lanes.splat(FAR / 3.0)), -FAR, FAR)
     }
 
     /// As the gate table counts it.
@@ -214,30 +266,49 @@ impl<L: Lanes> Problem<L> {
 #[inline(always)]
 pub fn find_cells<L: Lanes>(
     lanes: L,
-    gates: &[PackedGate],
+    model: &Model,
     guesses: &mut [i32],
     wanted: L::Mask,
     point: &Point<L::F32>,
     flat: bool,
     tested: &Count,
 ) -> Problem<L> {
-    let mut rounds = 1..ROUNDS;
+    let mut problem = Problem::new(lanes, &load_cells(lanes, &model.packed, guesses), point, flat);
     tested.add(lanes.bitmask(wanted).count_ones());
-    loop {
-        let problem = Problem::new(lanes, &load_cells(lanes, gates, guesses), point, flat);
+    correct_cells(lanes, model, guesses, wanted, (point, flat), &mut problem, tested);
+    problem
+}
+
+/// The later rounds of [`find_cells`].
+#[inline(always)]
+pub fn correct_cells<L: Lanes>(
+    lanes: L,
+    model: &Model,
+    guesses: &mut [i32],
+    wanted: L::Mask,
+    (point, flat): (&Point<L::F32>, bool),
+    problem: &mut Problem<L>,
+    tested: &Count,
+) {
+    for _ in 1..ROUNDS {
         let missed = wanted & !problem.inside;
-        if lanes.bitmask(missed) == 0 || rounds.next().is_none() {
-            return problem;
+        if lanes.bitmask(missed) == 0 {
+            return;
         }
-        // A position that is far away has teleported or is invalid, and no guess will find it.
-        let (estimate, cells) = (problem.estimate(), lanes.load_i32(guesses));
-        let retry = missed & lanes.within(estimate, -64.0, 64.0);
+        let (retry, cells) = (missed & !problem.is_far(lanes), lanes.load_i32(guesses));
         if lanes.bitmask(retry) == 0 {
-            return problem;
+            return;
         }
         tested.add(lanes.bitmask(retry).count_ones());
-        let corrected = lanes.clamp_i32(cells + whole_cells(lanes, estimate), 0, gates.len() as i32 - 2);
+        // Rounding may point to the same cell again, though the position is just outside it.
+        let corrected = problem.cells_at(lanes, model, cells, problem.estimate());
+        let is_past = lanes.le(lanes.splat(0.0), problem.ends[0]);
+        let next = cells + lanes.select_i32(is_past, lanes.splat_i32(1), lanes.splat_i32(-1));
+        let is_same = lanes.le_i32(corrected, cells) & lanes.le_i32(cells, corrected);
+        let corrected =
+            lanes.select_i32(is_same, lanes.clamp_i32(next, 0, model.packed.len() as i32 - 2), corrected);
         lanes.store_i32(lanes.select_i32(retry, corrected, cells), guesses);
+        *problem = Problem::new(lanes, &load_cells(lanes, &model.packed, guesses), point, flat);
     }
 }
 

@@ -27,8 +27,9 @@ pub struct Follower<'a, 'b> {
 
 impl Follower<'_, '_> {
     /// Moves a car to a position, or to `None` if that is invalid, after some seconds.
+    /// `sighted` is what a lookup would give, if that is known.
     #[inline(never)]
-    pub fn follow(&mut self, row: usize, probe: Option<Probe>, seconds: f64) {
+    pub fn follow(&mut self, row: usize, probe: Option<Probe>, seconds: f64, sighted: Option<Found>) {
         self.resolver.work.misses.add(1);
         let last = match (self.history.memory[row], &probe) {
             (Memory::Vacant, _) | (Memory::Unplaced { .. }, None) => return self.hold(row),
@@ -36,7 +37,7 @@ impl Follower<'_, '_> {
                 return self.settle(
                     row,
                     probe,
-                    &self.resolver.look_up(probe, &hint),
+                    &sighted.unwrap_or_else(|| self.resolver.look_up(probe, &hint)),
                     near,
                     Transition::Placed,
                 );
@@ -54,7 +55,7 @@ impl Follower<'_, '_> {
         let step = if probe.flat { plan(moved) } else { moved }.mag();
         let near = self.fixes.progress[row];
         if step > self.rules.longest_step(seconds) {
-            let found = self.resolver.look_up(&probe, &Hint::none());
+            let found = sighted.unwrap_or_else(|| self.resolver.look_up(&probe, &Hint::none()));
             return self.settle(row, &probe, &found, near, Transition::Teleported);
         }
         let own = self.resolver.walk(self.history.cell[row] as usize, self.fixes.route[row], &probe);
@@ -168,6 +169,7 @@ impl Follower<'_, '_> {
 
     /// Records a fix, on the lap nearest to the progress `near`.
     fn settle(&mut self, row: usize, probe: &Probe, found: &Found, near: f64, transition: Transition) {
+        let last_step = self.fixes.step[row];
         self.history.laps[row] = self.fixes.write(row, self.resolver.model, found, near, transition);
         if matches!(transition, Transition::Followed | Transition::Strayed) {
             self.fixes.step[row] = (self.fixes.progress[row] - near) as f32;
@@ -175,10 +177,11 @@ impl Follower<'_, '_> {
         self.history.cell[row] = found.cell as i32;
         self.history.memory[row] =
             if found.on { Memory::OnRoad } else { Memory::Adrift(adrift_at(probe.exact)) };
-        // The wide path writes neither the status nor the transition, so they must be right for it already.
-        self.history.guess[row] = if found.on && transition == Transition::Followed {
+        // The wide path does not write the status, so that must be right for it already.
+        self.history.guess[row] = if found.on {
+            let step = if transition == Transition::Teleported { last_step } else { self.fixes.step[row] };
             let [from, to] = [found.cell, found.cell + 1].map(|row| self.resolver.gate(row));
-            let into_cell = (found.s - f64::from(from.s_high)) as f32 - from.s_low + self.fixes.step[row];
+            let into_cell = (found.s - f64::from(from.s_high)) as f32 - from.s_low + step;
             let span = (to.s_high - from.s_high) + (to.s_low - from.s_low);
             (found.cell as i32 + quad::whole_cells(Scalar, into_cell / span))
                 .clamp(0, self.resolver.model.packed.len() as i32 - 2)

@@ -2,7 +2,7 @@
 
 use crate::Hint;
 
-/// The guess of a car that must take the miss path: new, off the road, invalid, just relocated, or absent.
+/// The guess of a car that must take the miss path: new, off the road, invalid, reset, or absent.
 pub const PARKED: i32 = -1;
 /// The `other_cell` of a car that is on no other stretch.
 pub const NO_CELL: u32 = u32::MAX;

@@ -5,6 +5,7 @@ mod history;
 mod roster;
 mod rules;
 mod saved;
+mod strays;
 mod wide;
 
 use trackspace_core::Track;
@@ -18,7 +19,7 @@ use history::{History, Memory, PARKED};
 use roster::Roster;
 pub use rules::TrackingRules;
 pub use saved::SavedCar;
-use wide::{Seconds, Tick};
+use wide::{Batch, Seconds, Tick};
 
 /// Rows from which threads pay; see docs/performance.md.
 const PARALLEL_FROM: usize = 16_384;
@@ -160,7 +161,7 @@ impl Tracker {
         } else {
             let mut follower = self.follower();
             for (index, &row) in rows.iter().enumerate() {
-                follower.follow(row, follower.resolver.probe(&positions, index), seconds[index]);
+                follower.follow(row, follower.resolver.probe(&positions, index), seconds[index], None);
             }
             let work = follower.resolver.work;
             self.meter.add(&work);
@@ -307,9 +308,8 @@ impl Tracker {
             engine.backend().run(Tick {
                 follower: Follower { resolver, rules, fixes, history },
                 meter,
-                positions,
-                first,
-                seconds,
+                batch: Batch { positions, first, seconds },
+                strays: strays::Strays::new(),
             });
         });
     }

@@ -3,19 +3,21 @@
 //! A lane is accepted only where [`Follower::follow`] is certain to give the same bits. Any other takes
 //! that path, with its row untouched.
 
-use trackspace_core::lanes::{Kernel, Lanes, MAX_LANES, prefetch, set_bits};
-use trackspace_core::packed::prefetch_cell;
+use trackspace_core::lanes::{Kernel, Lanes, MAX_LANES, V3, set_bits};
+use trackspace_core::packed::{GateLanes, load_cells, prefetch_cell};
 
 use super::follow::Follower;
-use super::history::PARKED;
-use crate::Vectors;
-use crate::resolve::quad::{self, Point, Problem, Root, Solution};
+use super::history::{Memory, PARKED};
+use super::strays::Strays;
+use crate::column::prefetch_rows;
+use crate::resolve::quad::{self, NEWTON_STEPS, Point, Problem, Root, Solution};
 use crate::resolve::{LINE_SNAP, Meter};
+use crate::{Transition, Vectors};
 
 /// Rows between asking for a car's gates and using them.
 const PREFETCH_ROWS: usize = 64;
 /// From this many rows the columns are no longer in the nearer caches.
-const UNCACHED_ROWS: usize = 32_768;
+const UNCACHED_ROWS: usize = 4096;
 /// Vectors that take each step together.
 const BLOCK: usize = 4;
 
@@ -23,10 +25,22 @@ const BLOCK: usize = 4;
 pub struct Tick<'a, 'b> {
     pub follower: Follower<'a, 'b>,
     pub meter: &'a Meter,
+    pub batch: Batch<'a>,
+    pub strays: Strays,
+}
+
+/// The input of a tick, for one piece.
+pub struct Batch<'a> {
     pub positions: &'a Vectors<'a>,
     /// The row of the batch at which the follower's columns begin.
     pub first: usize,
     pub seconds: Seconds<'a>,
+}
+
+impl Batch<'_> {
+    pub fn seconds_of(&self, row: usize) -> f64 {
+        self.seconds.each.get(self.first + row).copied().unwrap_or(self.seconds.least)
+    }
 }
 
 /// The time since each car's last position.
@@ -53,44 +67,67 @@ impl Kernel for Tick<'_, '_> {
     /// lets the processor overlap them, and spreads the requests for the next block's gates over the time.
     #[inline(always)]
     fn run<L: Lanes>(mut self, lanes: L) {
-        let (flat, limits) = (self.positions.is_flat(), self.limits());
-        let rows = self.follower.history.cell.len().min(self.positions.len() - self.first);
-        let mut problems: [Option<Problem<L>>; BLOCK] = [const { None }; BLOCK];
-        let mut roots: [Option<Root<L::F32>>; BLOCK] = [const { None }; BLOCK];
-        let mut solutions: [Option<Solution<L>>; BLOCK] = [const { None }; BLOCK];
+        let (flat, limits) = (self.batch.positions.is_flat(), self.limits());
+        let rows = self.follower.history.cell.len().min(self.batch.positions.len() - self.batch.first);
+        let (model, zero) = (self.follower.resolver.model, lanes.splat_f64(0.0));
+        let mut points = [Point::new(lanes, V3::new(zero, zero, zero)); BLOCK];
+        let mut problems =
+            [Problem::new(lanes, &[GateLanes::from_words([lanes.splat(0.0); 16]); 2], &points[0], flat);
+                BLOCK];
+        let mut cubics = [problems[0].cubic(lanes); BLOCK];
+        let mut solutions =
+            [(cubics[0].root(lanes), problems[0].solution(lanes, &cubics[0].root(lanes), flat)); BLOCK];
         for start in (0..rows).step_by(BLOCK * L::COUNT) {
             let vectors = (rows - start).div_ceil(L::COUNT).min(BLOCK);
             let row = |vector: usize| start + vector * L::COUNT;
-            for (vector, problem) in problems[..vectors].iter_mut().enumerate() {
+            let guesses = &self.follower.history.guess[start..row(vectors)];
+            if guesses.iter().fold(PARKED, |all, &guess| all & guess) == PARKED {
+                (start..rows.min(row(vectors))).for_each(|row| self.miss(row, false));
+                continue;
+            }
+            for (vector, point) in points[..vectors].iter_mut().enumerate() {
                 self.prefetch::<L>(row(vector), 0);
-                self.pose(lanes, row(vector), problem);
+                *point = Point::new(
+                    lanes,
+                    self.batch.positions.load(lanes, self.batch.first + row(vector), model.axes),
+                );
             }
-            for vector in 0..vectors {
+            for (vector, problem) in problems[..vectors].iter_mut().enumerate() {
                 self.prefetch::<L>(row(vector), 1);
-                self.prefetch_columns(row(vector));
-                if let Some(problem) = &problems[vector] {
-                    roots[vector] = Some(problem.root(lanes));
+                let gates = load_cells(lanes, &model.packed, &self.follower.history.guess[row(vector)..]);
+                *problem = Problem::new(lanes, &gates, &points[vector], flat);
+            }
+            for (vector, problem) in problems[..vectors].iter_mut().enumerate() {
+                let (guesses, tested) = (
+                    &mut self.follower.history.guess[row(vector)..][..L::COUNT],
+                    &self.follower.resolver.work.segments,
+                );
+                let warm = lanes.le_i32(lanes.splat_i32(0), lanes.load_i32(guesses));
+                tested.add(lanes.bitmask(warm).count_ones());
+                quad::correct_cells(lanes, model, guesses, warm, (&points[vector], flat), problem, tested);
+                cubics[vector] = problem.cubic(lanes);
+            }
+            for _ in 0..NEWTON_STEPS {
+                for cubic in &mut cubics {
+                    cubic.step();
                 }
             }
-            for vector in 0..vectors {
+            for (vector, solution) in solutions[..vectors].iter_mut().enumerate() {
                 self.prefetch::<L>(row(vector), 2);
-                if let (Some(problem), Some(root)) = (&problems[vector], &roots[vector]) {
-                    solutions[vector] = Some(problem.solution(lanes, root, flat));
-                }
+                self.prefetch_columns(row(vector));
+                let root = cubics[vector].root(lanes);
+                *solution = (root, problems[vector].solution(lanes, &root, flat));
             }
-            for vector in 0..vectors {
+            for (vector, (root, solution)) in solutions[..vectors].iter().enumerate() {
                 self.prefetch::<L>(row(vector), 3);
-                let accepted = match (&problems[vector], &roots[vector], &solutions[vector]) {
-                    (Some(problem), Some(root), Some(solution)) => {
-                        self.accept(lanes, row(vector), (problem, root, solution), limits)
-                    }
-                    _ => 0,
-                };
+                let [accepted, far] =
+                    self.accept(lanes, row(vector), (&problems[vector], root, solution), limits);
                 for lane in set_bits(!accepted & ((1 << L::COUNT.min(rows - row(vector))) - 1)) {
-                    self.miss(row(vector) + lane);
+                    self.miss(row(vector) + lane, far >> lane & 1 == 1);
                 }
             }
         }
+        self.strays.settle(&mut self.follower, &self.batch);
         self.meter.add(&self.follower.resolver.work);
     }
 }
@@ -99,8 +136,9 @@ impl Tick<'_, '_> {
     fn limits(&self) -> StepLimits {
         let model = self.follower.resolver.model;
         StepLimits {
-            metres: (0.999 * self.follower.rules.longest_step(self.seconds.least) - 2.0 * model.bulge - 1e-3)
-                as f32,
+            metres: (0.999 * self.follower.rules.longest_step(self.batch.seconds.least)
+                - 2.0 * model.bulge
+                - 1e-3) as f32,
             metres_per_s: model.most_stretch as f32,
             s: if model.closed { (0.49 * model.length) as f32 } else { f32::MAX },
         }
@@ -126,43 +164,27 @@ impl Tick<'_, '_> {
     #[inline(always)]
     fn prefetch_columns(&self, row: usize) {
         let Follower { fixes, history, .. } = &self.follower;
-        if self.positions.len() >= UNCACHED_ROWS && row.is_multiple_of(MAX_LANES) {
-            for column in [&fixes.s, &fixes.progress] {
-                prefetch(column, row);
-                prefetch(column, row + MAX_LANES / 2);
-            }
+        if self.batch.positions.len() >= UNCACHED_ROWS && row.is_multiple_of(MAX_LANES) {
+            [&fixes.s, &fixes.progress].into_iter().for_each(|column| prefetch_rows(column, row));
             for column in [&fixes.step, &fixes.v, &fixes.offset, &fixes.height, &fixes.left, &fixes.right] {
-                prefetch(column, row);
+                prefetch_rows(column, row);
             }
-            for column in [&history.cell, &history.laps] {
-                prefetch(column, row);
-            }
-            self.positions.prefetch(self.first + row + PREFETCH_ROWS);
+            [&history.cell, &history.laps].into_iter().for_each(|column| prefetch_rows(column, row));
+            self.batch.positions.prefetch(self.batch.first + row + PREFETCH_ROWS);
         }
     }
 
     #[inline(never)]
-    fn miss(&mut self, row: usize) {
-        let seconds = self.seconds.each.get(self.first + row).copied().unwrap_or(self.seconds.least);
-        self.follower.follow(row, self.follower.resolver.probe(self.positions, self.first + row), seconds);
-    }
-
-    /// Sets the cars from a row against their cells; no problem if all of them are parked.
-    #[inline(always)]
-    fn pose<L: Lanes>(&mut self, lanes: L, row: usize, problem: &mut Option<Problem<L>>) {
-        let (model, guesses) =
-            (self.follower.resolver.model, &mut self.follower.history.guess[row..][..L::COUNT]);
-        let warm = lanes.le_i32(lanes.splat_i32(0), lanes.load_i32(guesses));
-        if lanes.bitmask(warm) == 0 {
-            *problem = None;
-            return;
+    fn miss(&mut self, row: usize, is_far: bool) {
+        match self.follower.resolver.probe(self.batch.positions, self.batch.first + row) {
+            Some(probe) if is_far || matches!(self.follower.history.memory[row], Memory::Unplaced { .. }) => {
+                self.strays.add(&mut self.follower, &self.batch, row, probe);
+            }
+            probe => self.follower.follow(row, probe, self.batch.seconds_of(row), None),
         }
-        let point = Point::new(lanes, self.positions.load(lanes, self.first + row, model.axes));
-        let (flat, tested) = (self.positions.is_flat(), &self.follower.resolver.work.segments);
-        *problem = Some(quad::find_cells(lanes, &model.packed, guesses, warm, &point, flat, tested));
     }
 
-    /// Moves on the cars from a row that it can, and gives their lanes.
+    /// Moves on the cars from a row that it can. Gives their lanes, and those of cars far from their guess.
     #[inline(always)]
     fn accept<L: Lanes>(
         &mut self,
@@ -170,14 +192,15 @@ impl Tick<'_, '_> {
         row: usize,
         (problem, root, solution): (&Problem<L>, &Root<L::F32>, &Solution<L>),
         limits: StepLimits,
-    ) -> u32 {
+    ) -> [u32; 2] {
         let Follower { resolver, fixes, history, .. } = &mut self.follower;
         let (model, zero) = (resolver.model, lanes.splat_i32(0));
         let (mut cell, table_s) = (lanes.load_i32(&history.guess[row..]), problem.s(lanes, root));
 
         // A walk that stays or takes one step forward looks at no other planes than this cell's.
         let last_cell = lanes.load_i32(&history.cell[row..]);
-        let (moved, (behind, ahead)) = (cell - last_cell, problem.order(lanes, self.positions.is_flat()));
+        let (moved, (behind, ahead)) =
+            (cell - last_cell, problem.order(lanes, self.batch.positions.is_flat()));
         let direct = lanes.le_i32(zero, moved) & lanes.le_i32(moved, lanes.splat_i32(1));
         let walked =
             lanes.le_i32(moved, behind) & lanes.le_i32(zero - ahead, moved) & (direct | solution.sure);
@@ -200,10 +223,11 @@ impl Tick<'_, '_> {
 
         let on = problem.inside & solution.trusted & lateral.is_on(lanes, resolver.band);
         let accepted = lanes.le_i32(zero, cell) & on & walked & driven & clear_of_line;
-        let ahead = quad::whole_cells(lanes, root.t + step / problem.span);
-        let mut guess = lanes.clamp_i32(cell + ahead, 0, model.packed.len() as i32 - 2);
-        let lanes_accepted = lanes.bitmask(accepted);
+        let mut guess =
+            problem.cells_at(lanes, model, cell, root.t + step * (lanes.splat(1.0) / problem.span));
+        let (lanes_accepted, mut far) = (lanes.bitmask(accepted), 0);
         if lanes_accepted != (1 << L::COUNT) - 1 {
+            far = lanes.bitmask(lanes.le_i32(zero, cell) & problem.is_far(lanes));
             s = lanes.select_f64(accepted, s, lanes.load_f64(&fixes.s[row..]));
             progress = lanes.select_f64(accepted, progress, last_progress);
             step = lanes.select(accepted, step, lanes.load(&fixes.step[row..]));
@@ -217,6 +241,8 @@ impl Tick<'_, '_> {
         fixes.store_lateral(lanes, row, lateral);
         lanes.store_i32(cell, &mut history.cell[row..]);
         lanes.store_i32(guess, &mut history.guess[row..]);
-        lanes_accepted
+        // The miss path sets this again for its own cars.
+        fixes.transition[row..][..L::COUNT].fill(Transition::Followed);
+        [lanes_accepted, far]
     }
 }

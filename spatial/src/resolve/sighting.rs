@@ -1,0 +1,69 @@
+//! The wide path of a lookup: a vector of positions with no history, each of which is plainly on one stretch.
+
+use trackspace_core::lanes::{Lanes, MAX_LANES, V3};
+use trackspace_core::packed::prefetch_cell;
+
+use super::quad::{self, Point};
+use super::{LINE_SNAP, Lateral, Resolver};
+use crate::index::{Frontier, Query};
+
+/// The coordinates of a vector of positions.
+pub struct Sighting<L: Lanes> {
+    /// The lanes that are on the road in a cell whose order rules out every other candidate. For these,
+    /// [`Resolver::look_up`] gives the same bits with any hint.
+    pub plain: L::Mask,
+    pub cells: [i32; MAX_LANES],
+    pub routes: [u16; MAX_LANES],
+    pub s: L::F64,
+    pub lateral: Lateral<L::F32>,
+}
+
+impl Resolver<'_> {
+    /// Looks up the first `count` lanes.
+    #[inline(always)]
+    pub fn sight<L: Lanes>(
+        &self,
+        lanes: L,
+        point: &Point<L::F32>,
+        count: usize,
+        flat: bool,
+        frontier: &mut Frontier,
+    ) -> Sighting<L> {
+        let mut staged = [[0.0; MAX_LANES]; 3];
+        lanes.store(point.high.x, &mut staged[0]);
+        lanes.store(point.high.y, &mut staged[1]);
+        lanes.store(point.high.z, &mut staged[2]);
+        let at = |lane: usize| V3::new(staged[0][lane], staged[1][lane], staged[2][lane]);
+        let mut queries = [Query::new(at(0), flat, self.band); MAX_LANES];
+        (1..count).for_each(|lane| queries[lane] = Query::new(at(lane), flat, self.band));
+        self.work.lookups.add(count as u32);
+
+        // The lowest and highest cell whose box holds each position.
+        let (mut lowest, mut highest) = ([i32::MAX; MAX_LANES], [-1; MAX_LANES]);
+        let (mut cells, mut routes) = ([0; MAX_LANES], [0; MAX_LANES]);
+        let complete = self.index.search_all(lanes, &queries, count, frontier, |lane, run| {
+            (cells[lane], routes[lane]) = (run.guess(at(lane)), run.route);
+            lowest[lane] = lowest[lane].min(run.cells().start as i32);
+            highest[lane] = highest[lane].max(run.cells().end as i32 - 1);
+        });
+        for lane in 0..L::COUNT {
+            highest[lane] = if complete >> lane & 1 == 1 { highest[lane] } else { -1 };
+            cells[lane] = cells[lane].max(lowest[lane]).min(highest[lane]);
+            prefetch_cell(&self.model.packed, cells[lane]);
+        }
+
+        let (lowest, highest) = (lanes.load_i32(&lowest), lanes.load_i32(&highest));
+        let any = lanes.le_i32(lowest, highest);
+        let problem = quad::find_cells(lanes, self.model, &mut cells, any, point, flat, &self.work.segments);
+        let (cell, root) = (lanes.load_i32(&cells), problem.root(lanes));
+        let (s, solution) = (problem.s(lanes, &root), problem.solution(lanes, &root, flat));
+        let (behind, ahead) = problem.order(lanes, flat);
+        let among = lanes.le_i32(lowest, cell) & lanes.le_i32(cell, highest);
+        let alone = lanes.le_i32(cell - behind, lowest) & lanes.le_i32(highest, cell + ahead);
+        let past_line =
+            s - lanes.splat_f64(if self.model.closed { self.model.length } else { f64::INFINITY });
+        let before_line = lanes.le(lanes.narrow(past_line), lanes.splat(-LINE_SNAP));
+        let on = problem.inside & solution.trusted & solution.sure & solution.lateral.is_on(lanes, self.band);
+        Sighting { plain: on & among & alone & before_line, cells, routes, s, lateral: solution.lateral }
+    }
+}
