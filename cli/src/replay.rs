@@ -121,7 +121,7 @@ struct Seen {
 
 pub struct Replay<'a> {
     log: LogReader<'a>,
-    tracker: Tracker,
+    pub tracker: Tracker,
     locator: Locator,
     flat: bool,
     /// Whether the rows are cars' histories rather than independent points.

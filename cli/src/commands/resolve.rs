@@ -1,9 +1,11 @@
+use std::io::Write;
+
 use clap::Args;
 use trackspace::formats::Sample;
 use trackspace::{Fix, Track};
 use trackspace_formats::spreadsheet_text;
 
-use crate::failure::Outcome;
+use crate::failure::{Failure, Outcome};
 use crate::input::name_of;
 use crate::output::{Rows, just_under, tell};
 use crate::replay::{LogOptions, OpenLog, Replay};
@@ -21,16 +23,18 @@ const V_DECIMALS: u32 = 8;
 pub struct Resolve {
     #[command(flatten)]
     input: LogOptions,
+    /// Print only the digest of the cars' last fixes, which is the same from Rust, Python and C
+    #[arg(long)]
+    digest: bool,
 }
 
 impl Resolve {
     pub fn run(self) -> Outcome {
         let OpenLog { path, log, tracker, flat } = self.input.open(true)?;
-        let (name, mut printer) = (name_of(path), Printer::new(tracker.track()));
+        let (name, track) = (name_of(path), tracker.track().clone());
         let mut replay = Replay::new(log, tracker, flat);
         let outcome =
-            replay.for_each(|log, sample, fix| Ok(printer.print(log.car_name(sample.car), sample, fix)?));
-        printer.rows.flush()?;
+            if self.digest { print_digest(&mut replay, &name) } else { print_rows(&mut replay, &track) };
         if let Some(line) = replay.first_backward_line {
             tell(
                 "warning",
@@ -41,6 +45,22 @@ impl Resolve {
         }
         outcome
     }
+}
+
+fn print_rows(replay: &mut Replay<'_>, track: &Track) -> Outcome {
+    let mut printer = Printer::new(track);
+    let outcome =
+        replay.for_each(|log, sample, fix| Ok(printer.print(log.car_name(sample.car), sample, fix)?));
+    printer.rows.flush()?;
+    outcome
+}
+
+fn print_digest(replay: &mut Replay<'_>, name: &str) -> Outcome {
+    if !replay.has_history {
+        return Err(Failure::Input(format!("{name}: a digest needs cars, so a time or a car column")));
+    }
+    replay.for_each(|_, _, _| Ok(()))?;
+    Ok(writeln!(std::io::stdout(), "{:016x}", replay.tracker.digest())?)
 }
 
 struct Printer {

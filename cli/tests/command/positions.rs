@@ -141,3 +141,15 @@ fn a_closed_pipe_is_no_error() {
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty());
 }
+
+#[test]
+fn the_digest_is_that_of_a_tracker_with_the_same_input() {
+    let log = "time,car,x,y,z\n0,a,10,2,0.5\n0,b,20,-6,0\n1,b,21,0,0\n1,a,12,2,0\n";
+    let shell = Shell::with(&[("road.csv", STRAIGHT), ("log.csv", log), ("points.csv", "x,y\n1,2\n")]);
+    let track = trackspace::formats::load_track(shell.path("road.csv")).unwrap();
+    let mut tracker = trackspace::Tracker::new(&track, 2);
+    tracker.update(&[[10.0, 2.0, 0.5], [20.0, -6.0, 0.0]], 0.0).unwrap();
+    tracker.update(&[[12.0, 2.0, 0.0], [21.0, 0.0, 0.0]], 1.0).unwrap();
+    assert_eq!(shell.ok("resolve road.csv log.csv --digest").out, format!("{:016x}\n", tracker.digest()));
+    shell.fails("resolve road.csv points.csv --digest", 1, "needs cars");
+}
