@@ -1,6 +1,7 @@
 //! Which instructions and threads the batches run on.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, Mutex};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use trackspace_core::Simd;
@@ -14,7 +15,8 @@ const MOST_THREADS: usize = 1024;
 /// The SIMD level and the threads for batches. Neither changes any result. Clones share their threads.
 ///
 /// By default it uses the widest level of the processor and, for large batches, the rayon pool of the
-/// caller: the one that it is called from, or else the global one.
+/// caller: the one that it is called from, or else the global one. A forked child that has lost the global
+/// pool's threads works on the calling thread.
 #[derive(Clone, Debug)]
 pub struct Engine {
     backend: Backend,
@@ -43,15 +45,38 @@ impl OwnPool {
         Ok((Arc::new(pool), std::process::id()))
     }
 
-    /// A forked child inherits the pool but none of its threads, so it starts another.
+    /// A forked child inherits the pool but none of its threads, so it starts another. It may also inherit
+    /// a lock that nobody will release, so this never waits.
     fn current(&self) -> Option<Arc<ThreadPool>> {
-        let mut started = self.started.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut started = self.started.try_lock().ok()?;
         if started.1 != std::process::id() {
             // Dropping the old pool would signal threads that do not exist here.
             std::mem::forget(std::mem::replace(&mut *started, Self::start(self.size).ok()?));
         }
         Some(Arc::clone(&started.0))
     }
+}
+
+impl Drop for OwnPool {
+    fn drop(&mut self) {
+        // Ending a parent's pool would take locks that its threads may have held at the fork.
+        if let Ok((pool, process)) = self.started.get_mut()
+            && *process != std::process::id()
+        {
+            std::mem::forget(Arc::clone(pool));
+        }
+    }
+}
+
+/// False in a forked child whose parent had used rayon's global pool, since none of its threads are here.
+fn callers_pool_runs() -> bool {
+    static FIRST_USER: AtomicU32 = AtomicU32::new(0);
+    let process = std::process::id();
+    rayon::current_thread_index().is_some()
+        || FIRST_USER
+            .compare_exchange(0, process, Ordering::SeqCst, Ordering::SeqCst)
+            .err()
+            .is_none_or(|first| first == process)
 }
 
 impl Default for Engine {
@@ -105,8 +130,8 @@ impl Engine {
     /// How many threads a large batch runs on.
     pub fn threads(&self) -> usize {
         match &self.threads {
-            Threads::None => 1,
-            Threads::Callers => rayon::current_num_threads(),
+            Threads::Callers if callers_pool_runs() => rayon::current_num_threads(),
+            Threads::None | Threads::Callers => 1,
             Threads::Own(pool) => pool.size,
         }
     }
@@ -147,8 +172,8 @@ impl Engine {
         let piece = (parallel_from / 4).max(MAX_LANES);
         match &self.threads {
             _ if columns.rows() < parallel_from => work(0, columns),
-            Threads::None => work(0, columns),
-            Threads::Callers => halve(0, columns, piece, &work),
+            Threads::Callers if callers_pool_runs() => halve(0, columns, piece, &work),
+            Threads::None | Threads::Callers => work(0, columns),
             Threads::Own(pool) => match pool.current() {
                 Some(pool) => pool.install(|| halve(0, columns, piece, &work)),
                 None => work(0, columns),
