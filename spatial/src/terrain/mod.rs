@@ -122,6 +122,25 @@ impl Heightfield {
         Self::from_fn(resolution, sources::asteroid(radius, roughness, seed))
     }
 
+    /// From what [`Self::radii`] gave, or from a function of all the nodes' directions at once.
+    #[doc(hidden)]
+    pub fn from_nodes(
+        resolution: usize,
+        radii: impl FnOnce(Vec<[f64; 3]>) -> Vec<f64>,
+    ) -> Result<Self, HeightfieldError> {
+        Self::new(resolution, |cube| {
+            let mut radii = radii((0..cube.nodes()).map(|node| cube.direction(node).into()).collect());
+            radii.resize(cube.nodes(), f64::NAN);
+            Ok(radii)
+        })
+    }
+
+    /// The resolution, and the radius at each node.
+    #[doc(hidden)]
+    pub fn radii(&self) -> (usize, &[f64]) {
+        (self.cube.side, &self.radii)
+    }
+
     fn new(
         side: usize,
         radii: impl FnOnce(Cube) -> Result<Vec<f64>, HeightfieldError>,
