@@ -1,0 +1,87 @@
+//! What touches what.
+
+use pyo3::prelude::*;
+use pyo3::types::PyType;
+use trackspace::{BatchError, Boxes};
+
+use crate::arrays::{borrowed, column};
+use crate::failure::Outcome;
+use crate::pose::Pose;
+use crate::race::Race;
+use crate::records::{Object, columns, expect};
+use crate::tracker::Tracker;
+use crate::vectors::VectorArray;
+
+/// Runs a query on a `Boxes` dataclass, without the GIL.
+pub fn with_boxes<T: Send>(
+    boxes: &Object<'_>,
+    pose: Option<&Pose>,
+    query: impl FnOnce(&Boxes<'_>) -> Result<T, BatchError> + Send,
+) -> Outcome<T> {
+    expect(boxes, &["Boxes"])?;
+    let array = VectorArray::new(&boxes.getattr("centres")?, "centres")?;
+    let centres = array.local_to(pose)?;
+    let table = |name: &str, width: usize| {
+        borrowed::<f32>(&boxes.getattr(name)?, name, Some(width), Some(centres.len()))
+    };
+    let (rotations, half_sizes) = (table("rotations", 4)?, table("half_sizes", 3)?);
+    let borrowed =
+        Boxes::new(centres, rotations.as_slice()?.as_chunks().0, half_sizes.as_slice()?.as_chunks().0)?;
+    Ok(boxes.py().detach(|| query(&borrowed))?)
+}
+
+fn with_tracker<T>(cars: &Object<'_>, query: impl FnOnce(&trackspace::Tracker) -> Outcome<T>) -> Outcome<T> {
+    expect(cars, &["Tracker", "Race"])?;
+    match cars.cast::<Race>() {
+        Ok(race) => query(race.try_borrow()?.inner.tracker()),
+        Err(_) => query(&cars.cast::<Tracker>().map_err(PyErr::from)?.try_borrow()?.inner),
+    }
+}
+
+/// Finds contacts among the cars of a `Tracker` or a `Race`, given one box per row.
+///
+/// What it remembers between calls only saves time. With a `pose`, the track is mounted on it.
+#[pyclass(module = "trackspace")]
+pub struct Contacts(trackspace::Contacts);
+
+#[pymethods]
+impl Contacts {
+    #[new]
+    fn new() -> Self {
+        Self(trackspace::Contacts::new())
+    }
+
+    /// Every pair of cars of one group whose boxes overlap, once, in order of their keys.
+    #[pyo3(signature = (cars, boxes, *, pose=None))]
+    fn between_cars<'py>(
+        &mut self,
+        cars: &Object<'py>,
+        boxes: &Object<'py>,
+        pose: Option<&Pose>,
+    ) -> Outcome<Object<'py>> {
+        let (py, finder) = (cars.py(), &mut self.0);
+        let found = with_tracker(cars, |tracker| {
+            with_boxes(boxes, pose, move |boxes| finder.between_cars(tracker, boxes))
+        })?;
+        columns!(py, CarContacts; found => normal, depth; rows = column(py, found.iter().map(|pair| pair.rows.map(usize::cast_signed))))
+    }
+
+    /// Every box that lies across an edge of its car's own stretch. The cars must have this tick's positions.
+    #[pyo3(signature = (cars, boxes, *, pose=None))]
+    fn with_edges<'py>(
+        &mut self,
+        cars: &Object<'py>,
+        boxes: &Object<'py>,
+        pose: Option<&Pose>,
+    ) -> Outcome<Object<'py>> {
+        let finder = &mut self.0;
+        let found = with_tracker(cars, |tracker| {
+            with_boxes(boxes, pose, move |boxes| finder.with_edges(tracker, boxes))
+        })?;
+        columns!(cars.py(), EdgeContacts; found => row, is_left, normal, depth)
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, Bound<'py, pyo3::types::PyTuple>) {
+        (PyType::new::<Self>(py), pyo3::types::PyTuple::empty(py))
+    }
+}

@@ -1,0 +1,57 @@
+//! The native part of the Python package. Its doc comments are the docstrings.
+//!
+//! Things that compute are classes here, with their types in `_native.pyi`. Options and results are
+//! dataclasses on the Python side, which `records` reads and makes by the names of their fields.
+
+mod arrays;
+mod contacts;
+mod engine;
+mod failure;
+mod fixes;
+mod heightfield;
+mod lines;
+mod locator;
+mod logs;
+mod placer;
+mod pose;
+mod race;
+mod records;
+mod results;
+mod roads;
+mod rules;
+mod scorer;
+mod track;
+mod track_files;
+mod tracker;
+mod vectors;
+
+#[pyo3::pymodule]
+mod _native {
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::{
+        contacts::Contacts,
+        engine::Engine,
+        heightfield::Heightfield,
+        lines::{HingeChain, LinePlanner, RacingLine, load_speed_table, load_vehicle},
+        locator::Locator,
+        logs::{read_log, resolve_log, time_log},
+        placer::Placer,
+        pose::Pose,
+        race::{Race, Snapshot},
+        scorer::Scorer,
+        track::Track,
+        track_files::plot,
+        tracker::Tracker,
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    /// Runs the trackspace command, and gives its exit status.
+    #[pyfunction]
+    fn run_command(py: Python<'_>, arguments: Vec<std::ffi::OsString>) -> u8 {
+        py.detach(|| trackspace_cli::run(arguments))
+    }
+}

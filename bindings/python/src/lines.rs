@@ -1,0 +1,217 @@
+//! Racing lines and vehicles.
+
+use std::path::PathBuf;
+
+use pyo3::prelude::*;
+use pyo3::types::{PyTuple, PyType};
+use trackspace::drive::{self, LineError, LinePoint, Vehicle};
+use trackspace::formats;
+
+use crate::arrays::{column, helper, numbers, rows};
+use crate::failure::{Outcome, bad_value};
+use crate::records::{Object, Recipe, columns, expect, given, keywords, partial, read_fields, record};
+use crate::track::Track;
+use crate::track_files::check_exists;
+use crate::vectors::VectorArray;
+
+fn table<const N: usize>(object: &Object<'_>, name: &str) -> Outcome<Vec<[f64; N]>> {
+    Ok(given(object, name)?.map(|value| rows(&value, name, None)).transpose()?.unwrap_or_default())
+}
+
+pub fn vehicle_of(object: Option<&Object<'_>>) -> Outcome<Vehicle> {
+    let mut vehicle = Vehicle::default();
+    if let Some(object) = object {
+        expect(object, &["Vehicle"])?;
+        read_fields!(object => vehicle; grip, accel, brake, top_speed, drag, downforce);
+        vehicle.grip_by_speed = table(object, "grip_by_speed")?;
+        vehicle.accel_by_speed = table(object, "accel_by_speed")?;
+        vehicle.radius_by_speed = table(object, "radius_by_speed")?;
+    }
+    Ok(vehicle)
+}
+
+pub fn vehicle_record<'py>(py: Python<'py>, vehicle: &Vehicle) -> Outcome<Object<'py>> {
+    fn any<T>(table: &[T]) -> Option<&[T]> {
+        (!table.is_empty()).then_some(table)
+    }
+    record!(py, Vehicle; vehicle => grip, accel, brake, top_speed, drag, downforce;
+        grip_by_speed = any(&vehicle.grip_by_speed),
+        accel_by_speed = any(&vehicle.accel_by_speed),
+        radius_by_speed = any(&vehicle.radius_by_speed),
+    )
+}
+
+/// Reads a JSON object with any of the fields of a `Vehicle`.
+#[pyfunction]
+pub fn load_vehicle(py: Python<'_>, path: PathBuf) -> Outcome<Object<'_>> {
+    check_exists(py, &path)?;
+    vehicle_record(py, &formats::load_vehicle(path)?)
+}
+
+/// Reads one of a vehicle's tables, which have 2 or 3 columns and begin with a speed.
+#[pyfunction]
+pub fn load_speed_table(py: Python<'_>, path: PathBuf, columns: usize) -> Outcome<Object<'_>> {
+    check_exists(py, &path)?;
+    match columns {
+        2 => Ok(column(py, formats::load_speed_table::<2>(path)?)),
+        3 => Ok(column(py, formats::load_speed_table::<3>(path)?)),
+        _ => Err(bad_value(format!("columns must be 2 or 3, but is {columns}"))),
+    }
+}
+
+/// Finds racing lines and their speeds. They keep `margin` metres from both edges, and take the branch `route`.
+#[pyclass(frozen, module = "trackspace")]
+pub struct LinePlanner {
+    inner: drive::LinePlanner,
+    made_from: (Track, Vehicle, f64, usize),
+}
+
+impl LinePlanner {
+    /// A pickle holds the call that gave a line, which gives the same bits again.
+    fn line<'py>(
+        this: &Bound<'py, Self>,
+        (method, arguments): (&str, Bound<'py, PyTuple>),
+        plan: impl FnOnce(&drive::LinePlanner) -> Result<drive::RacingLine, LineError> + Send,
+    ) -> Outcome<RacingLine> {
+        let (py, planner) = (this.py(), &this.get().inner);
+        let call = (this.getattr(method)?, arguments).into_pyobject(py)?.unbind();
+        Ok(RacingLine { inner: py.detach(|| plan(planner))?, call })
+    }
+}
+
+#[pymethods]
+impl LinePlanner {
+    #[new]
+    #[pyo3(signature = (track, vehicle=None, *, margin=1.0, route=0))]
+    fn new(track: Track, vehicle: Option<&Object<'_>>, margin: f64, route: usize) -> Outcome<Self> {
+        let vehicle = vehicle_of(vehicle)?;
+        let inner = drive::LinePlanner::new(&track.0).vehicle(vehicle.clone()).margin(margin).route(route);
+        Ok(Self { inner, made_from: (track, vehicle, margin, route) })
+    }
+
+    /// Finds a line by the method "hinge", "curvature" or "time".
+    #[pyo3(signature = (method="time"))]
+    fn plan(this: &Bound<'_, Self>, method: &str) -> Outcome<RacingLine> {
+        let parsed = method.parse()?;
+        Self::line(this, ("plan", (method,).into_pyobject(this.py())?), |planner| planner.plan(parsed))
+    }
+
+    /// The speeds along the centreline.
+    fn centreline(this: &Bound<'_, Self>) -> Outcome<RacingLine> {
+        Self::line(this, ("centreline", PyTuple::empty(this.py())), drive::LinePlanner::centreline)
+    }
+
+    /// The speeds along a line of your own, in driving order: one lap of a circuit, from anywhere.
+    fn profile<'py>(this: &Bound<'py, Self>, positions: &Object<'py>) -> Outcome<RacingLine> {
+        let kept = helper(this.py(), "vectors")?.call1((positions, "positions"))?.call_method0("copy")?;
+        let array = VectorArray::new(&kept, "positions")?;
+        let vectors = array.vectors()?;
+        Self::line(this, ("profile", (&kept,).into_pyobject(this.py())?), |planner| planner.profile(vectors))
+    }
+
+    /// The "hinge" line in the making, to be stepped and animated.
+    fn hinge_chain(&self) -> Outcome<HingeChain> {
+        Ok(HingeChain(self.inner.hinge_chain()?))
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Recipe<'py> {
+        let (track, vehicle, margin, route) = &self.made_from;
+        let class =
+            partial(PyType::new::<Self>(py).into_any(), keywords!(py; margin = margin, route = route))?;
+        Ok((class, (track.clone(), vehicle_record(py, vehicle)?)).into_pyobject(py)?)
+    }
+}
+
+/// A chain of sprung hinges that slide along their gates.
+#[pyclass(module = "trackspace")]
+pub struct HingeChain(drive::HingeChain);
+
+#[pymethods]
+impl HingeChain {
+    /// Lets the springs act for a moment. Gives False once the chain is at rest.
+    fn step(&mut self, py: Python<'_>) -> bool {
+        py.detach(|| self.0.step())
+    }
+
+    /// Where the hinges are now.
+    fn positions<'py>(&self, py: Python<'py>) -> Object<'py> {
+        column(py, self.0.positions())
+    }
+}
+
+/// A line with the speeds at which a vehicle can drive it.
+#[pyclass(frozen, module = "trackspace")]
+pub struct RacingLine {
+    pub inner: drive::RacingLine,
+    call: Py<PyTuple>,
+}
+
+fn points_record<'py>(py: Python<'py>, points: &[LinePoint]) -> Outcome<Object<'py>> {
+    columns!(py, LinePoints; points => s, position, v, offset, curvature, speed, acceleration, time, distance, route)
+}
+
+#[pymethods]
+impl RacingLine {
+    /// Its points, in driving order from the start line.
+    fn points<'py>(&self, py: Python<'py>) -> Outcome<Object<'py>> {
+        points_record(py, self.inner.points())
+    }
+
+    /// The line at each of the track's `s`, such as those of a tracker's fixes.
+    fn at<'py>(&self, s: &Object<'py>) -> Outcome<Object<'py>> {
+        let (places, mut points) = (numbers(s, "s", None)?, Vec::new());
+        s.py().detach(|| self.inner.targets(&places, 0.0, &mut points));
+        points_record(s.py(), &points)
+    }
+
+    /// Metres along the line.
+    #[getter]
+    fn length(&self) -> f64 {
+        self.inner.length()
+    }
+
+    /// A flying lap of a circuit, or an open track from rest.
+    #[getter]
+    fn lap_time(&self) -> f64 {
+        self.inner.lap_time()
+    }
+
+    /// The time from rest on the start line.
+    #[getter]
+    fn standing_time(&self) -> f64 {
+        self.inner.standing_time()
+    }
+
+    /// The time when the start line is crossed at speed.
+    #[getter]
+    fn flying_time(&self) -> f64 {
+        self.inner.flying_time()
+    }
+
+    /// The sum of each turning angle squared over the mean of its chords, in 1/m.
+    #[getter]
+    fn bending_energy(&self) -> f64 {
+        self.inner.bending_energy()
+    }
+
+    /// Where the vehicle brakes.
+    #[getter]
+    fn braking_zones<'py>(&self, py: Python<'py>) -> Outcome<Vec<Object<'py>>> {
+        self.inner
+            .braking_zones()
+            .iter()
+            .map(|zone| record!(py, BrakingZone; zone => from_s, to_s, from_speed, to_speed))
+            .collect()
+    }
+
+    /// Where the line is difficult.
+    #[getter]
+    fn trouble_spots<'py>(&self, py: Python<'py>) -> Outcome<Vec<Object<'py>>> {
+        let describe = |spot: &drive::TroubleSpot| record!(py, TroubleSpot; spot => from_s, to_s, speed, needed_speed; trouble = spot.trouble.name());
+        self.inner.trouble_spots().iter().map(describe).collect()
+    }
+
+    fn __reduce__(&self) -> &Py<PyTuple> {
+        &self.call
+    }
+}

@@ -1,0 +1,110 @@
+"""A SIMD geometry engine for racing: world positions to track coordinates, for thousands of cars per tick.
+
+Begin with `Track` and `Tracker`. Units are metres, seconds and radians.
+"""
+
+from . import _native
+from ._collisions import Boxes, CarContacts, EdgeContacts, Ground
+from ._lines import BrakingZone, LinePoints, TroubleSpot, Vehicle
+from ._logs import Log, LogResult
+from ._native import (
+    Contacts,
+    Engine,
+    Heightfield,
+    HingeChain,
+    LinePlanner,
+    Locator,
+    Placer,
+    Pose,
+    Race,
+    RacingLine,
+    Scorer,
+    Snapshot,
+    Track,
+    Tracker,
+    load_speed_table,
+    load_vehicle,
+    plot,
+    read_log,
+    resolve_log,
+    time_log,
+)
+from ._results import Event, Gap, Lap, Neighbours, Respawn, Score, Standing, Timing, Traffic
+from ._rules import Checkpoint, ClassicRule, FairRule, RaceRules
+from ._tracking import (
+    Coordinates,
+    Fixes,
+    Hint,
+    LookAhead,
+    Motion,
+    RoadFrames,
+    Status,
+    TrackingRules,
+    Transition,
+)
+from ._tracks import Centreline, Gates, Overlap, Ranges, Route, Sections, Stretch, TrackWarning
+
+__version__ = _native.VERSION
+
+__all__ = [
+    "Boxes",
+    "BrakingZone",
+    "CarContacts",
+    "Centreline",
+    "Checkpoint",
+    "ClassicRule",
+    "Contacts",
+    "Coordinates",
+    "EdgeContacts",
+    "Engine",
+    "Event",
+    "FairRule",
+    "Fixes",
+    "Gap",
+    "Gates",
+    "Ground",
+    "Heightfield",
+    "HingeChain",
+    "Hint",
+    "Lap",
+    "LinePlanner",
+    "LinePoints",
+    "Locator",
+    "Log",
+    "LogResult",
+    "LookAhead",
+    "Motion",
+    "Neighbours",
+    "Overlap",
+    "Placer",
+    "Pose",
+    "Race",
+    "RaceRules",
+    "RacingLine",
+    "Ranges",
+    "Respawn",
+    "RoadFrames",
+    "Route",
+    "Score",
+    "Scorer",
+    "Sections",
+    "Snapshot",
+    "Standing",
+    "Status",
+    "Stretch",
+    "Timing",
+    "Track",
+    "TrackWarning",
+    "Tracker",
+    "TrackingRules",
+    "Traffic",
+    "Transition",
+    "TroubleSpot",
+    "Vehicle",
+    "load_speed_table",
+    "load_vehicle",
+    "plot",
+    "read_log",
+    "resolve_log",
+    "time_log",
+]

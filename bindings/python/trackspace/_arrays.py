@@ -1,0 +1,74 @@
+"""Checks and converts the arrays that the native module cannot use as they are."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+Doubles: TypeAlias = NDArray[np.float64]
+Singles: TypeAlias = NDArray[np.float32]
+Flags: TypeAlias = NDArray[np.bool_]
+Indices: TypeAlias = NDArray[np.intp]
+
+_ACCEPTED = {"f": ("fiu", "real numbers"), "u": ("iu", "integers"), "b": ("b", "booleans")}
+
+
+def _checked(value: ArrayLike, name: str, kind: str) -> NDArray[Any]:
+    try:
+        array = np.asarray(value)
+    except ValueError as error:
+        raise ValueError(f"{name} must be a rectangular array") from error
+    kinds, what = _ACCEPTED[kind]
+    if array.dtype.kind not in kinds and array.size:
+        found = type(value).__name__ if array.ndim == 0 else f"an array of {array.dtype}"
+        raise TypeError(f"{name} must hold {what}, but got {found}")
+    if np.ma.is_masked(value):
+        if kind != "f":
+            raise ValueError(f"{name} must have no masked values")
+        return np.where(np.ma.getmaskarray(value), np.nan, array)
+    return array
+
+
+def table(
+    value: ArrayLike, name: str, dtype: DTypeLike, width: int | None, count: int | None
+) -> NDArray[Any]:
+    """A contiguous array of numbers, or of rows of `width`. A single one is repeated `count` times."""
+    dtype = np.dtype(dtype)
+    array = _checked(value, name, dtype.kind)
+    item = () if width is None else (width,)
+    if array.shape == item or (array.shape == (0,) and not count):
+        rows = 0 if array.size == 0 else 1 if count is None else count
+        array = np.broadcast_to(array, (rows, *item)) if array.size else array.reshape(0, *item)
+    if array.shape[1:] != item or array.ndim == 0 or count not in (None, len(array)):
+        expected = f"({'n' if count is None else count},{'' if width is None else f' {width}'})"
+        raise ValueError(f"{name} must have the shape {expected}, but has {array.shape}")
+    if dtype.kind == "u" and array.dtype != dtype and array.size:
+        least, most, limit = int(array.min()), int(array.max()), np.iinfo(dtype).max
+        if least < 0 or most > limit:
+            raise ValueError(f"{name} must be from 0 to {limit}, but holds {least if least < 0 else most}")
+    return np.require(array, dtype, ["C_CONTIGUOUS", "ALIGNED"])
+
+
+def vectors(value: ArrayLike, name: str) -> NDArray[Any]:
+    """A contiguous array of shape (n, 3) or (n, 2), in single precision if it was, and else in double."""
+    array = _checked(value, name, "f")
+    if array.ndim != 2 or array.shape[1] not in (2, 3):
+        raise ValueError(f"{name} must have the shape (n, 3) or (n, 2), but has {array.shape}")
+    return np.require(
+        array, np.float32 if array.dtype == np.float32 else np.float64, ["C_CONTIGUOUS", "ALIGNED"]
+    )
+
+
+def solid(value: ArrayLike, name: str, y_up: bool) -> NDArray[Any]:
+    """Points of shape (n, 3), with a height of 0 if they had none."""
+    array = vectors(value, name)
+    return array if array.shape[1] == 3 else np.insert(array, 1 if y_up else 2, 0.0, axis=1)
+
+
+def indices(value: ArrayLike, rows: int) -> ArrayLike:
+    """The rows that a mask selects; anything else is left as it is."""
+    if np.asarray(value).dtype != np.bool_:
+        return value
+    if np.shape(value) != (rows,):
+        raise ValueError(f"a mask must have the shape ({rows},), but has {np.shape(value)}")
+    return np.flatnonzero(value)
