@@ -30,7 +30,10 @@ pub fn with_boxes<T: Send>(
     Ok(boxes.py().detach(|| query(&borrowed))?)
 }
 
-fn with_tracker<T>(cars: &Object<'_>, query: impl FnOnce(&trackspace::Tracker) -> Outcome<T>) -> Outcome<T> {
+pub fn with_tracker<T>(
+    cars: &Object<'_>,
+    query: impl FnOnce(&trackspace::Tracker) -> Outcome<T>,
+) -> Outcome<T> {
     expect(cars, &["Tracker", "Race"])?;
     match cars.cast::<Race>() {
         Ok(race) => query(race.try_borrow()?.inner.tracker()),

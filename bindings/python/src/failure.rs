@@ -2,7 +2,7 @@
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use trackspace::drive::LineError;
+use trackspace::drive::{LineError, SimulationError};
 use trackspace::formats::FormatError;
 use trackspace::race::SnapshotError;
 use trackspace::{BatchError, HeightfieldError, TrackError, UnknownName};
@@ -34,6 +34,6 @@ macro_rules! failures {
         }
     )*};
 }
-failures!(bad_value => BatchError, FormatError, HeightfieldError, LineError, SnapshotError, TrackError, UnknownName);
+failures!(bad_value => BatchError, FormatError, HeightfieldError, LineError, SimulationError, SnapshotError, TrackError, UnknownName);
 failures!(raised =>
     PyErr, std::io::Error, numpy::BorrowError, numpy::AsSliceError, pyo3::pycell::PyBorrowError, pyo3::pycell::PyBorrowMutError);

@@ -3,10 +3,34 @@
 use numpy::{Element, PyArray1, PyArrayMethods, PyReadwriteArray1, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use trackspace::{BatchError, Fix, Fixes, Track};
+use trackspace_spatial::column::Split;
 
 use crate::arrays::column;
 use crate::failure::{Outcome, bad_value};
 use crate::records::{Object, expect, record};
+
+/// Rows from which the copy runs on the engine's threads, as a tick does.
+const PARALLEL_FROM: usize = 16_384;
+
+/// What is known of a batch's fixes before it runs.
+pub struct Batch {
+    pub rows: usize,
+    /// Of the track.
+    pub length: f64,
+    pub engine: trackspace::Engine,
+}
+
+impl Batch {
+    pub fn of(tracker: &trackspace::Tracker) -> Self {
+        Self { rows: tracker.rows(), length: tracker.track().length(), engine: tracker.engine().clone() }
+    }
+}
+
+#[allow(unsafe_code, reason = "clearing the arrays first would cost as much as filling them")]
+fn unfilled<T: Element + Copy>(py: Python<'_>, rows: usize) -> Outcome<PyReadwriteArray1<'_, T>> {
+    // SAFETY: the items are plain numbers, and `deliver` writes them all before anything reads one.
+    Ok(unsafe { PyArray1::new(py, rows, false) }.try_readwrite()?)
+}
 
 fn writable<'py, T: Element>(
     out: &Object<'py>,
@@ -24,30 +48,49 @@ fn writable<'py, T: Element>(
 
 macro_rules! fix_columns {
     ($($name:ident: $number:ty),*) => {
-        /// Runs a batch of some rows without the GIL, and gives its fixes: in `out`, or else in new arrays.
+        /// Where some rows of the fixes go.
+        struct Slots<'a> {
+            $($name: &'a mut [$number],)*
+        }
+
+        impl Split for Slots<'_> {
+            fn rows(&self) -> usize {
+                self.s.len()
+            }
+
+            fn split_at(self, middle: usize) -> (Self, Self) {
+                $(let $name = self.$name.split_at_mut(middle);)*
+                (Self { $($name: $name.0),* }, Self { $($name: $name.1),* })
+            }
+        }
+
+        impl Slots<'_> {
+            fn fill(self, first: usize, fixes: &Fixes) {
+                $(self.$name.iter_mut().zip(&fixes.$name()[first..]).for_each(|(slot, &item)| *slot = item as $number);)*
+            }
+        }
+
+        /// Runs a batch without the GIL, and gives its fixes: in `out`, or else in new arrays.
         /// A bad `out` is refused before the batch runs.
         pub fn deliver<'py, 'a>(
             py: Python<'py>,
-            (rows, length): (usize, f64),
+            Batch { rows, length, engine }: Batch,
             out: Option<&Object<'py>>,
-            batch: impl FnOnce() -> Result<&'a Fixes, BatchError> + Send,
+            run: impl FnOnce() -> Result<&'a Fixes, BatchError> + Send,
         ) -> Outcome<Object<'py>> {
-            let Some(out) = out else {
-                let ($($name,)*) = py.detach(|| {
-                    batch().map(|fixes| ($(fixes.$name().iter().map(|&item| item as $number).collect::<Vec<_>>(),)*))
-                })?;
-                return record!(py, Fixes; length = length, $($name = PyArray1::from_vec(py, $name)),*);
-            };
-            expect(out, &["Fixes"])?;
-            $(let mut $name = writable::<$number>(out, stringify!($name), rows)?;)*
-            $(let $name = $name.as_slice_mut()?;)*
+            out.map(|out| expect(out, &["Fixes"])).transpose()?;
+            $(let mut $name = match out {
+                Some(out) => writable::<$number>(out, stringify!($name), rows)?,
+                None => unfilled(py, rows)?,
+            };)*
+            let slots = Slots { $($name: $name.as_slice_mut()?),* };
             py.detach(|| {
-                batch().map(|fixes| {
-                    $($name.iter_mut().zip(fixes.$name()).for_each(|(slot, &item)| *slot = item as $number);)*
-                })
+                run().map(|fixes| engine.for_pieces(slots, PARALLEL_FROM, |first, slots| slots.fill(first, fixes)))
             })?;
-            out.setattr("length", length)?;
-            Ok(out.clone())
+            match out {
+                Some(out) => Ok(out.setattr("length", length).map(|()| out.clone())?),
+                None => record!(py, Fixes; length = length, $($name = $name.as_any()),*),
+            }
         }
 
         /// Single fixes, as columns of the same types.
@@ -61,15 +104,10 @@ fix_columns!(
     status: u8, transition: u8
 );
 
-/// The rows of a tracker's batch, and the length of its track.
-pub fn size_of_batch(tracker: &trackspace::Tracker) -> (usize, f64) {
-    (tracker.rows(), tracker.track().length())
-}
-
 pub fn latest<'py>(
     py: Python<'py>,
     tracker: &trackspace::Tracker,
     out: Option<&Object<'py>>,
 ) -> Outcome<Object<'py>> {
-    deliver(py, size_of_batch(tracker), out, || Ok(tracker.fixes()))
+    deliver(py, Batch::of(tracker), out, || Ok(tracker.fixes()))
 }

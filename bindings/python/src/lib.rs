@@ -4,7 +4,9 @@
 //! dataclasses on the Python side, which `records` reads and makes by the names of their fields.
 
 mod arrays;
+mod bots;
 mod contacts;
+mod course;
 mod engine;
 mod failure;
 mod fixes;
@@ -16,10 +18,12 @@ mod placer;
 mod pose;
 mod race;
 mod records;
+mod replay;
 mod results;
 mod roads;
 mod rules;
 mod scorer;
+mod simulation;
 mod track;
 mod track_files;
 mod tracker;
@@ -31,7 +35,9 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
+        bots::Bots,
         contacts::Contacts,
+        course::Course,
         engine::Engine,
         heightfield::Heightfield,
         lines::{HingeChain, LinePlanner, RacingLine, load_speed_table, load_vehicle},
@@ -40,7 +46,9 @@ mod _native {
         placer::Placer,
         pose::Pose,
         race::{Race, Snapshot},
+        replay::Replay,
         scorer::Scorer,
+        simulation::Simulation,
         track::Track,
         track_files::plot,
         tracker::Tracker,

@@ -22,7 +22,7 @@ pub fn vehicle_of(object: Option<&Object<'_>>) -> Outcome<Vehicle> {
     let mut vehicle = Vehicle::default();
     if let Some(object) = object {
         expect(object, &["Vehicle"])?;
-        read_fields!(object => vehicle; grip, accel, brake, top_speed, drag, downforce);
+        read_fields!(object => vehicle; grip, accel, brake, top_speed, drag, downforce, length, width, boost, boost_seconds, grip_mode);
         vehicle.grip_by_speed = table(object, "grip_by_speed")?;
         vehicle.accel_by_speed = table(object, "accel_by_speed")?;
         vehicle.radius_by_speed = table(object, "radius_by_speed")?;
@@ -34,7 +34,7 @@ pub fn vehicle_record<'py>(py: Python<'py>, vehicle: &Vehicle) -> Outcome<Object
     fn any<T>(table: &[T]) -> Option<&[T]> {
         (!table.is_empty()).then_some(table)
     }
-    record!(py, Vehicle; vehicle => grip, accel, brake, top_speed, drag, downforce;
+    record!(py, Vehicle; vehicle => grip, accel, brake, top_speed, drag, downforce, length, width, boost, boost_seconds, grip_mode;
         grip_by_speed = any(&vehicle.grip_by_speed),
         accel_by_speed = any(&vehicle.accel_by_speed),
         radius_by_speed = any(&vehicle.radius_by_speed),
@@ -143,7 +143,7 @@ impl HingeChain {
 #[pyclass(frozen, module = "trackspace")]
 pub struct RacingLine {
     pub inner: drive::RacingLine,
-    call: Py<PyTuple>,
+    pub call: Py<PyTuple>,
 }
 
 fn points_record<'py>(py: Python<'py>, points: &[LinePoint]) -> Outcome<Object<'py>> {

@@ -7,7 +7,7 @@ use trackspace::HeightBand;
 use crate::arrays::{hints, numbers};
 use crate::engine::Engine;
 use crate::failure::{Outcome, bad_value};
-use crate::fixes::{deliver, gather};
+use crate::fixes::{Batch, deliver, gather};
 use crate::pose::Pose;
 use crate::records::{Object, Recipe, keywords, partial};
 use crate::track::Track;
@@ -52,7 +52,9 @@ impl Locator {
         let (array, locator) = (VectorArray::new(positions, "positions")?, &mut self.inner);
         let vectors = array.local_to(pose)?;
         let hints = hint.map(|hint| hints(Some(hint), vectors.len())).transpose()?;
-        deliver(positions.py(), (vectors.len(), self.track.0.length()), out, move || match hints {
+        let batch =
+            Batch { rows: vectors.len(), length: self.track.0.length(), engine: self.engine.inner.clone() };
+        deliver(positions.py(), batch, out, move || match hints {
             Some(hints) => locator.locate_with_hints(vectors, &hints),
             None => Ok(locator.locate(vectors)),
         })

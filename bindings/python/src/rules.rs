@@ -55,7 +55,7 @@ pub fn race_rules(object: Option<&Object<'_>>) -> Outcome<RaceRules> {
     Ok(rules)
 }
 
-fn checkpoint(object: &Object<'_>) -> Outcome<Checkpoint> {
+pub fn checkpoint(object: &Object<'_>) -> Outcome<Checkpoint> {
     expect(object, &["Checkpoint"])?;
     let checkpoint =
         Checkpoint::new(field(object, "s")?).between(field(object, "left")?, field(object, "right")?);

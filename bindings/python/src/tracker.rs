@@ -7,7 +7,7 @@ use trackspace::Car;
 use crate::arrays::{column, finite, hints, numbers, optional, rows, selection};
 use crate::engine::Engine;
 use crate::failure::{Outcome, bad_value};
-use crate::fixes::{deliver, latest, size_of_batch};
+use crate::fixes::{Batch, deliver, latest};
 use crate::pose::Pose;
 use crate::records::{Object, Recipe, hex, keywords, partial, with};
 use crate::rules::{tracking_rules, tracking_rules_record};
@@ -76,7 +76,7 @@ impl Tracker {
     ) -> Outcome<Object<'py>> {
         let (array, tracker) = (VectorArray::new(positions, "positions")?, &mut self.inner);
         let vectors = array.local_to(pose)?;
-        deliver(positions.py(), size_of_batch(tracker), out, move || tracker.update(vectors, seconds))
+        deliver(positions.py(), Batch::of(tracker), out, move || tracker.update(vectors, seconds))
     }
 
     /// Resolves only some rows, each with its own position and time step. The others keep their fixes.
@@ -92,7 +92,7 @@ impl Tracker {
         let (rows, array) = (selection(rows, &self.inner)?, VectorArray::new(positions, "positions")?);
         let (vectors, seconds) = (array.local_to(pose)?, numbers(seconds, "seconds", Some(rows.len()))?);
         let tracker = &mut self.inner;
-        deliver(positions.py(), size_of_batch(tracker), out, move || {
+        deliver(positions.py(), Batch::of(tracker), out, move || {
             tracker.update_rows(&rows, vectors, &seconds)
         })
     }

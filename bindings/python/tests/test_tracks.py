@@ -112,7 +112,8 @@ def test_a_crossing_is_found_and_drawn():
     track = ts.Track.generate("figure8", length=800)
     (crossing,) = track.overlaps()
     assert crossing.clearance == pytest.approx(0, abs=1e-6)
-    assert abs(crossing.upper.from_s - crossing.lower.from_s) == pytest.approx(400, abs=20)
+    first, second = (track.place((each.from_s + each.to_s) / 2) for each in (crossing.upper, crossing.lower))
+    assert np.linalg.norm(first - second) < 6 < abs(crossing.upper.from_s - crossing.lower.from_s) / 10
     log = ts.Log(track.place(np.arange(99.0)), time=np.arange(99), names=["Ann"])
     svg = ts.plot(track, title="Eight", line=ts.LinePlanner(track).centreline(), log=log)
     text = " ".join(xml.fromstring(svg).itertext())

@@ -4,11 +4,14 @@ Begin with `Track` and `Tracker`. Units are metres, seconds and radians.
 """
 
 from . import _native
+from ._bots import Bodies, Controls, Driver, Intent, Obstacle, RubberBand, Totals
 from ._collisions import Boxes, CarContacts, EdgeContacts, Ground
 from ._lines import BrakingZone, LinePoints, TroubleSpot, Vehicle
 from ._logs import Log, LogResult
 from ._native import (
+    Bots,
     Contacts,
+    Course,
     Engine,
     Heightfield,
     HingeChain,
@@ -18,7 +21,9 @@ from ._native import (
     Pose,
     Race,
     RacingLine,
+    Replay,
     Scorer,
+    Simulation,
     Snapshot,
     Track,
     Tracker,
@@ -47,6 +52,8 @@ from ._tracks import Centreline, Gates, Overlap, Ranges, Route, Sections, Stretc
 __version__ = _native.VERSION
 
 __all__ = [
+    "Bodies",
+    "Bots",
     "Boxes",
     "BrakingZone",
     "CarContacts",
@@ -54,7 +61,10 @@ __all__ = [
     "Checkpoint",
     "ClassicRule",
     "Contacts",
+    "Controls",
     "Coordinates",
+    "Course",
+    "Driver",
     "EdgeContacts",
     "Engine",
     "Event",
@@ -66,6 +76,7 @@ __all__ = [
     "Heightfield",
     "HingeChain",
     "Hint",
+    "Intent",
     "Lap",
     "LinePlanner",
     "LinePoints",
@@ -75,6 +86,7 @@ __all__ = [
     "LookAhead",
     "Motion",
     "Neighbours",
+    "Obstacle",
     "Overlap",
     "Placer",
     "Pose",
@@ -82,17 +94,21 @@ __all__ = [
     "RaceRules",
     "RacingLine",
     "Ranges",
+    "Replay",
     "Respawn",
     "RoadFrames",
     "Route",
+    "RubberBand",
     "Score",
     "Scorer",
     "Sections",
+    "Simulation",
     "Snapshot",
     "Standing",
     "Status",
     "Stretch",
     "Timing",
+    "Totals",
     "Track",
     "TrackWarning",
     "Tracker",

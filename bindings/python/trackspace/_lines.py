@@ -27,6 +27,14 @@ class Vehicle:
     """Rows of speed and acceleration, in place of `accel`."""
     radius_by_speed: ArrayLike | None = None
     """Rows of speed and the least turning radius."""
+    length: float = 4.5
+    """In metres. This and the fields below are for bots, and change no line's speeds."""
+    width: float = 2.0
+    boost: float = 3.0
+    """What the boost adds to the engine."""
+    boost_seconds: float = 5.0
+    grip_mode: float = 20.0
+    """The load that the grip mode adds, which holds the vehicle to any surface."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,7 @@
 
 The Rust call is reached through the C library, which copies no results. From the repository's root:
 
-    cargo build --release -p trackspace-c && python bindings/python/benchmark.py
+    cargo build --release -p trackspace-c && python bindings/python/benches/update.py
 """
 
 import argparse
@@ -33,14 +33,21 @@ class Vectors(ctypes.Structure):
     )
 
 
-class RustTracker:
-    """A tracker of the C library, on one thread. It lives until the program ends."""
+class TrackerOptions(ctypes.Structure):
+    _fields_ = (("rules", ctypes.c_double * 5), ("threads", ctypes.c_size_t))
 
-    def __init__(self, library: str, track: trackspace.Track, cars: int) -> None:
+
+class RustTracker:
+    """A tracker of the C library. It lives until the program ends."""
+
+    def __init__(self, library: str, track: trackspace.Track, cars: int, threads: int) -> None:
         self.c, baked = ctypes.CDLL(library), track.to_bytes()
         self.handle, road = ctypes.c_void_p(), ctypes.c_void_p()
         self.call("track_from_bytes", baked, ctypes.c_size_t(len(baked)), None, ctypes.byref(road))
-        self.call("tracker_new", road, ctypes.c_size_t(cars), None, ctypes.byref(self.handle))
+        self.c.trackspace_tracker_options.restype = TrackerOptions
+        options = self.c.trackspace_tracker_options()
+        options.threads = threads
+        self.call("tracker_new", road, ctypes.c_size_t(cars), ctypes.byref(options), ctypes.byref(self.handle))
 
     def call(self, name: str, *arguments: object) -> None:
         if getattr(self.c, f"trackspace_{name}")(*arguments):
@@ -62,7 +69,8 @@ def shapely_projector(track: trackspace.Track) -> Callable[[Doubles], Doubles]:
     chords = np.stack([centres, np.roll(centres, -1, axis=0)], axis=1)
     lengths = np.linalg.norm(chords[:, 1] - chords[:, 0], axis=1)
     starts, lines = np.cumsum(lengths) - lengths, shapely.linestrings(chords[:, :, :2])
-    tree = shapely.STRtree(lines)
+    # Small nodes and `nearest` were the quickest of the ways tried.
+    tree = shapely.STRtree(lines, node_capacity=4)
 
     def project(positions: Doubles) -> Doubles:
         points = shapely.points(positions[:, :2])
@@ -99,14 +107,16 @@ def median_tick(ticks: list[Doubles], buffer: Doubles, update: Callable[[], obje
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cars", type=int, default=65_536)
+    parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--rounds", type=int, default=15)
     parser.add_argument("--library", default="target/release/libtrackspace.so")
     options = parser.parse_args()
 
     track = trackspace.Track.generate("endurance", seed=1)
     (ticks, truth), project = drive(track, options.cars), shapely_projector(track)
-    buffer, rust = np.empty_like(ticks[0]), RustTracker(options.library, track, options.cars)
-    new, reused = (trackspace.Tracker(track, options.cars, engine=trackspace.Engine(1)) for _ in range(2))
+    buffer, rust = np.empty_like(ticks[0]), RustTracker(options.library, track, options.cars, options.threads)
+    engine = trackspace.Engine(options.threads)
+    new, reused = (trackspace.Tracker(track, options.cars, engine=engine) for _ in range(2))
     out = reused.fixes()
     contestants: dict[str, tuple[list[Doubles], Callable[[], object]]] = {
         "Rust": (ticks, rust.updater(buffer)),
@@ -128,7 +138,7 @@ def main() -> None:
         and error(project(buffer)) < 2
     ):
         raise SystemExit("a contestant gave a wrong answer")
-    print(f"{options.cars} cars, {new.engine.simd}, one thread; medians of {options.rounds} rounds")
+    print(f"{options.cars} cars, {engine.simd}, threads: {engine.threads}; medians of {options.rounds} rounds")
     print(f"{'':14}{'ns per car':>12}{'cost / Rust':>14}{'shapely / cost':>16}")
     for name in contestants:
         cost, over_rust, under_shapely = np.median(

@@ -1,0 +1,255 @@
+//! The bot race.
+
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyDict, PyType};
+use trackspace::BatchError::NoSuchCar;
+use trackspace::drive::{self, CarBody, Control, SimulationOptions};
+
+use crate::arrays::{Cell, column, finite, optional, selection};
+use crate::bots::{self, obstacle, rubber_band_of};
+use crate::course::Course;
+use crate::engine::Engine;
+use crate::failure::Outcome;
+use crate::fixes::latest;
+use crate::race::{Race, traffic};
+use crate::records::{Object, Recipe, columns, hex, keywords, partial, record};
+use crate::results;
+use crate::rules::{or_default, race_rules};
+use crate::tracker::checked_count;
+
+/// Ticks between the checks for Ctrl-C, each of which takes the GIL.
+const TICKS_AT_ONCE: u64 = 60;
+
+/// Bots that race vehicles through the world, at 60 ticks a second. You may drive any of the cars yourself.
+///
+/// There are `groups` separate races of `cars` each, in adjacent rows in the order of the grid. A car's key is
+/// its row. The `seed` gives each driver's pace and skill. `ghost` cars pass through each other.
+#[pyclass(module = "trackspace")]
+pub struct Simulation {
+    pub inner: drive::Simulation,
+    /// The course.
+    #[pyo3(get)]
+    course: Course,
+    /// The constructor's keywords, for pickles.
+    options: Py<PyDict>,
+    respawned: Vec<usize>,
+}
+
+fn vectors<'py, T: Copy>(py: Python<'py>, [x, y, z]: [&[T]; 3]) -> Object<'py>
+where
+    [T; 3]: Cell,
+{
+    column(py, (0..x.len()).map(|row| [x[row], y[row], z[row]]))
+}
+
+impl Simulation {
+    fn rows(&self, rows: &Object<'_>) -> Outcome<Vec<usize>> {
+        selection(rows, self.inner.race().tracker())
+    }
+}
+
+#[pymethods]
+impl Simulation {
+    #[new]
+    #[pyo3(signature = (course, cars, *, seed=0, ghost=false, groups=1, rules=None, obstacles=Vec::new(), rubber_band=None, engine=None))]
+    #[allow(clippy::too_many_arguments, reason = "they are keywords in Python")]
+    fn new(
+        py: Python<'_>,
+        course: Course,
+        cars: i64,
+        seed: u64,
+        ghost: bool,
+        groups: u32,
+        rules: Option<&Object<'_>>,
+        obstacles: Vec<Object<'_>>,
+        rubber_band: Option<&Object<'_>>,
+        engine: Option<Engine>,
+    ) -> Outcome<Self> {
+        let (mut options, cars, engine) =
+            (SimulationOptions::default(), checked_count(cars)?, engine.unwrap_or_default());
+        (options.seed, options.ghost, options.groups) = (seed, ghost, groups);
+        (options.rules, options.engine) = (race_rules(rules)?, engine.inner.clone());
+        options.obstacles = obstacles.iter().map(obstacle).collect::<Outcome<_>>()?;
+        options.rubber_band = rubber_band.map(rubber_band_of).transpose()?;
+        let inner = py.detach(|| drive::Simulation::new(&course.inner, cars, options))?;
+        let options = keywords!(py; cars = cars, seed = seed, ghost = ghost, groups = groups, rules = or_default(py, rules)?,
+            obstacles = obstacles, rubber_band = rubber_band, engine = engine);
+        Ok(Self { inner, course, options: options.unbind(), respawned: Vec::new() })
+    }
+
+    /// Runs some ticks, and gives their events. It stops early on the tick that ends the last car's race.
+    #[pyo3(signature = (ticks=1))]
+    fn step<'py>(&mut self, py: Python<'py>, ticks: u64) -> Outcome<Vec<Object<'py>>> {
+        let (mut events, mut left) = (Vec::new(), ticks);
+        self.respawned.clear();
+        while left > 0 {
+            py.check_signals()?;
+            py.detach(|| {
+                let until = left.saturating_sub(TICKS_AT_ONCE);
+                while left > until {
+                    let was_running = self.inner.running() > 0;
+                    events.extend_from_slice(self.inner.step());
+                    self.respawned.extend(self.inner.respawned());
+                    left = if was_running && self.inner.running() == 0 { 0 } else { left - 1 };
+                }
+            });
+        }
+        results::events(py, &events)
+    }
+
+    /// Drives some cars yourself, until you set other controls or release them. See `Controls` for the units.
+    ///
+    /// Here and below, `rows` is a mask, a list or one row, and the rest hold a value for each or one for all.
+    #[pyo3(signature = (rows, throttle, steer, *, boost=None, grip=None))]
+    fn set_control(
+        &mut self,
+        rows: &Object<'_>,
+        throttle: &Object<'_>,
+        steer: &Object<'_>,
+        boost: Option<&Object<'_>>,
+        grip: Option<&Object<'_>>,
+    ) -> Outcome {
+        let rows = self.rows(rows)?;
+        let (throttle, steer) =
+            (finite(throttle, "throttle", rows.len())?, finite(steer, "steer", rows.len())?);
+        let (boost, grip) = (optional(boost, "boost", rows.len())?, optional(grip, "grip", rows.len())?);
+        for (index, &row) in rows.iter().enumerate() {
+            let mut control = Control::new(throttle[index] as f32, steer[index] as f32);
+            (control.boost, control.grip) = (boost[index] == Some(true), grip[index] == Some(true));
+            self.inner.set_control(row, Some(control))?;
+        }
+        Ok(())
+    }
+
+    /// Gives some cars back to their bots.
+    fn release(&mut self, rows: &Object<'_>) -> Outcome {
+        Ok(self.rows(rows)?.into_iter().try_for_each(|row| self.inner.set_control(row, None))?)
+    }
+
+    /// Puts some cars back on the road in the next tick. They keep their laps.
+    fn respawn(&mut self, rows: &Object<'_>) -> Outcome {
+        Ok(self.rows(rows)?.into_iter().try_for_each(|row| self.inner.respawn(row))?)
+    }
+
+    /// Starts some cars' races afresh on the main road, facing along it.
+    fn restart(
+        &mut self,
+        rows: &Object<'_>,
+        progress: &Object<'_>,
+        offset: &Object<'_>,
+        speed: &Object<'_>,
+    ) -> Outcome {
+        let (py, rows) = (rows.py(), self.rows(rows)?);
+        let each = |values, name| finite(values, name, rows.len());
+        let (progress, offset, speed) =
+            (each(progress, "progress")?, each(offset, "offset")?, each(speed, "speed")?);
+        Ok(py.detach(|| {
+            (0..rows.len())
+                .try_for_each(|at| self.inner.restart(rows[at], progress[at], offset[at], speed[at]))
+        })?)
+    }
+
+    /// The latest fix of every car.
+    #[pyo3(signature = (*, out=None))]
+    fn fixes<'py>(&self, py: Python<'py>, out: Option<&Object<'py>>) -> Outcome<Object<'py>> {
+        latest(py, self.inner.race().tracker(), out)
+    }
+
+    /// The cars around every car. The rules must keep traffic.
+    fn traffic<'py>(&self, py: Python<'py>) -> Outcome<Object<'py>> {
+        traffic(py, self.inner.race())
+    }
+
+    /// A copy of the race as it is now, for laps and standings.
+    fn race(&self, py: Python<'_>) -> Outcome<Race> {
+        let options = self.options.bind(py).as_any();
+        let engine = options.get_item("engine")?.extract().map_err(PyErr::from)?;
+        Ok(Race { inner: self.inner.race().clone(), rules: options.get_item("rules")?.unbind(), engine })
+    }
+
+    /// The whole state of every car.
+    fn bodies<'py>(&self, py: Python<'py>) -> Outcome<Object<'py>> {
+        let all: Vec<CarBody> = (0..self.inner.cars()).filter_map(|row| self.inner.body(row)).collect();
+        let controls = bots::controls(py, &all.iter().map(|body| body.control).collect::<Vec<_>>())?;
+        columns!(py, Bodies; all => position, velocity, heading, up, yaw_rate, boost, airborne; controls = controls)
+    }
+
+    /// What a car's bot had in mind in the last tick, even if you drove it.
+    fn intent<'py>(&self, py: Python<'py>, row: usize) -> Outcome<Object<'py>> {
+        Ok(bots::intent(py, self.inner.intent(row))?.ok_or(NoSuchCar(row))?)
+    }
+
+    /// How good a car's bot is.
+    fn driver<'py>(&self, py: Python<'py>, row: usize) -> Outcome<Object<'py>> {
+        bots::driver(py, self.inner.driver(row).ok_or(NoSuchCar(row))?)
+    }
+
+    /// The whole state, which any process, language and later release can restore.
+    fn to_bytes<'py>(&self, py: Python<'py>) -> Bound<'py, PyBytes> {
+        PyBytes::new(py, &py.detach(|| self.inner.to_bytes()))
+    }
+
+    /// Takes such a state, from a simulation that was set up alike.
+    fn restore_bytes(&mut self, data: &[u8]) -> Outcome {
+        self.inner.restore_bytes(data)?;
+        self.respawned.clear();
+        Ok(())
+    }
+
+    /// A hash of the whole state, as the race command prints it.
+    fn digest(&self, py: Python<'_>) -> String {
+        hex(py.detach(|| self.inner.digest()))
+    }
+
+    /// The centre of every car, with the shape (n, 3).
+    #[getter]
+    fn positions<'py>(&self, py: Python<'py>) -> Object<'py> {
+        vectors(py, self.inner.positions())
+    }
+
+    /// The velocity of every car.
+    #[getter]
+    fn velocities<'py>(&self, py: Python<'py>) -> Object<'py> {
+        vectors(py, self.inner.velocities())
+    }
+
+    /// The unit vector along every car's nose.
+    #[getter]
+    fn headings<'py>(&self, py: Python<'py>) -> Object<'py> {
+        vectors(py, self.inner.headings())
+    }
+
+    /// The rows that were put back on the road in the last call of `step`.
+    #[getter]
+    fn respawned<'py>(&self, py: Python<'py>) -> Object<'py> {
+        column(py, self.respawned.iter().copied())
+    }
+
+    /// How many cars have neither finished nor dropped out.
+    #[getter]
+    fn running(&self) -> usize {
+        self.inner.running()
+    }
+
+    /// The ticks so far.
+    #[getter]
+    fn ticks(&self) -> u64 {
+        self.inner.ticks()
+    }
+
+    /// The counts so far.
+    #[getter]
+    fn totals<'py>(&self, py: Python<'py>) -> Outcome<Object<'py>> {
+        let totals = self.inner.totals();
+        record!(py, Totals; totals => car_ticks, off_track_ticks, contacts, respawns)
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Recipe<'py> {
+        let class = partial(PyType::new::<Self>(py).into_any(), self.options.bind(py).clone())?;
+        Ok((class, (self.course.clone(),), self.to_bytes(py)).into_pyobject(py)?)
+    }
+
+    fn __setstate__(&mut self, state: &[u8]) -> Outcome {
+        self.restore_bytes(state)
+    }
+}
