@@ -47,7 +47,9 @@ class RustTracker:
         self.c.trackspace_tracker_options.restype = TrackerOptions
         options = self.c.trackspace_tracker_options()
         options.threads = threads
-        self.call("tracker_new", road, ctypes.c_size_t(cars), ctypes.byref(options), ctypes.byref(self.handle))
+        self.call(
+            "tracker_new", road, ctypes.c_size_t(cars), ctypes.byref(options), ctypes.byref(self.handle)
+        )
 
     def call(self, name: str, *arguments: object) -> None:
         if getattr(self.c, f"trackspace_{name}")(*arguments):
@@ -138,7 +140,9 @@ def main() -> None:
         and error(project(buffer)) < 2
     ):
         raise SystemExit("a contestant gave a wrong answer")
-    print(f"{options.cars} cars, {engine.simd}, threads: {engine.threads}; medians of {options.rounds} rounds")
+    print(
+        f"{options.cars} cars, {engine.simd}, threads: {engine.threads}; medians of {options.rounds} rounds"
+    )
     print(f"{'':14}{'ns per car':>12}{'cost / Rust':>14}{'shapely / cost':>16}")
     for name in contestants:
         cost, over_rust, under_shapely = np.median(

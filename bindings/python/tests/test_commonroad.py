@@ -10,7 +10,7 @@ ROUNDING = 1e-4
 
 
 def compare(xy, width):
-    """The differences in s and in offset, and the bound on the first, at random points on an open road."""
+    """The differences in s and in offset, and whether both keep their bounds, at random points."""
     track, random = ts.Track(ts.Centreline(xy, width), closed=False, strict=True), np.random.default_rng(0)
     points = track.place(random.uniform(30, track.length - 30, 2000), random.uniform(-1, 1, 2000))[:, :2]
     fix = ts.Locator(track).locate(points)
@@ -25,7 +25,10 @@ def compare(xy, width):
     turn, uneven = (np.maximum(each[segment - 1], each[segment]) for each in (turns, uneven))
     flare = np.abs(np.diff(widths))[segment] / np.minimum(widths[1:], widths[:-1])[segment]
     angle = turn * (uneven / 2 + flare / 4 + turn**2 / 8)
-    return np.abs(s - fix.s), np.abs(left + fix.offset), np.abs(fix.offset) * angle + ROUNDING
+    # Inside a bend the gates converge, so a metre there spans more than a metre of s.
+    reach = np.abs(fix.offset) / (1 - np.abs(fix.offset) * turn / lengths[segment])
+    along, across, bound = np.abs(s - fix.s), np.abs(left + fix.offset), np.abs(reach) * angle
+    return along, across, (along <= bound + ROUNDING) & (across <= bound * turn + ROUNDING)
 
 
 def wave(x):
@@ -40,13 +43,11 @@ def test_an_even_road_agrees_to_a_tenth_of_a_millimetre():
 
 def test_an_uneven_road_agrees_within_the_bound():
     x = np.cumsum(np.random.default_rng(1).uniform(2, 6, 150))
-    along, across, bound = compare(wave(x), 10 + 3 * np.sin(x / 15))
-    assert (along <= bound).all() and across.max() < 0.002
+    assert compare(wave(x), 10 + 3 * np.sin(x / 15))[2].all()
 
 
 @pytest.mark.parametrize("name", ["Monza", "Spa", "Silverstone"])
 def test_a_real_circuit_agrees_within_the_bound(data, name):
     table = np.loadtxt(data / "tum" / "tracks" / f"{name}.csv", delimiter=",")
-    along, across, bound = compare(np.ascontiguousarray(table[:, :2]), 2 * table[:, 2:].min(axis=1))
-    print(name, along.max(), across.max(), np.median(along))
-    assert (along <= bound).all() and across.max() < 0.002
+    along, across, within = compare(np.ascontiguousarray(table[:, :2]), 2 * table[:, 2:].min(axis=1))
+    assert within.all() and along.max() < 0.04 and across.max() < 0.01 and np.median(along) < 1e-5

@@ -25,7 +25,7 @@ def _checked(value: ArrayLike, name: str, kind: str) -> NDArray[Any]:
     if np.ma.is_masked(value):
         if kind != "f":
             raise ValueError(f"{name} must have no masked values")
-        return np.where(np.ma.getmaskarray(value), np.nan, array)
+        return np.where(np.ma.getmask(value), np.nan, array)
     return array
 
 
@@ -43,7 +43,7 @@ def table(
         expected = f"({'n' if count is None else count},{'' if width is None else f' {width}'})"
         raise ValueError(f"{name} must have the shape {expected}, but has {array.shape}")
     if dtype.kind == "u" and array.dtype != dtype and array.size:
-        least, most, limit = int(array.min()), int(array.max()), np.iinfo(dtype).max
+        least, most, limit = int(array.min()), int(array.max()), 256**dtype.itemsize - 1
         if least < 0 or most > limit:
             raise ValueError(f"{name} must be from 0 to {limit}, but holds {least if least < 0 else most}")
     return np.require(array, dtype, ["C_CONTIGUOUS", "ALIGNED"])

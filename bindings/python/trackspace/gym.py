@@ -149,4 +149,4 @@ class RacingEnv(VectorEnv[Singles, ArrayLike, NDArray[Any]]):
         return np.where(seen[:, :1] < _SIGHT, seen, nobody)
 
 
-gymnasium.register("trackspace/Racing-v0", vector_entry_point=RacingEnv)
+gymnasium.register("trackspace/Racing-v0", vector_entry_point="trackspace.gym:RacingEnv")

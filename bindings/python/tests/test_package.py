@@ -1,0 +1,61 @@
+"""What is installed, the manual's snippets, and the examples."""
+
+import doctest
+import importlib.metadata
+import inspect
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import trackspace as ts
+
+
+def test_the_wheel_is_abi3_and_typed():
+    wheel = importlib.metadata.distribution("trackspace")
+    assert "abi3" in wheel.read_text("WHEEL") and wheel.version == ts.__version__
+    assert {"py.typed", "_native.pyi"} <= {file.name for file in wheel.files}
+
+
+def test_everything_public_has_a_docstring():
+    things = [getattr(ts, name) for name in ts.__all__]
+    native = [thing for thing in things if inspect.isclass(thing) and thing.__module__ == "trackspace"]
+    members = [getattr(kind, name) for kind in native for name in vars(kind) if name[0] != "_"]
+    assert len(members) > 100
+    assert [thing for thing in things + members if not thing.__doc__] == []
+
+
+def test_the_command_keeps_its_exit_statuses():
+    command = Path(sys.executable).with_name("trackspace")
+    runs = [
+        subprocess.run([command, *words], capture_output=True, text=True)
+        for words in (["--version"], ["info", "missing.csv"], ["fly"])
+    ]
+    assert [run.returncode for run in runs] == [0, 1, 2]
+    assert ts.__version__ in runs[0].stdout and "missing.csv" in runs[1].stderr
+
+
+def test_the_manual(root, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    snippets = "\n".join(
+        re.findall(r"```pycon\n(.*?)```", (root / "docs" / "python.md").read_text(), re.DOTALL)
+    )
+    result = doctest.DocTestRunner().run(
+        doctest.DocTestParser().get_doctest(snippets, {}, "python.md", None, 0)
+    )
+    assert result.attempted > 20 and result.failed == 0
+
+
+def run_example(root, name):
+    return subprocess.check_output([sys.executable, root / "examples" / "python" / name], text=True)
+
+
+def test_a_dask_sweep_has_the_digests_of_a_serial_run(root):
+    output = run_example(root, "dask_sweep.py")
+    assert len(set(re.findall(r"digest (\w{16})", output))) == 24 and "nan" not in output
+    assert output.endswith("the digests are those of a serial run\n")
+
+
+def test_a_policy_can_be_learnt(root):
+    metres = [int(each) for each in re.findall(r"(\d+) m on average", run_example(root, "tune_a_policy.py"))]
+    assert metres[-1] > 2 * metres[0]
