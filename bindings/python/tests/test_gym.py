@@ -35,6 +35,18 @@ def test_observations_and_rewards_on_a_straight(straight):
     assert_allclose(env.step(np.zeros((4, 2)))[1], speed / 10, rtol=1e-3)
 
 
+def test_the_car_ahead(straight):
+    env = RacingEnv(4, straight, opponents=2)
+    env.reset(seed=0)
+    for _ in range(5):
+        observation = env.step(np.tile([-1, 0], (4, 1)))[0]
+    apart, faster = (
+        each[1::3] - each[2::3] for each in (env.simulation.positions, env.simulation.velocities)
+    )
+    assert_allclose(observation[:, 4:6], apart[:, :2] * [1, -1], atol=1e-3)
+    assert_allclose(observation[:, 6], -faster[:, 0], atol=0.2)
+
+
 def test_autoreset(straight):
     env = wrappers.RecordEpisodeStatistics(RacingEnv(3, straight, max_steps=400))
     env.reset(seed=3)

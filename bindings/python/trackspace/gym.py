@@ -92,7 +92,7 @@ class RacingEnv(VectorEnv[Singles, ArrayLike, NDArray[Any]]):
             seed=int(self.np_random.integers(2**63)),
             ghost=cars == 1,
             groups=self.num_envs,
-            rules=RaceRules(standings=False, traffic=cars > 1, events=()),
+            rules=RaceRules(standings=False, events=()),
             engine=self._engine,
         )
         self._restart(np.ones(self.num_envs, bool))
@@ -132,21 +132,27 @@ class RacingEnv(VectorEnv[Singles, ArrayLike, NDArray[Any]]):
         self._steps[races] = 0
 
     def _observe(self, fix: Fixes) -> Singles:
-        rows, headings = self._agents, self.simulation.headings[self._agents]
+        rows, velocities = self._agents, self.simulation.velocities
+        headings, car_ahead = (
+            self.simulation.headings[rows],
+            self._car_ahead(fix, np.linalg.norm(velocities, axis=1)),
+        )
         at = Coordinates(fix.s[rows], v=fix.v[rows], height=fix.height[rows], route=fix.route[rows])
-        motion = self._placer.motion(at, self.simulation.velocities[rows], headings)
+        motion = self._placer.motion(at, velocities[rows], headings)
         road = self._placer.look_ahead(at, headings, self._distances)
         edges = np.concatenate([road.left_edge[..., :2], road.right_edge[..., :2]], axis=2)
         own = [fix.v[rows], motion.heading_error, motion.along, motion.across]
-        return np.column_stack([*own, self._car_ahead(), edges.reshape(self.num_envs, -1)])
+        return np.column_stack([*own, car_ahead, edges.reshape(self.num_envs, -1)])
 
-    def _car_ahead(self) -> Singles:
-        nobody = np.tile(np.array([_SIGHT, 0, 0], np.float32), (self.num_envs, 1))
-        if self._rows.shape[1] == 1:
-            return nobody
-        ahead = self.simulation.traffic().ahead
-        seen = np.column_stack([ahead.distance, ahead.across, ahead.closing_speed])[self._agents]
-        return np.where(seen[:, :1] < _SIGHT, seen, nobody)
+    def _car_ahead(self, fix: Fixes, speeds: Singles) -> Singles:
+        # The race's own traffic would sort all rows again for each car that restarts.
+        rows, own, track = self._rows, self._agents[:, None], self.course.track
+        gaps = (fix.s[rows] - fix.s[own]) % track.length if track.closed else fix.s[rows] - fix.s[own]
+        gaps[(gaps <= 0) | (gaps >= _SIGHT) | (fix.route[rows] != fix.route[own])] = np.inf
+        # With nobody in sight, this is the agent itself.
+        ahead = self._agents - gaps[:, ::-1].argmin(axis=1)
+        across, closing = fix.offset[ahead] - fix.offset[self._agents], speeds[self._agents] - speeds[ahead]
+        return np.column_stack([np.minimum(gaps.min(axis=1), _SIGHT).astype(np.float32), across, closing])
 
 
 gymnasium.register("trackspace/Racing-v0", vector_entry_point="trackspace.gym:RacingEnv")
