@@ -73,7 +73,7 @@ def test_a_pickle_races_on_alike(course):
 def test_bots_drive_other_physics(course):
     tracker, bots, tick = ts.Tracker(course.track, 1), ts.Bots(course), 1 / 60
     position, angle, speed = course.track.place(0), np.pi / 2, 0.0
-    for _ in range(1500):
+    for _ in range(1800):
         heading = np.array([[np.cos(angle), np.sin(angle), 0]])
         position = position + heading * speed * tick
         fix = tracker.update(position)
