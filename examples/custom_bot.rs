@@ -2,7 +2,9 @@
 
 use std::error::Error;
 
-use trackspace::drive::{CarBody, Control, Course, RacingLine, Simulation, SimulationOptions, Vehicle};
+use trackspace::drive::{
+    CarBody, Control, Course, LinePlanner, Method, RacingLine, Simulation, SimulationOptions, Vehicle,
+};
 use trackspace::race::Neighbour;
 use trackspace::{Generator, TrackKind};
 
@@ -26,14 +28,15 @@ fn drive(car: &CarBody, s: f64, ahead: Option<Neighbour>, line: &RacingLine) -> 
 
 fn main() -> Result<(), Box<dyn Error>> {
     let course = Course::new(&Generator::new(TrackKind::Oval).build()?, &Vehicle::default())?;
-    let line = course.line(0).ok_or("the main road has no line")?;
+    // Chasing a point cuts corners, so our line keeps further from the edges than the bots' does.
+    let line = LinePlanner::new(course.track()).margin(2.5).plan(Method::Curvature)?;
     let mut options = SimulationOptions::default();
     (options.rules.laps, options.rules.traffic) = (Some(3), true);
     let mut simulation = Simulation::new(&course, OURS + 1, options)?;
     while simulation.running() > 0 && simulation.race().time() < 600.0 {
         let (race, car) = (simulation.race(), simulation.body(OURS).ok_or("our car is missing")?);
         let ahead = race.traffic(OURS).and_then(|traffic| traffic.ahead);
-        let control = drive(&car, race.tracker().fixes().s()[OURS], ahead, line);
+        let control = drive(&car, race.tracker().fixes().s()[OURS], ahead, &line);
         simulation.set_control(OURS, Some(control))?;
         simulation.step();
     }

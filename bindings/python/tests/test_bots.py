@@ -79,8 +79,7 @@ def test_bots_drive_other_physics(course):
         fix = tracker.update(position)
         controls = bots.drive(tracker, position, heading * speed, heading)
         speed, angle = speed + 5 * controls.throttle[0] * tick, angle + controls.steer[0] * tick
-        # A car that neither slides nor lags turns in sooner than the bots expect, and clips the inner edge.
-        assert min(fix.left[0], fix.right[0]) > -0.5
+        assert fix.status[0] == ts.Status.ON
     assert fix.progress[0] > course.track.length and not bots.intent(tracker, 0).stuck
     assert bots.driver(0) == ts.Driver(pace=1, skill=1)
 
