@@ -14,7 +14,7 @@ def root():
 
 @pytest.fixture(scope="session")
 def data():
-    if "TRACKSPACE_DATA" not in os.environ:
+    if not os.environ.get("TRACKSPACE_DATA"):
         pytest.skip("TRACKSPACE_DATA is not set")
     return Path(os.environ["TRACKSPACE_DATA"])
 
