@@ -41,6 +41,10 @@ pub trait Lanes: Copy {
     type I32: Ring + BitAnd<Output = Self::I32> + Shr<u32, Output = Self::I32>;
     type Mask: Copy + BitAnd<Output = Self::Mask> + BitOr<Output = Self::Mask> + Not<Output = Self::Mask>;
 
+    /// Does rare work in a function of its own, so that it takes no registers from the loop around it.
+    /// Mark the closure as `#[inline(always)]`.
+    fn apart(self, work: impl FnOnce());
+
     fn splat(self, value: f32) -> Self::F32;
     fn load(self, from: &[f32]) -> Self::F32;
     fn store(self, value: Self::F32, to: &mut [f32]);

@@ -13,6 +13,10 @@ impl Lanes for Scalar {
     type I32 = i32;
     type Mask = bool;
 
+    #[inline(never)]
+    fn apart(self, work: impl FnOnce()) {
+        work();
+    }
     #[inline(always)]
     fn splat(self, value: f32) -> f32 {
         value

@@ -63,14 +63,32 @@ mod x86 {
 
     use fearless_simd::prelude::*;
     use fearless_simd::x86::{Avx2, Avx512, Sse2};
-    use fearless_simd::{f32x4, f32x8, f64x8};
+    use fearless_simd::{f32x4, f32x8, f32x16, f64x8};
 
     use super::{Line, Transpose};
 
     impl Transpose for Sse2 {}
 
-    /// Left to itself, the compiler loads each vector three times, under masks.
     impl Transpose for Avx512 {
+        /// The loads place the halves. No later shuffle overwrites an operand, so none needs a copy.
+        #[inline(always)]
+        fn transpose<'a>(self, line_of_lane: impl Fn(usize) -> &'a Line) -> [f32x16<Self>; 16] {
+            let mut halves = [[f32x16::splat(self, 0.0); 8]; 2];
+            for (slot, lane) in [0, 1, 2, 3, 8, 9, 10, 11].into_iter().enumerate() {
+                let (low, high) = (line_of_lane(lane), line_of_lane(lane + 4));
+                for (index, half) in halves.iter_mut().enumerate() {
+                    half[slot] = f32x8::from_slice(self, &low[8 * index..][..8])
+                        .combine(f32x8::from_slice(self, &high[8 * index..][..8]));
+                }
+            }
+            let mut words = [f32x16::splat(self, 0.0); 16];
+            for (index, half) in halves.into_iter().enumerate() {
+                words[8 * index..][..8].copy_from_slice(&transpose_eights(self, half));
+            }
+            words
+        }
+
+        /// Left to itself, the compiler loads each vector three times, under masks.
         #[inline(always)]
         fn triples(self, triples: &[[f64; 3]]) -> [f64x8<Self>; 3] {
             let numbers = triples[..8].as_flattened();
@@ -82,6 +100,26 @@ mod x86 {
             every_third(self, vectors)
         }
     }
+
+    fearless_simd::kernel!(
+        #[inline(always)]
+        fn transpose_eights(level: Avx512, rows: [f32x16<Avx512>; 8]) -> [f32x16<Avx512>; 8] {
+            let (mut quarters, mut words) = ([[_mm512_setzero_ps(); 4]; 2], rows);
+            for row in 0..4 {
+                quarters[0][row] = _mm512_shuffle_f32x4::<0x88>(rows[row].into(), rows[row + 4].into());
+                quarters[1][row] = _mm512_shuffle_f32x4::<0xDD>(rows[row].into(), rows[row + 4].into());
+            }
+            for (index, [a, b, c, d]) in quarters.into_iter().enumerate() {
+                let (ab_low, ab_high) = (_mm512_unpacklo_ps(a, b), _mm512_unpackhi_ps(a, b));
+                let (cd_low, cd_high) = (_mm512_unpacklo_ps(c, d), _mm512_unpackhi_ps(c, d));
+                words[4 * index] = _mm512_shuffle_ps::<0x44>(ab_low, cd_low).simd_into(level);
+                words[4 * index + 1] = _mm512_shuffle_ps::<0xEE>(ab_low, cd_low).simd_into(level);
+                words[4 * index + 2] = _mm512_shuffle_ps::<0x44>(ab_high, cd_high).simd_into(level);
+                words[4 * index + 3] = _mm512_shuffle_ps::<0xEE>(ab_high, cd_high).simd_into(level);
+            }
+            words
+        }
+    );
 
     fearless_simd::kernel!(
         #[inline(always)]

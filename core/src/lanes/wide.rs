@@ -35,6 +35,10 @@ impl<S: Transpose> Lanes for Wide<S> {
     type I32 = S::i32s;
     type Mask = S::mask32s;
 
+    #[inline(never)]
+    fn apart(self, work: impl FnOnce()) {
+        self.0.vectorize(work);
+    }
     #[inline(always)]
     fn splat(self, value: f32) -> Self::F32 {
         S::f32s::splat(self.0, value)

@@ -104,7 +104,13 @@ impl Kernel for Tick<'_, '_> {
                 );
                 let warm = lanes.le_i32(lanes.splat_i32(0), lanes.load_i32(guesses));
                 tested.add(lanes.bitmask(warm).count_ones());
-                quad::correct_cells(lanes, model, guesses, warm, (&points[vector], flat), problem, tested);
+                if lanes.bitmask(warm & !problem.inside) != 0 {
+                    let point = &points[vector];
+                    lanes.apart(
+                        #[inline(always)]
+                        || quad::correct_cells(lanes, model, guesses, warm, (point, flat), problem, tested),
+                    );
+                }
                 cubics[vector] = problem.cubic(lanes);
             }
             for _ in 0..NEWTON_STEPS {
