@@ -36,7 +36,7 @@ pub use trackspace_core::{
     Simd, Track, TrackBuilder, TrackError, TrackKind, UnknownName, Warning, WarningKind, limits,
 };
 pub use trackspace_spatial::{
-    BatchError, Boxes, Car, Contact, Contacts, Coordinates, EdgeContact, Engine, Fix, Fixes, Ground,
+    Boxes, CallError, Car, Contact, Contacts, Coordinates, EdgeContact, Engine, Fix, Fixes, Ground,
     HeightBand, Heightfield, HeightfieldError, Hint, Locator, LookAhead, Motion, Overlap, Placer, Pose, Real,
     RoadFrame, Status, Stretch, Tracker, TrackingRules, Transition, Vectors, overlaps,
 };
@@ -66,7 +66,7 @@ pub mod formats {
 #[cfg(feature = "race")]
 pub mod race {
     pub use trackspace_race::{
-        Advice, Band, CarSize, CarState, Checkpoint, ClassicRule, Detail, Event, EventKind, EventSet,
+        Advice, CarSize, CarState, Checkpoint, ClassicBand, ClassicRule, Detail, Event, EventKind, EventSet,
         FairRule, Gap, Lap, LogResult, LogTimer, Neighbour, Race, RaceRules, Respawn, Score, Scorer, Scoring,
         Side, Snapshot, SnapshotError, Standing, Timing, TrackLimits, Traffic,
     };

@@ -4,7 +4,7 @@ use std::io;
 
 use trackspace::drive::LineError;
 use trackspace::formats::FormatError;
-use trackspace::{BatchError, TrackError};
+use trackspace::{CallError, TrackError};
 
 pub enum Failure {
     /// Bad input, or something that did not work.
@@ -35,4 +35,4 @@ macro_rules! from_errors {
         }
     )*};
 }
-from_errors!(FormatError, BatchError, TrackError, LineError);
+from_errors!(FormatError, CallError, TrackError, LineError);

@@ -4,10 +4,10 @@ mod commands;
 mod compare;
 mod document;
 mod failure;
+mod feed;
 mod input;
 mod options;
 mod output;
-mod replay;
 mod vehicle;
 
 #[doc(hidden)]

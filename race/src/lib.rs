@@ -24,7 +24,7 @@ pub use race::Race;
 pub use respawn::Respawn;
 pub use results::{Gap, Standing, Timing};
 pub use rules::{CarSize, Checkpoint, RaceRules, TrackLimits};
-pub use scoring::{Band, ClassicRule, FairRule, Score, Scorer, Scoring};
+pub use scoring::{ClassicBand, ClassicRule, FairRule, Score, Scorer, Scoring};
 #[doc(hidden)]
 pub use sealed::{seal, unseal};
 pub use snapshot::{Snapshot, SnapshotError};

@@ -1,7 +1,7 @@
 //! The result of a recorded race, in which each car has its own rate, jitter and dropouts.
 
 use trackspace_core::math::lerp;
-use trackspace_spatial::{BatchError, Car, Hint, Status, Tracker, Transition, Vectors};
+use trackspace_spatial::{CallError, Car, Hint, Status, Tracker, Transition, Vectors};
 
 use crate::standings::{Standings, is_overtake, passing_time, running_rank};
 use crate::{CarSize, CarState, Detail, Event, EventKind, Gap, Race, RaceRules, Standing};
@@ -41,8 +41,8 @@ impl LogTimer {
     ///
     /// # Errors
     /// If the tracker has cars, or a rule is out of range.
-    pub fn new(tracker: Tracker, mut rules: RaceRules, size: CarSize) -> Result<Self, BatchError> {
-        BatchError::check_length("rows in the tracker", 0, tracker.rows())?;
+    pub fn new(tracker: Tracker, mut rules: RaceRules, size: CarSize) -> Result<Self, CallError> {
+        CallError::check_length("rows in the tracker", 0, tracker.rows())?;
         (rules.standings, rules.traffic) = (false, false);
         Ok(Self { race: Race::new(tracker, rules)?, size, passages: Vec::new(), events: Vec::new() })
     }
@@ -58,10 +58,10 @@ impl LogTimer {
         time: f64,
         position: impl Into<Vectors<'a>>,
         reset: bool,
-    ) -> Result<(), BatchError> {
+    ) -> Result<(), CallError> {
         let position = position.into();
-        BatchError::check_length("positions", 1, position.len())?;
-        BatchError::check("a car's time", "finite", time, time.is_finite())?;
+        CallError::check_length("positions", 1, position.len())?;
+        CallError::check("a car's time", "finite", time, time.is_finite())?;
         while self.passages.len() <= car {
             self.race.join(Car::new(self.passages.len() as u64), self.size)?;
             self.passages.push(Vec::new());
@@ -72,7 +72,7 @@ impl LogTimer {
             self.race.reset(car, Hint::none())?;
         }
         let was_racing = matches!(self.race.state.records[car].state, CarState::Waiting | CarState::Running);
-        self.events.extend(self.race.update_rows(&[car], position, &[time])?);
+        self.events.extend(self.race.update_rows_at(&[car], position, &[time])?);
         let (fixes, record) = (self.race.tracker().fixes(), &self.race.state.records[car]);
         if was_racing && fixes.status()[car] != Status::Invalid {
             let time = if record.state == CarState::Finished { record.finish_time } else { time };

@@ -1,7 +1,7 @@
 //! A race, and what moves it on.
 
 use trackspace_core::lanes::{Kernel, Scalar};
-use trackspace_spatial::{BatchError, Car, Hint, Tracker, Vectors};
+use trackspace_spatial::{CallError, Car, Hint, Tracker, Vectors};
 
 use crate::event::{EventLog, SPARE_EVENTS};
 use crate::standings::{is_overtake, passing_time};
@@ -25,7 +25,7 @@ use crate::{CarSize, Detail, Event, EventKind, RaceRules};
 ///     let time = f64::from(tick) / 60.0;
 ///     race.update(&[track.place(45.0 * time, 0.5, 0.0), track.place(50.0 * time - 8.0, -0.5, 0.0)], 1.0 / 60.0)?;
 /// }
-/// assert_eq!(race.positions(), [2, 1]);
+/// assert_eq!(race.places(), [2, 1]);
 /// assert!((race.laps(1)[0].seconds - 20.0).abs() < 1e-4);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -38,7 +38,7 @@ pub struct Race {
     reserved_rows: usize,
     jumpers: Vec<u32>,
     newcomers: Vec<u32>,
-    /// Working memory of [`Self::update_rows`].
+    /// Working memory of [`Self::update_rows_at`].
     sorted_rows: Vec<usize>,
     seconds: Vec<f64>,
 }
@@ -48,7 +48,7 @@ impl Race {
     ///
     /// # Errors
     /// If a rule is out of range, or does not fit the track.
-    pub fn new(tracker: Tracker, rules: RaceRules) -> Result<Self, BatchError> {
+    pub fn new(tracker: Tracker, rules: RaceRules) -> Result<Self, CallError> {
         rules.check(tracker.track())?;
         let state = State::new(tracker, &rules)?;
         let log = EventLog { wanted: rules.events, events: Vec::new() };
@@ -72,7 +72,7 @@ impl Race {
         &mut self,
         positions: impl Into<Vectors<'a>>,
         seconds: f64,
-    ) -> Result<&[Event], BatchError> {
+    ) -> Result<&[Event], CallError> {
         self.update_in_stages(positions.into(), seconds, &mut || {})
     }
 
@@ -83,7 +83,7 @@ impl Race {
         positions: Vectors<'_>,
         seconds: f64,
         resolved: &mut dyn FnMut(),
-    ) -> Result<&[Event], BatchError> {
+    ) -> Result<&[Event], CallError> {
         let rows = 0..self.tracker().rows();
         self.state.tracker.update(positions, seconds)?;
         resolved();
@@ -110,19 +110,19 @@ impl Race {
     /// # Errors
     /// If the lists differ in length, a row has no car or is listed twice, or a time is not finite or is
     /// before that car's last; then nothing has changed.
-    pub fn update_rows<'a>(
+    pub fn update_rows_at<'a>(
         &mut self,
         rows: &[usize],
         positions: impl Into<Vectors<'a>>,
         times: &[f64],
-    ) -> Result<&[Event], BatchError> {
-        BatchError::check_length("times", rows.len(), times.len())?;
+    ) -> Result<&[Event], CallError> {
+        CallError::check_length("times", rows.len(), times.len())?;
         let (positions, mut sorted, mut seconds) =
             (positions.into(), std::mem::take(&mut self.sorted_rows), std::mem::take(&mut self.seconds));
         rows.clone_into(&mut sorted);
         sorted.sort_unstable();
         let repeated = sorted.windows(2).find(|pair| pair[0] == pair[1]).map(|pair| pair[0] as f64);
-        BatchError::check("a row", "listed only once", repeated.unwrap_or(0.0), repeated.is_none())?;
+        CallError::check("a row", "listed only once", repeated.unwrap_or(0.0), repeated.is_none())?;
         seconds.clear();
         for (&row, &time) in rows.iter().zip(times) {
             seconds.push(self.seconds_since(row, time)?);
@@ -148,7 +148,7 @@ impl Race {
     ///
     /// # Errors
     /// As [`Tracker::add`].
-    pub fn join(&mut self, car: Car, size: CarSize) -> Result<usize, BatchError> {
+    pub fn join(&mut self, car: Car, size: CarSize) -> Result<usize, CallError> {
         let row = self.state.tracker.add(car)?;
         let state = &mut self.state;
         state.resize(&self.rules);
@@ -163,7 +163,7 @@ impl Race {
     ///
     /// # Errors
     /// If the row has no car.
-    pub fn leave(&mut self, row: usize) -> Result<(), BatchError> {
+    pub fn leave(&mut self, row: usize) -> Result<(), CallError> {
         let state = &mut self.state;
         state.tracker.remove(row)?;
         state.live.view().blank(row);
@@ -186,7 +186,7 @@ impl Race {
     ///
     /// # Errors
     /// If the row has no car.
-    pub fn retire(&mut self, row: usize) -> Result<(), BatchError> {
+    pub fn retire(&mut self, row: usize) -> Result<(), CallError> {
         self.drop_out(row, CarState::Retired, &[CarState::Waiting, CarState::Running])
     }
 
@@ -194,7 +194,7 @@ impl Race {
     ///
     /// # Errors
     /// If the row has no car.
-    pub fn disqualify(&mut self, row: usize) -> Result<(), BatchError> {
+    pub fn disqualify(&mut self, row: usize) -> Result<(), CallError> {
         self.drop_out(
             row,
             CarState::Disqualified,
@@ -207,7 +207,7 @@ impl Race {
     ///
     /// # Errors
     /// If the row has no car.
-    pub fn reset(&mut self, row: usize, hint: Hint) -> Result<(), BatchError> {
+    pub fn reset(&mut self, row: usize, hint: Hint) -> Result<(), CallError> {
         self.state.tracker.reset(row, hint)
     }
 
@@ -226,9 +226,9 @@ impl Race {
     }
 
     /// The time step that takes a car to a time on the race's clock.
-    pub(crate) fn seconds_since(&self, row: usize, time: f64) -> Result<f64, BatchError> {
-        let last = *self.state.live.time.values().get(row).ok_or(BatchError::NoSuchCar(row))?;
-        BatchError::check(
+    pub(crate) fn seconds_since(&self, row: usize, time: f64) -> Result<f64, CallError> {
+        let last = *self.state.live.time.values().get(row).ok_or(CallError::NoSuchCar(row))?;
+        CallError::check(
             "a car's time",
             "finite, and not before its last",
             time,
@@ -242,8 +242,8 @@ impl Race {
         if self.rules.standings { self.rules.gap_samples } else { 0 }
     }
 
-    fn drop_out(&mut self, row: usize, to: CarState, from: &[CarState]) -> Result<(), BatchError> {
-        let before = self.record(row).ok_or(BatchError::NoSuchCar(row))?.state;
+    fn drop_out(&mut self, row: usize, to: CarState, from: &[CarState]) -> Result<(), CallError> {
+        let before = self.record(row).ok_or(CallError::NoSuchCar(row))?.state;
         if from.contains(&before) {
             self.end_race_of(row, to);
             self.state.exits += 1;

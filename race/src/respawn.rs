@@ -2,7 +2,7 @@
 
 use trackspace_core::RoadSection;
 use trackspace_core::model::Model;
-use trackspace_spatial::{BatchError, Hint};
+use trackspace_spatial::{CallError, Hint};
 
 use crate::Race;
 use crate::timing::{CarState, Trip};
@@ -31,8 +31,8 @@ impl Race {
     ///
     /// # Errors
     /// If the row has no car.
-    pub fn respawn(&mut self, row: usize) -> Result<Respawn, BatchError> {
-        let (tracker, record) = (self.tracker(), self.record(row).ok_or(BatchError::NoSuchCar(row))?);
+    pub fn respawn(&mut self, row: usize) -> Result<Respawn, CallError> {
+        let (tracker, record) = (self.tracker(), self.record(row).ok_or(CallError::NoSuchCar(row))?);
         let (route, s) = match record.trip {
             Trip::Off(route, s) => (usize::from(route), s),
             _ => (usize::from(tracker.fixes().route()[row]), tracker.fixes().s()[row]),

@@ -97,7 +97,7 @@ impl Race {
 
     /// For every row, its place in its group from 1, or 0 if it has no position yet. Empty if the rules keep
     /// no standings.
-    pub fn positions(&self) -> &[u32] {
+    pub fn places(&self) -> &[u32] {
         &self.state.standings.positions
     }
 

@@ -2,7 +2,7 @@
 
 use trackspace_core::Track;
 use trackspace_core::random::Digest;
-use trackspace_spatial::BatchError;
+use trackspace_spatial::CallError;
 
 use crate::{EventSet, Scoring};
 
@@ -65,9 +65,9 @@ impl Default for RaceRules {
 }
 
 impl RaceRules {
-    pub(crate) fn check(&self, track: &Track) -> Result<(), BatchError> {
+    pub(crate) fn check(&self, track: &Track) -> Result<(), CallError> {
         let laps = f64::from(self.laps.unwrap_or(1));
-        BatchError::check(
+        CallError::check(
             "the number of laps",
             "1 or more, and 1 on an open track",
             laps,
@@ -75,7 +75,7 @@ impl RaceRules {
         )?;
         let mut before = 0.0;
         for &s in &self.sectors {
-            BatchError::check(
+            CallError::check(
                 "the end of a sector",
                 "after the one before, and before the finish",
                 s,
@@ -85,15 +85,15 @@ impl RaceRules {
         }
         before = 0.0;
         for &Checkpoint { s, v, route } in &self.checkpoints {
-            BatchError::check(
+            CallError::check(
                 "the s of a checkpoint",
                 "on the lap, and not before the one before",
                 s,
                 (before..=track.length()).contains(&s),
             )?;
-            BatchError::check("the right end of a checkpoint", "right of its left end", v[1], v[0] < v[1])?;
+            CallError::check("the right end of a checkpoint", "right of its left end", v[1], v[0] < v[1])?;
             let route = route.unwrap_or(0);
-            BatchError::check(
+            CallError::check(
                 "the route of a checkpoint",
                 "one that the track has",
                 route as f64,
@@ -102,14 +102,14 @@ impl RaceRules {
             before = s;
         }
         let samples = self.gap_samples;
-        BatchError::check(
+        CallError::check(
             "the number of gap samples",
             "0, or from 4 to 4096",
             samples as f64,
             samples == 0 || (4..=4096).contains(&samples),
         )?;
         let spacing = self.respawn_spacing;
-        BatchError::check(
+        CallError::check(
             "the respawn spacing",
             "from 0.001 to 1e6",
             spacing,
@@ -123,7 +123,7 @@ impl RaceRules {
             ("the precision penalty", self.precision_penalty),
         ];
         amounts.into_iter().try_for_each(|(what, value)| {
-            BatchError::check(what, "from 0 to 1e9", value, (0.0..=1e9).contains(&value))
+            CallError::check(what, "from 0 to 1e9", value, (0.0..=1e9).contains(&value))
         })
     }
 
@@ -215,9 +215,9 @@ impl CarSize {
     ///
     /// # Errors
     /// Unless both are from 0 to 10,000.
-    pub fn new(length: f64, width: f64) -> Result<Self, BatchError> {
+    pub fn new(length: f64, width: f64) -> Result<Self, CallError> {
         for (what, metres) in [("a car's length", length), ("a car's width", width)] {
-            BatchError::check(what, "from 0 to 1e4", metres, (0.0..=1e4).contains(&metres))?;
+            CallError::check(what, "from 0 to 1e4", metres, (0.0..=1e4).contains(&metres))?;
         }
         Ok(Self { length: length as f32, width: width as f32 })
     }

@@ -1,6 +1,6 @@
 //! All of a race that changes, which is what a snapshot holds.
 
-use trackspace_spatial::{BatchError, Tracker};
+use trackspace_spatial::{CallError, Tracker};
 
 use crate::gaps::Past;
 use crate::standings::{Standings, rank_of};
@@ -27,7 +27,7 @@ pub struct State {
 
 impl State {
     /// At time 0, with the tracker's cars waiting.
-    pub fn new(tracker: Tracker, rules: &RaceRules) -> Result<Self, BatchError> {
+    pub fn new(tracker: Tracker, rules: &RaceRules) -> Result<Self, CallError> {
         let mut state = Self {
             scorer: rules.scoring.map(|scoring| Scorer::new(tracker.track(), scoring)).transpose()?,
             tracker,

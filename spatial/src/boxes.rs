@@ -5,7 +5,7 @@ use trackspace_core::lanes::{Scalar, V3};
 use ultraviolet::DVec3;
 
 use crate::pose::turned_axes;
-use crate::{BatchError, Vectors};
+use crate::{CallError, Vectors};
 
 /// The range of a rotation's squared length, and the greatest coordinate or half size, that make a box.
 pub const ROTATIONS: [f32; 2] = [1e-18, 1e18];
@@ -31,11 +31,11 @@ impl<'a> Boxes<'a> {
         centres: impl Into<Vectors<'a>>,
         rotations: &'a [[f32; 4]],
         half_sizes: &'a [[f32; 3]],
-    ) -> Result<Self, BatchError> {
+    ) -> Result<Self, CallError> {
         let centres = centres.into();
         centres.check_solid()?;
-        BatchError::check_length("rotations", centres.len(), rotations.len())?;
-        BatchError::check_length(
+        CallError::check_length("rotations", centres.len(), rotations.len())?;
+        CallError::check_length(
             "half sizes",
             if half_sizes.len() == 1 { 1 } else { centres.len() },
             half_sizes.len(),

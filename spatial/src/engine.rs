@@ -7,7 +7,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use trackspace_core::Simd;
 use trackspace_core::lanes::{Backend, MAX_LANES};
 
-use crate::BatchError;
+use crate::CallError;
 use crate::column::Split;
 
 const MOST_THREADS: usize = 1024;
@@ -38,10 +38,10 @@ struct OwnPool {
 }
 
 impl OwnPool {
-    fn start(size: usize) -> Result<(Arc<ThreadPool>, u32), BatchError> {
+    fn start(size: usize) -> Result<(Arc<ThreadPool>, u32), CallError> {
         let builder =
             ThreadPoolBuilder::new().num_threads(size).thread_name(|index| format!("trackspace-{index}"));
-        let pool = builder.build().map_err(|error| BatchError::Threads(error.to_string()))?;
+        let pool = builder.build().map_err(|error| CallError::Threads(error.to_string()))?;
         Ok((Arc::new(pool), std::process::id()))
     }
 
@@ -100,16 +100,16 @@ impl Engine {
     ///
     /// # Errors
     /// If the processor lacks it.
-    pub fn with_simd(self, level: Simd) -> Result<Self, BatchError> {
-        Ok(Self { backend: Backend::new(level).ok_or(BatchError::UnsupportedSimd(level))?, ..self })
+    pub fn with_simd(self, level: Simd) -> Result<Self, CallError> {
+        Ok(Self { backend: Backend::new(level).ok_or(CallError::UnsupportedSimd(level))?, ..self })
     }
 
     /// Uses a pool of its own, which also works after a `fork`. With 1, no thread is started.
     ///
     /// # Errors
     /// If the count is not from 1 to 1,024, or the system refuses.
-    pub fn with_threads(self, count: usize) -> Result<Self, BatchError> {
-        BatchError::check(
+    pub fn with_threads(self, count: usize) -> Result<Self, CallError> {
+        CallError::check(
             "the thread count",
             "from 1 to 1024",
             count as f64,

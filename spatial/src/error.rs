@@ -6,7 +6,7 @@ use trackspace_core::Simd;
 /// the status [`Invalid`](crate::Status::Invalid).
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
-pub enum BatchError {
+pub enum CallError {
     /// Columns that belong together differ in length.
     #[error("expected {expected} {what}, but got {found}")]
     #[non_exhaustive]
@@ -43,7 +43,7 @@ pub enum BatchError {
     Threads(String),
 }
 
-impl BatchError {
+impl CallError {
     #[doc(hidden)]
     pub fn check_length(what: &'static str, expected: usize, found: usize) -> Result<(), Self> {
         if expected == found { Ok(()) } else { Err(Self::Length { what, expected, found }) }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::BatchError;
+use crate::CallError;
 
 /// Whether a position is on the road.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -68,14 +68,14 @@ impl HeightBand {
     ///
     /// # Errors
     /// Unless `low <= 0 <= high`, both within 1,000 km: the surface itself is always on the road.
-    pub fn new(low: f64, high: f64) -> Result<Self, BatchError> {
-        BatchError::check(
+    pub fn new(low: f64, high: f64) -> Result<Self, CallError> {
+        CallError::check(
             "the bottom of the height band",
             "from -1e6 to 0",
             low,
             (-1e6..=0.0).contains(&low),
         )?;
-        BatchError::check("the top of the height band", "from 0 to 1e6", high, (0.0..=1e6).contains(&high))?;
+        CallError::check("the top of the height band", "from 0 to 1e6", high, (0.0..=1e6).contains(&high))?;
         Ok(Self { low: low as f32, high: high as f32 })
     }
 

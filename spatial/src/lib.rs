@@ -34,7 +34,7 @@ pub mod road_order;
 pub use boxes::Boxes;
 pub use contacts::{Contact, Contacts, EdgeContact};
 pub use engine::Engine;
-pub use error::BatchError;
+pub use error::CallError;
 pub use fix::{Fix, HeightBand, Status, Transition};
 pub use fixes::Fixes;
 #[doc(hidden)]
@@ -47,7 +47,7 @@ pub use pose::Pose;
 #[doc(hidden)]
 pub use resolve::Work;
 pub use terrain::{Ground, Heightfield, HeightfieldError};
-#[doc(hidden)]
-pub use tracker::SavedCar;
 pub use tracker::{Car, Tracker, TrackingRules};
+#[doc(hidden)]
+pub use tracker::{DROPOUT, SavedCar};
 pub use vectors::{Real, Vectors};

@@ -7,7 +7,7 @@ use crate::fixes::FixesMut;
 use crate::index::{Frontier, Index};
 use crate::resolve::quad::Point;
 use crate::resolve::{Found, LINE_SNAP, Meter, Resolver, Work};
-use crate::{BatchError, Engine, Fix, Fixes, HeightBand, Hint, Status, Transition, Vectors};
+use crate::{CallError, Engine, Fix, Fixes, HeightBand, Hint, Status, Transition, Vectors};
 
 /// Rows from which threads pay; see docs/performance.md.
 const PARALLEL_FROM: usize = 2048;
@@ -58,9 +58,9 @@ impl Locator {
         &mut self,
         positions: impl Into<Vectors<'a>>,
         hints: &[Hint],
-    ) -> Result<&Fixes, BatchError> {
+    ) -> Result<&Fixes, CallError> {
         let positions = positions.into();
-        BatchError::check_length("hints", positions.len(), hints.len())?;
+        CallError::check_length("hints", positions.len(), hints.len())?;
         Ok(self.run(&positions, hints))
     }
 

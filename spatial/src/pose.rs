@@ -4,7 +4,7 @@ use trackspace_core::Axes;
 use trackspace_core::lanes::{Kernel, Lanes, MAX_LANES, Ring, Scalar, V3};
 use ultraviolet::DVec3;
 
-use crate::{BatchError, Engine, Vectors};
+use crate::{CallError, Engine, Vectors};
 
 /// Where a body is, how it is turned, and how it moves: `world = position + rotation * local`.
 ///
@@ -32,8 +32,8 @@ pub(crate) fn turned_axes<T: Ring>([x, y, z, w]: [T; 4], one: T, twice: T) -> [V
     ]
 }
 
-fn check_finite(what: &'static str, vector: [f64; 3]) -> Result<(), BatchError> {
-    vector.into_iter().try_for_each(|value| BatchError::check(what, "finite", value, value.is_finite()))
+fn check_finite(what: &'static str, vector: [f64; 3]) -> Result<(), CallError> {
+    vector.into_iter().try_for_each(|value| CallError::check(what, "finite", value, value.is_finite()))
 }
 
 #[inline(always)]
@@ -53,10 +53,10 @@ impl Pose {
     ///
     /// # Errors
     /// If a number is not finite, or the rotation is zero.
-    pub fn new(position: [f64; 3], rotation: [f64; 4]) -> Result<Self, BatchError> {
+    pub fn new(position: [f64; 3], rotation: [f64; 4]) -> Result<Self, CallError> {
         check_finite("a pose's position", position)?;
         let length = rotation.iter().map(|part| part * part).sum::<f64>().sqrt();
-        BatchError::check(
+        CallError::check(
             "the length of a rotation",
             "from 1e-9 to 1e9",
             length,
@@ -75,7 +75,7 @@ impl Pose {
     ///
     /// # Errors
     /// If a number is not finite, or the axis is zero.
-    pub fn from_axis_angle(position: [f64; 3], axis: [f64; 3], angle: f64) -> Result<Self, BatchError> {
+    pub fn from_axis_angle(position: [f64; 3], axis: [f64; 3], angle: f64) -> Result<Self, CallError> {
         let ((sin, cos), axis) = (libm::sincos(angle / 2.0), DVec3::from(axis));
         let part = axis * (sin / axis.mag());
         Self::new(position, [part.x, part.y, part.z, cos])
@@ -85,7 +85,7 @@ impl Pose {
     ///
     /// # Errors
     /// If a number is not finite, or the directions are zero or parallel.
-    pub fn from_x_and_z(position: [f64; 3], x: [f64; 3], z: [f64; 3]) -> Result<Self, BatchError> {
+    pub fn from_x_and_z(position: [f64; 3], x: [f64; 3], z: [f64; 3]) -> Result<Self, CallError> {
         let x = DVec3::from(x).normalized();
         let y = DVec3::from(z).cross(x).normalized();
         let z = x.cross(y);
@@ -104,7 +104,7 @@ impl Pose {
     ///
     /// # Errors
     /// If a number is not finite.
-    pub fn moving(self, velocity: [f64; 3], spin: [f64; 3]) -> Result<Self, BatchError> {
+    pub fn moving(self, velocity: [f64; 3], spin: [f64; 3]) -> Result<Self, CallError> {
         check_finite("a pose's velocity", velocity).and(check_finite("a pose's spin", spin))?;
         Ok(Self { velocity, spin, ..self })
     }
@@ -181,9 +181,9 @@ impl Pose {
         points: impl Into<Vectors<'a>>,
         velocities: impl Into<Vectors<'a>>,
         out: &mut Vec<[f64; 3]>,
-    ) -> Result<(), BatchError> {
+    ) -> Result<(), CallError> {
         let (points, velocities) = (points.into(), velocities.into());
-        BatchError::check_length("velocities", points.len(), velocities.len())?;
+        CallError::check_length("velocities", points.len(), velocities.len())?;
         self.transform(engine, Job::VelocitiesToWorld(points), velocities, out);
         Ok(())
     }
@@ -198,9 +198,9 @@ impl Pose {
         points: impl Into<Vectors<'a>>,
         velocities: impl Into<Vectors<'a>>,
         out: &mut Vec<[f64; 3]>,
-    ) -> Result<(), BatchError> {
+    ) -> Result<(), CallError> {
         let (points, velocities) = (points.into(), velocities.into());
-        BatchError::check_length("velocities", points.len(), velocities.len())?;
+        CallError::check_length("velocities", points.len(), velocities.len())?;
         self.transform(engine, Job::VelocitiesToLocal(points), velocities, out);
         Ok(())
     }

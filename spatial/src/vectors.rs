@@ -3,7 +3,7 @@
 use trackspace_core::Axes;
 use trackspace_core::lanes::{Lanes, MAX_LANES, V3, prefetch};
 
-use crate::{BatchError, Pose};
+use crate::{CallError, Pose};
 
 /// `f32` or `f64`.
 pub trait Real: Copy + Into<f64> + sealed::Sealed {}
@@ -67,9 +67,9 @@ impl<'a> Vectors<'a> {
     ///
     /// # Errors
     /// If their lengths differ.
-    pub fn columns<T: Real>(x: &'a [T], y: &'a [T], z: &'a [T]) -> Result<Self, BatchError> {
-        BatchError::check_length("y components", x.len(), y.len())?;
-        BatchError::check_length("z components", x.len(), z.len())?;
+    pub fn columns<T: Real>(x: &'a [T], y: &'a [T], z: &'a [T]) -> Result<Self, CallError> {
+        CallError::check_length("y components", x.len(), y.len())?;
+        CallError::check_length("z components", x.len(), z.len())?;
         Ok(Self {
             data: T::data(Layout::Strided { starts: [x, y, z], stride: 1 }),
             len: x.len(),
@@ -82,7 +82,7 @@ impl<'a> Vectors<'a> {
     ///
     /// # Errors
     /// If their lengths differ.
-    pub fn plan_columns<T: Real>(first: &'a [T], second: &'a [T]) -> Result<Self, BatchError> {
+    pub fn plan_columns<T: Real>(first: &'a [T], second: &'a [T]) -> Result<Self, CallError> {
         Ok(Self { flat: true, ..Self::columns(first, second, second)? })
     }
 
@@ -91,14 +91,14 @@ impl<'a> Vectors<'a> {
     ///
     /// # Errors
     /// If there are not 2 or 3 dimensions, or the stride is smaller than that.
-    pub fn strided<T: Real>(numbers: &'a [T], dimensions: usize, stride: usize) -> Result<Self, BatchError> {
-        BatchError::check(
+    pub fn strided<T: Real>(numbers: &'a [T], dimensions: usize, stride: usize) -> Result<Self, CallError> {
+        CallError::check(
             "the number of dimensions",
             "2 or 3",
             dimensions as f64,
             matches!(dimensions, 2 | 3),
         )?;
-        BatchError::check(
+        CallError::check(
             "the stride",
             "at least the number of dimensions",
             stride as f64,
@@ -125,12 +125,12 @@ impl<'a> Vectors<'a> {
     ///
     /// # Errors
     /// If they have only two components.
-    pub fn local_to(self, pose: &'a Pose) -> Result<Self, BatchError> {
+    pub fn local_to(self, pose: &'a Pose) -> Result<Self, CallError> {
         self.check_solid().map(|()| Self { frame: Some(pose), ..self })
     }
 
-    pub(crate) fn check_solid(&self) -> Result<(), BatchError> {
-        BatchError::check("the number of components", "3", 2.0, !self.flat)
+    pub(crate) fn check_solid(&self) -> Result<(), CallError> {
+        CallError::check("the number of components", "3", 2.0, !self.flat)
     }
 
     pub(crate) fn frame(&self) -> Option<&'a Pose> {

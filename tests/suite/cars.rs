@@ -1,6 +1,6 @@
 //! Cars that join, leave, are reset and teleport.
 
-use trackspace::{BatchError, Car, Engine, Hint, Simd, Status, Tracker, TrackingRules, Transition};
+use trackspace::{CallError, Car, Engine, Hint, Simd, Status, Tracker, TrackingRules, Transition};
 
 use crate::shapes::*;
 
@@ -8,13 +8,13 @@ use crate::shapes::*;
 fn rows_stay_put_and_are_reused() {
     let mut tracker = Tracker::new(&ring(), 2);
     assert_eq!(tracker.add(Car::new(77).group(4)), Ok(2));
-    assert_eq!(tracker.add(Car::new(77)), Err(BatchError::DuplicateKey(77)));
-    assert_eq!(tracker.add(Car::new(1)), Err(BatchError::DuplicateKey(1)));
+    assert_eq!(tracker.add(Car::new(77)), Err(CallError::DuplicateKey(77)));
+    assert_eq!(tracker.add(Car::new(1)), Err(CallError::DuplicateKey(1)));
     let positions = [10.0, 20.0, 30.0].map(|s| on_ring(s, 0.0));
     (0..3).for_each(|_| assert!(tracker.update(&positions, TICK).is_ok()));
 
     tracker.remove(1).unwrap();
-    assert_eq!(tracker.remove(1), Err(BatchError::NoSuchCar(1)));
+    assert_eq!(tracker.remove(1), Err(CallError::NoSuchCar(1)));
     assert_eq!(tracker.update(&positions, TICK).unwrap().status(), [Status::On, Status::Invalid, Status::On]);
     assert_eq!((tracker.active(), tracker.cars(), tracker.row_of(1)), (&[true, false, true][..], 2, None));
 
@@ -112,7 +112,7 @@ fn a_bad_call_changes_nothing() {
         "expected 2 positions, but got 1"
     );
     assert!(tracker.update(&elsewhere, -1.0).is_err() && tracker.update(&elsewhere, f64::NAN).is_err());
-    assert_eq!(tracker.update_rows(&[0, 2], &elsewhere, &[TICK; 2]).unwrap_err(), BatchError::NoSuchCar(2));
+    assert_eq!(tracker.update_rows(&[0, 2], &elsewhere, &[TICK; 2]).unwrap_err(), CallError::NoSuchCar(2));
     assert!(tracker.add(Car::new(9).start(f64::NAN)).is_err() && tracker.reset(2, Hint::none()).is_err());
     assert_eq!((tracker.digest(), tracker.rows()), (before, 2));
 }
@@ -120,7 +120,7 @@ fn a_bad_call_changes_nothing() {
 #[test]
 fn a_level_that_the_processor_lacks_is_refused() {
     let foreign = if cfg!(target_arch = "aarch64") { Simd::Sse2 } else { Simd::Neon };
-    assert_eq!(Engine::new().with_simd(foreign).unwrap_err(), BatchError::UnsupportedSimd(foreign));
+    assert_eq!(Engine::new().with_simd(foreign).unwrap_err(), CallError::UnsupportedSimd(foreign));
     assert!(Engine::new().with_threads(0).is_err());
 }
 

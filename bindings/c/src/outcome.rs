@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use trackspace::formats::FormatError;
 use trackspace::race::SnapshotError;
-use trackspace::{BatchError, TrackError, UnknownName};
+use trackspace::{CallError, TrackError, UnknownName};
 
 /// How a call ended.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,10 +37,10 @@ impl Failure {
     }
 }
 
-impl From<BatchError> for Failure {
-    fn from(error: BatchError) -> Self {
+impl From<CallError> for Failure {
+    fn from(error: CallError) -> Self {
         match error {
-            BatchError::Length { .. } => Self(TrackspaceResult::WrongLength, error.to_string()),
+            CallError::Length { .. } => Self(TrackspaceResult::WrongLength, error.to_string()),
             _ => Self::argument(error),
         }
     }

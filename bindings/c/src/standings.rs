@@ -2,7 +2,7 @@
 
 use std::mem::MaybeUninit;
 
-use trackspace::BatchError;
+use trackspace::CallError;
 use trackspace::race::{CarState, Gap, Lap, Race, Standing, Timing};
 
 use crate::memory::{list, put, required};
@@ -123,7 +123,7 @@ pub extern "C" fn trackspace_race_timing(
 ) -> TrackspaceResult {
     guard(|| {
         let race = required(race, "race")?;
-        put(timing, "timing", timing_of(race, row, race.timing(row).ok_or(BatchError::NoSuchCar(row))?))
+        put(timing, "timing", timing_of(race, row, race.timing(row).ok_or(CallError::NoSuchCar(row))?))
     })
 }
 
@@ -158,7 +158,7 @@ pub unsafe extern "C" fn trackspace_race_laps(
 ) -> TrackspaceResult {
     guard(|| {
         let race = required(race, "race")?;
-        let driven = race.size(row).map(|_| race.laps(row)).ok_or(BatchError::NoSuchCar(row))?;
+        let driven = race.size(row).map(|_| race.laps(row)).ok_or(CallError::NoSuchCar(row))?;
         let convert = |&Lap { seconds, number, clean, partial, .. }: &Lap| TrackspaceLap {
             seconds,
             number,

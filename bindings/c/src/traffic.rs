@@ -2,7 +2,7 @@
 
 use std::mem::MaybeUninit;
 
-use trackspace::BatchError;
+use trackspace::CallError;
 use trackspace::race::{Neighbour, Race, Side};
 
 use crate::memory::{put, required};
@@ -59,7 +59,7 @@ pub extern "C" fn trackspace_race_traffic(
         if !race.rules().traffic {
             return Err(Failure::argument("the rules keep no traffic"));
         }
-        race.size(row).ok_or(BatchError::NoSuchCar(row))?;
+        race.size(row).ok_or(CallError::NoSuchCar(row))?;
         let around = race.traffic(row).unwrap_or_default();
         let [ahead, behind, left, right] =
             [around.ahead, around.behind, around.left, around.right].map(neighbour);

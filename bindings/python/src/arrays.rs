@@ -2,7 +2,7 @@
 
 use numpy::{Element, IntoPyArray, PyArray1, PyArrayDyn, PyArrayMethods, PyReadonlyArrayDyn};
 use pyo3::prelude::*;
-use trackspace::{BatchError, Hint, Tracker};
+use trackspace::{CallError, Hint, Tracker};
 
 use crate::failure::{Outcome, bad_value};
 use crate::records::{Object, expect, given, with};
@@ -64,7 +64,7 @@ pub fn optional_vectors(object: &Object<'_>, name: &str, count: usize) -> Outcom
 pub fn selection(value: &Object<'_>, tracker: &Tracker) -> Outcome<Vec<usize>> {
     let selected = numbers(&helper(value.py(), "indices")?.call1((value, tracker.rows()))?, "rows", None)?;
     match selected.iter().find(|&&row| tracker.active().get(row) != Some(&true)) {
-        Some(&row) => Err(BatchError::NoSuchCar(row).into()),
+        Some(&row) => Err(CallError::NoSuchCar(row).into()),
         None => Ok(selected),
     }
 }

@@ -2,7 +2,7 @@
 
 use pyo3::prelude::*;
 use pyo3::types::PyType;
-use trackspace::{BatchError, Boxes};
+use trackspace::{Boxes, CallError};
 
 use crate::arrays::{borrowed, column};
 use crate::failure::Outcome;
@@ -16,7 +16,7 @@ use crate::vectors::VectorArray;
 pub fn with_boxes<T: Send>(
     boxes: &Object<'_>,
     pose: Option<&Pose>,
-    query: impl FnOnce(&Boxes<'_>) -> Result<T, BatchError> + Send,
+    query: impl FnOnce(&Boxes<'_>) -> Result<T, CallError> + Send,
 ) -> Outcome<T> {
     expect(boxes, &["Boxes"])?;
     let array = VectorArray::new(&boxes.getattr("centres")?, "centres")?;

@@ -5,7 +5,7 @@ use pyo3::prelude::*;
 use trackspace::drive::{LineError, SimulationError};
 use trackspace::formats::FormatError;
 use trackspace::race::SnapshotError;
-use trackspace::{BatchError, HeightfieldError, TrackError, UnknownName};
+use trackspace::{CallError, HeightfieldError, TrackError, UnknownName};
 
 pub struct Failure(PyErr);
 
@@ -34,6 +34,6 @@ macro_rules! failures {
         }
     )*};
 }
-failures!(bad_value => BatchError, FormatError, HeightfieldError, LineError, SimulationError, SnapshotError, TrackError, UnknownName);
+failures!(bad_value => CallError, FormatError, HeightfieldError, LineError, SimulationError, SnapshotError, TrackError, UnknownName);
 failures!(raised =>
     PyErr, std::io::Error, numpy::BorrowError, numpy::AsSliceError, pyo3::pycell::PyBorrowError, pyo3::pycell::PyBorrowMutError);

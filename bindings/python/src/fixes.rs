@@ -2,7 +2,7 @@
 
 use numpy::{Element, PyArray1, PyArrayMethods, PyReadwriteArray1, PyUntypedArrayMethods};
 use pyo3::prelude::*;
-use trackspace::{BatchError, Fix, Fixes, Track};
+use trackspace::{CallError, Fix, Fixes, Track};
 use trackspace_spatial::column::Split;
 
 use crate::arrays::column;
@@ -76,7 +76,7 @@ macro_rules! fix_columns {
             py: Python<'py>,
             Batch { rows, length, engine }: Batch,
             out: Option<&Object<'py>>,
-            run: impl FnOnce() -> Result<&'a Fixes, BatchError> + Send,
+            run: impl FnOnce() -> Result<&'a Fixes, CallError> + Send,
         ) -> Outcome<Object<'py>> {
             out.map(|out| expect(out, &["Fixes"])).transpose()?;
             $(let mut $name = match out {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use pyo3::prelude::*;
 use trackspace::formats::{LogReader, Plot, Sample};
 use trackspace::race::LogTimer;
-use trackspace::{Axes, BatchError, Car, Fix, Hint, Locator, Vectors};
+use trackspace::{Axes, CallError, Car, Fix, Hint, Locator, Vectors};
 
 use crate::arrays::{column, helper, numbers, optional};
 use crate::engine::Engine;
@@ -57,7 +57,7 @@ impl Samples {
     }
 
     /// Stops at the first error, and names its row.
-    fn for_each(&self, mut visit: impl FnMut(usize, Vectors<'_>) -> Result<(), BatchError>) -> Outcome {
+    fn for_each(&self, mut visit: impl FnMut(usize, Vectors<'_>) -> Result<(), CallError>) -> Outcome {
         (0..self.cars.len()).try_for_each(|row| {
             let position = Vectors::strided(self.position(row), self.dimensions, self.dimensions)?;
             visit(row, position).map_err(|error| bad_value(format!("row {row} of the log: {error}")))

@@ -2,7 +2,7 @@
 
 use numpy::PyReadonlyArrayDyn;
 use pyo3::prelude::*;
-use trackspace::{BatchError, Coordinates, LookAhead};
+use trackspace::{CallError, Coordinates, LookAhead};
 
 use crate::arrays::{borrowed, column, numbers};
 use crate::engine::Engine;
@@ -33,7 +33,7 @@ fn slice<'a, T: numpy::Element>(array: &'a Option<PyReadonlyArrayDyn<'_, T>>) ->
 /// Runs a query without the GIL.
 fn ask<T: Send>(
     at: &Object<'_>,
-    query: impl FnOnce(Coordinates<'_>, &mut Vec<T>) -> Result<(), BatchError> + Send,
+    query: impl FnOnce(Coordinates<'_>, &mut Vec<T>) -> Result<(), CallError> + Send,
 ) -> Outcome<Vec<T>> {
     expect(at, &["Fixes", "Coordinates"])?;
     let s = borrowed::<f64>(&at.getattr("s")?, "s", None, None)?;

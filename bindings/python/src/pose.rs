@@ -2,7 +2,7 @@
 
 use pyo3::prelude::*;
 use pyo3::types::{PyTuple, PyType};
-use trackspace::{BatchError, Engine, Vectors};
+use trackspace::{CallError, Engine, Vectors};
 
 use crate::arrays::column;
 use crate::failure::Outcome;
@@ -33,7 +33,7 @@ impl Pose {
 fn transformed<'py>(
     vectors: &Object<'py>,
     name: &str,
-    transform: impl FnOnce(&Engine, Vectors<'_>, &mut Vec<[f64; 3]>) -> Result<(), BatchError> + Send,
+    transform: impl FnOnce(&Engine, Vectors<'_>, &mut Vec<[f64; 3]>) -> Result<(), CallError> + Send,
 ) -> Outcome<Object<'py>> {
     let (py, array, mut out) = (vectors.py(), VectorArray::new(vectors, name)?, Vec::new());
     let vectors = array.vectors()?;

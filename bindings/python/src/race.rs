@@ -2,7 +2,7 @@
 
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyType};
-use trackspace::BatchError::NoSuchCar;
+use trackspace::CallError::NoSuchCar;
 
 use crate::arrays::{column, hints, numbers, selection};
 use crate::engine::Engine;
@@ -72,7 +72,7 @@ impl Race {
 
     /// Takes a position for some rows, each with its time on the race's clock, and gives the events.
     #[pyo3(signature = (rows, positions, times, *, pose=None))]
-    fn update_rows<'py>(
+    fn update_rows_at<'py>(
         &mut self,
         rows: &Object<'py>,
         positions: &Object<'py>,
@@ -83,7 +83,7 @@ impl Race {
         let (array, times) =
             (VectorArray::new(positions, "positions")?, numbers(times, "times", Some(rows.len()))?);
         let vectors = array.local_to(pose)?;
-        results::events(py, py.detach(|| self.inner.update_rows(&rows, vectors, &times))?)
+        results::events(py, py.detach(|| self.inner.update_rows_at(&rows, vectors, &times))?)
     }
 
     /// Judges the cuts of cars that have only just come back onto the track, and gives those events.
@@ -253,8 +253,8 @@ impl Race {
 
     /// Each row's place in its group from 1, or 0 if it has none yet.
     #[getter]
-    fn positions<'py>(&self, py: Python<'py>) -> Object<'py> {
-        column(py, self.inner.positions().iter().map(|&place| i64::from(place)))
+    fn places<'py>(&self, py: Python<'py>) -> Object<'py> {
+        column(py, self.inner.places().iter().map(|&place| i64::from(place)))
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Recipe<'py> {

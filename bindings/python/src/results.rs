@@ -2,7 +2,7 @@
 
 use pyo3::prelude::*;
 use trackspace::race::{
-    Advice, Band, Detail, Event, Gap, Lap, Neighbour, Score, Side, Standing, Timing, Traffic,
+    Advice, ClassicBand, Detail, Event, Gap, Lap, Neighbour, Score, Side, Standing, Timing, Traffic,
 };
 
 use crate::arrays::column;
@@ -18,7 +18,7 @@ pub fn gap(py: Python<'_>, gap: Gap) -> Outcome<Object<'_>> {
 }
 
 pub fn score(py: Python<'_>, score: Score) -> Outcome<Object<'_>> {
-    record!(py, Score; score => precision, points, distance, mean_offset, disqualified, mean_square; band = score.band.map(Band::name))
+    record!(py, Score; score => precision, points, distance, mean_offset, disqualified, mean_square; band = score.band.map(ClassicBand::name))
 }
 
 pub fn timing(py: Python<'_>, timing: Timing) -> Outcome<Object<'_>> {

@@ -2,7 +2,7 @@
 
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyType};
-use trackspace::BatchError::NoSuchCar;
+use trackspace::CallError::NoSuchCar;
 use trackspace::drive::{self, CarBody, Control, SimulationOptions};
 
 use crate::arrays::{Cell, column, finite, optional, selection};

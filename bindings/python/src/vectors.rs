@@ -2,7 +2,7 @@
 
 use numpy::{Element, PyArray2, PyArrayMethods, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
-use trackspace::{BatchError, Real, Vectors};
+use trackspace::{CallError, Real, Vectors};
 
 use crate::arrays::helper;
 use crate::failure::Outcome;
@@ -31,7 +31,7 @@ impl<'py> VectorArray<'py> {
         })
     }
 
-    pub fn vectors(&self) -> Result<Vectors<'_>, BatchError> {
+    pub fn vectors(&self) -> Result<Vectors<'_>, CallError> {
         match self {
             Self::Single(array) => view(array),
             Self::Double(array) => view(array),
@@ -39,7 +39,7 @@ impl<'py> VectorArray<'py> {
     }
 
     /// As seen from the pose on which a track is mounted, if it is.
-    pub fn local_to<'a>(&'a self, pose: Option<&'a Pose>) -> Result<Vectors<'a>, BatchError> {
+    pub fn local_to<'a>(&'a self, pose: Option<&'a Pose>) -> Result<Vectors<'a>, CallError> {
         pose.map_or(self.vectors(), |pose| self.vectors()?.local_to(&pose.inner))
     }
 }
@@ -72,7 +72,7 @@ fn usable<'py, T: Element>(value: &Object<'py>) -> Outcome<Option<PyReadonlyArra
 }
 
 #[allow(unsafe_code, reason = "NumPy gives slices of contiguous arrays only")]
-fn view<'a, T: Element + Real>(array: &'a PyReadonlyArray2<'_, T>) -> Result<Vectors<'a>, BatchError> {
+fn view<'a, T: Element + Real>(array: &'a PyReadonlyArray2<'_, T>) -> Result<Vectors<'a>, CallError> {
     let (count, width) = (array.shape()[0], array.shape()[1]);
     let from_column = |column: isize, length: usize| {
         // SAFETY: both callers stay between two items of the array, which is aligned and borrowed for 'a.

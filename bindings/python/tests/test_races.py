@@ -34,7 +34,7 @@ def test_events_standings_and_scores(straight):
     assert (winner.key, winner.position, winner.to_leader, winner.timing.state) == (1, 1, None, "finished")
     assert second.to_next.seconds == race.gap(0, 1).seconds == pytest.approx(4.5, abs=1e-4)
     assert race.laps(1) == [ts.Lap(1, pytest.approx(20, abs=1e-4), clean=True, partial=False)]
-    assert race.positions.tolist() == [2, 1] and race.race_order().tolist() == [1, 0]
+    assert race.places.tolist() == [2, 1] and race.race_order().tolist() == [1, 0]
     assert race.score(1).precision == pytest.approx(75, abs=1e-3)
 
 
@@ -55,7 +55,7 @@ def test_joining_limits_and_stewarding(straight):
     race = ts.Race(ts.Tracker(straight), ts.RaceRules(limits="any-part", events=["off_track"]))
     narrow, wide = race.join(7), race.join(8, size=(5, 4))
     race.update([[100, 0], [50, 0]])
-    assert [event.key for event in race.update_rows([0, 1], [[101, 2.5], [51, 2.5]], 0.1)] == [8]
+    assert [event.key for event in race.update_rows_at([0, 1], [[101, 2.5], [51, 2.5]], 0.1)] == [8]
     assert_allclose(race.distances, [101, 51], atol=1e-4)
     place = race.respawn(narrow)
     assert_allclose([place.position, place.forward], [[95, 0, 0], [1, 0, 0]], atol=1e-4)

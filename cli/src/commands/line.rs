@@ -8,10 +8,10 @@ use trackspace::{Engine, Track, Vectors};
 use trackspace_formats::write_whole;
 
 use crate::failure::{Failure, Outcome};
+use crate::feed::{as_input, open_log};
 use crate::input::{is_standard, name_of, progress_bar};
 use crate::options::{EngineOptions, TrackOptions, finite};
 use crate::output::{clock, print_json, print_table};
-use crate::replay::{as_input, open_log};
 use crate::vehicle::VehicleOptions;
 
 #[derive(Args)]

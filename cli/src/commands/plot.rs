@@ -6,9 +6,9 @@ use trackspace::formats::Plot;
 
 use super::line::LineOptions;
 use crate::failure::{Failure, Outcome};
+use crate::feed::open_log;
 use crate::input::is_standard;
 use crate::options::TrackOptions;
-use crate::replay::open_log;
 
 /// Draw a map of a track as SVG, optionally with a position log or a racing line
 #[derive(Args)]

@@ -6,9 +6,9 @@ use trackspace::{Fix, Track};
 use trackspace_formats::spreadsheet_text;
 
 use crate::failure::{Failure, Outcome};
+use crate::feed::{Feed, LogOptions, OpenLog};
 use crate::input::name_of;
 use crate::output::{Rows, just_under, tell};
-use crate::replay::{LogOptions, OpenLog, Replay};
 
 const HEADER: &str = "time,car,s,u,v,offset,height,left,right,progress,route,status,relocated";
 /// Enough for a micrometre of 1,000 km, and of a road 200 m wide.
@@ -32,10 +32,10 @@ impl Resolve {
     pub fn run(self) -> Outcome {
         let OpenLog { path, log, tracker, flat } = self.input.open(true)?;
         let (name, track) = (name_of(path), tracker.track().clone());
-        let mut replay = Replay::new(log, tracker, flat);
+        let mut feed = Feed::new(log, tracker, flat);
         let outcome =
-            if self.digest { print_digest(&mut replay, &name) } else { print_rows(&mut replay, &track) };
-        if let Some(line) = replay.first_backward_line {
+            if self.digest { print_digest(&mut feed, &name) } else { print_rows(&mut feed, &track) };
+        if let Some(line) = feed.first_backward_line {
             tell(
                 "warning",
                 format_args!(
@@ -47,20 +47,20 @@ impl Resolve {
     }
 }
 
-fn print_rows(replay: &mut Replay<'_>, track: &Track) -> Outcome {
+fn print_rows(feed: &mut Feed<'_>, track: &Track) -> Outcome {
     let mut printer = Printer::new(track);
     let outcome =
-        replay.for_each(|log, sample, fix| Ok(printer.print(log.car_name(sample.car), sample, fix)?));
+        feed.for_each(|log, sample, fix| Ok(printer.print(log.car_name(sample.car), sample, fix)?));
     printer.rows.flush()?;
     outcome
 }
 
-fn print_digest(replay: &mut Replay<'_>, name: &str) -> Outcome {
-    if !replay.has_history {
+fn print_digest(feed: &mut Feed<'_>, name: &str) -> Outcome {
+    if !feed.has_history {
         return Err(Failure::Input(format!("{name}: a digest needs cars, so a time or a car column")));
     }
-    replay.for_each(|_, _, _| Ok(()))?;
-    Ok(writeln!(std::io::stdout(), "{:016x}", replay.tracker.digest())?)
+    feed.for_each(|_, _, _| Ok(()))?;
+    Ok(writeln!(std::io::stdout(), "{:016x}", feed.tracker.digest())?)
 }
 
 struct Printer {

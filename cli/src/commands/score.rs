@@ -5,10 +5,10 @@ use serde_json::json;
 use trackspace::race::{ClassicRule, FairRule, Score, Scorer, Scoring};
 
 use crate::failure::{Failure, Outcome};
+use crate::feed::{Feed, LogOptions, OpenLog, runs_backwards};
 use crate::input::name_of;
 use crate::options::finite;
 use crate::output::{print_json, print_table, printable};
-use crate::replay::{LogOptions, OpenLog, Replay, runs_backwards};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Rule {
@@ -69,11 +69,11 @@ impl Precision {
         let OpenLog { path, log, tracker, flat } = self.input.open(false)?;
         let mut scorer = Scorer::new(tracker.track(), self.scoring.scoring())
             .map_err(|error| Failure::Usage(error.to_string()))?;
-        let mut replay = Replay::new(log, tracker, flat);
+        let mut feed = Feed::new(log, tracker, flat);
         // Bare points are one car's run here.
-        replay.has_history = true;
+        feed.has_history = true;
         let mut names: Vec<String> = Vec::new();
-        replay.for_each(|log, sample, fix| {
+        feed.for_each(|log, sample, fix| {
             if sample.time.is_none() && self.scoring.rule == Rule::Classic {
                 return Err(Failure::Input(format!(
                     "{}: the classic rule needs a column named time",
@@ -84,7 +84,7 @@ impl Precision {
             scorer.update_row(sample.car, fix, sample.time.unwrap_or(0.0));
             Ok(())
         })?;
-        if let Some(line) = replay.first_backward_line {
+        if let Some(line) = feed.first_backward_line {
             return Err(runs_backwards(path, line));
         }
         let scores = names.iter().enumerate().map(|(car, name)| (name, scorer.score(car)));

@@ -10,10 +10,10 @@ use trackspace::race::{
 
 use super::score::ScoringOptions;
 use crate::failure::{Failure, Outcome};
+use crate::feed::{LogOptions, OpenLog, as_input, runs_backwards};
 use crate::input::name_of;
 use crate::options::{finite, positive};
 use crate::output::{clock, print_json, print_table, printable};
-use crate::replay::{LogOptions, OpenLog, as_input, runs_backwards};
 
 /// Events that the readable output lists.
 const EVENTS_SHOWN: usize = 40;

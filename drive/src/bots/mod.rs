@@ -10,7 +10,7 @@ mod queue;
 mod traffic;
 
 use trackspace_core::Axes;
-use trackspace_spatial::{BatchError, Status, Tracker, Vectors};
+use trackspace_spatial::{CallError, Status, Tracker, Vectors};
 
 use crate::Course;
 pub use crew::{Crew, PARALLEL_FROM, STUCK_SECONDS, wide};
@@ -67,7 +67,7 @@ impl Bots {
     ///
     /// # Errors
     /// If an obstacle is not on the track, or the rubber band is out of range.
-    pub fn new(course: &Course, options: BotOptions) -> Result<Self, BatchError> {
+    pub fn new(course: &Course, options: BotOptions) -> Result<Self, CallError> {
         options.check(course.track())?;
         Ok(Self { crew: Crew::new(course, options), known: Vec::new(), controls: Vec::new() })
     }
@@ -86,7 +86,7 @@ impl Bots {
         velocities: impl Into<Vectors<'a>>,
         headings: impl Into<Vectors<'a>>,
         seconds: f64,
-    ) -> Result<&[Control], BatchError> {
+    ) -> Result<&[Control], CallError> {
         self.drive_given(
             tracker,
             Given([positions.into(), velocities.into(), headings.into()], tracker.track().axes()),
@@ -100,19 +100,19 @@ impl Bots {
         tracker: &Tracker,
         given: Given<'_>,
         seconds: f64,
-    ) -> Result<&[Control], BatchError> {
+    ) -> Result<&[Control], CallError> {
         for (what, vectors) in ["positions", "velocities", "headings"].into_iter().zip(&given.0) {
-            BatchError::check_length(what, tracker.rows(), vectors.len())?;
-            BatchError::check("the number of components", "3", 2.0, !vectors.is_flat())?;
+            CallError::check_length(what, tracker.rows(), vectors.len())?;
+            CallError::check("the number of components", "3", 2.0, !vectors.is_flat())?;
         }
-        BatchError::check(
+        CallError::check(
             "the time step",
             "above 0, and at most 1",
             seconds,
             seconds > 0.0 && seconds <= 1.0,
         )?;
         let (own, track) = (self.crew.course.track().model(), tracker.track().model());
-        BatchError::check(
+        CallError::check(
             "the tracker's track",
             "that of the course",
             track.length,
@@ -153,8 +153,8 @@ impl Bots {
     ///
     /// # Errors
     /// If it has not seen a car in that row.
-    pub fn reset(&mut self, row: usize) -> Result<(), BatchError> {
-        let (key, _) = self.known.get(row).copied().flatten().ok_or(BatchError::NoSuchCar(row))?;
+    pub fn reset(&mut self, row: usize) -> Result<(), CallError> {
+        let (key, _) = self.known.get(row).copied().flatten().ok_or(CallError::NoSuchCar(row))?;
         self.crew.reset(row, key);
         Ok(())
     }

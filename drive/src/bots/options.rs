@@ -2,7 +2,7 @@
 
 use trackspace_core::Track;
 use trackspace_race::{CarSize, Checkpoint};
-use trackspace_spatial::BatchError;
+use trackspace_spatial::CallError;
 
 /// The settings of [`Bots`](crate::Bots).
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -63,9 +63,9 @@ impl RubberBand {
 }
 
 impl BotOptions {
-    pub(crate) fn check(&self, track: &Track) -> Result<(), BatchError> {
+    pub(crate) fn check(&self, track: &Track) -> Result<(), CallError> {
         for &Obstacle { route, s, offset, .. } in &self.obstacles {
-            BatchError::check(
+            CallError::check(
                 "an obstacle's route",
                 "one that the track has",
                 route as f64,
@@ -73,17 +73,17 @@ impl BotOptions {
             )?;
             let (on, [from, to]) =
                 (track.model().unwrap_on(&track.routes()[route], s), track.routes()[route].s_range());
-            BatchError::check("an obstacle's s", "on its route", s, (from..=to).contains(&on))?;
-            BatchError::check("an obstacle's offset", "within 10 km", offset, offset.abs() <= 1e4)?;
+            CallError::check("an obstacle's s", "on its route", s, (from..=to).contains(&on))?;
+            CallError::check("an obstacle's offset", "within 10 km", offset, offset.abs() <= 1e4)?;
         }
         self.rubber_band.map_or(Ok(()), |RubberBand { strength, distance, .. }| {
-            BatchError::check(
+            CallError::check(
                 "the rubber band's strength",
                 "from 0 to 0.5",
                 strength,
                 (0.0..=0.5).contains(&strength),
             )?;
-            BatchError::check(
+            CallError::check(
                 "the rubber band's distance",
                 "from 1 to 1e9",
                 distance,

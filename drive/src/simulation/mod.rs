@@ -12,7 +12,7 @@ mod tick;
 use trackspace_core::lanes::{AlignedLine, MAX_LANES, Scalar};
 use trackspace_race::{CarSize, EventKind, Race};
 use trackspace_spatial::contacts::Search;
-use trackspace_spatial::{BatchError, Car, Hint, Tracker};
+use trackspace_spatial::{CallError, Car, Hint, Tracker};
 
 use crate::bots::{Crew, wide};
 use crate::{BotOptions, Control, Course, Driver, Intent, Obstacle};
@@ -114,15 +114,15 @@ impl Simulation {
         rules.events = rules.events.with(EventKind::Finish).with(EventKind::Disqualified);
         let (plan, rows) = (&*course.0, cars.saturating_mul(groups as usize));
         let bodies = rows as f64 + obstacles.len() as f64 * if ghost { rows as f64 } else { groups.into() };
-        BatchError::check("the number of cars", "at least 1", rows as f64, rows > 0)?;
-        BatchError::check(
+        CallError::check("the number of cars", "at least 1", rows as f64, rows > 0)?;
+        CallError::check(
             "the number of cars and copies of obstacles",
             "at most 20 million",
             bodies,
             bodies <= MOST_BODIES,
         )?;
         let anchor = rubber_band.map_or(0, |band| band.key);
-        BatchError::check("the rubber band's car", "one of the race's", anchor as f64, anchor < rows as u64)?;
+        CallError::check("the rubber band's car", "one of the race's", anchor as f64, anchor < rows as u64)?;
         let bots = BotOptions { seed, ghost, obstacles, checkpoints: rules.checkpoints.clone(), rubber_band };
         bots.check(&plan.track)?;
         let mut race = Race::new(Tracker::new(&plan.track, 0).with_engine(engine), rules)?;
@@ -184,13 +184,13 @@ impl Simulation {
     ///
     /// # Errors
     /// If there is no such row, or a number is not finite. The throttle is held to -1 to 1.
-    pub fn set_control(&mut self, row: usize, control: Option<Control>) -> Result<(), BatchError> {
+    pub fn set_control(&mut self, row: usize, control: Option<Control>) -> Result<(), CallError> {
         self.check(row)?;
         for (what, value) in control
             .iter()
             .flat_map(|control| [("the throttle", control.throttle), ("the steering", control.steer)])
         {
-            BatchError::check(what, "finite", value.into(), value.is_finite())?;
+            CallError::check(what, "finite", value.into(), value.is_finite())?;
         }
         match (
             self.control_index(row),
@@ -208,7 +208,7 @@ impl Simulation {
     ///
     /// # Errors
     /// If there is no such row.
-    pub fn respawn(&mut self, row: usize) -> Result<(), BatchError> {
+    pub fn respawn(&mut self, row: usize) -> Result<(), CallError> {
         self.check(row)?;
         self.lost.retain(|&(other, _)| other != row);
         self.lost.push((row, true));
@@ -220,11 +220,11 @@ impl Simulation {
     ///
     /// # Errors
     /// If there is no such row, or a number is out of range.
-    pub fn restart(&mut self, row: usize, progress: f64, offset: f64, speed: f64) -> Result<(), BatchError> {
+    pub fn restart(&mut self, row: usize, progress: f64, offset: f64, speed: f64) -> Result<(), CallError> {
         self.check(row)?;
-        BatchError::check("the progress", "within 1e9", progress, progress.abs() <= 1e9)?;
-        BatchError::check("the offset", "within 10 km", offset, offset.abs() <= 1e4)?;
-        BatchError::check("the speed", "from 0 to 1e4", speed, (0.0..=1e4).contains(&speed))?;
+        CallError::check("the progress", "within 1e9", progress, progress.abs() <= 1e9)?;
+        CallError::check("the offset", "within 10 km", offset, offset.abs() <= 1e4)?;
+        CallError::check("the speed", "from 0 to 1e4", speed, (0.0..=1e4).contains(&speed))?;
         let (slot, group) = (
             Slot::at_offset(&self.crew.course.0, progress, offset, speed),
             self.race.tracker().groups()[row],
@@ -237,7 +237,7 @@ impl Simulation {
         self.lost.retain(|&(other, _)| other != row);
         self.bumps.retain(|bump| !bump.rows.contains(&(row as u32)));
         let position = self.positions().map(|column| column[row]);
-        self.race.update_rows(&[row], &[position], &[self.race.time()]).map(drop)
+        self.race.update_rows_at(&[row], &[position], &[self.race.time()]).map(drop)
     }
 
     /// The race: its tracker, laps, standings and events.
@@ -339,7 +339,7 @@ impl Simulation {
         self.controls.binary_search_by_key(&row, |&(row, _)| row)
     }
 
-    fn check(&self, row: usize) -> Result<(), BatchError> {
-        if row < self.cars() { Ok(()) } else { Err(BatchError::NoSuchCar(row)) }
+    fn check(&self, row: usize) -> Result<(), CallError> {
+        if row < self.cars() { Ok(()) } else { Err(CallError::NoSuchCar(row)) }
     }
 }

@@ -1,7 +1,7 @@
 //! How a simulation is set up, and why it may not be.
 
 use trackspace_race::RaceRules;
-use trackspace_spatial::{BatchError, Engine};
+use trackspace_spatial::{CallError, Engine};
 
 use crate::{Obstacle, RubberBand};
 
@@ -57,5 +57,5 @@ pub enum SimulationError {
     },
     /// An option or a rule is out of range.
     #[error(transparent)]
-    Options(#[from] BatchError),
+    Options(#[from] CallError),
 }

@@ -3,7 +3,7 @@
 use trackspace_core::lanes::{AlignedLine, MAX_LANES};
 use trackspace_race::Event;
 use trackspace_spatial::column::Split;
-use trackspace_spatial::{BatchError, Vectors};
+use trackspace_spatial::{CallError, Vectors};
 
 use super::cars::{Cars, in_world};
 use super::physics::Advance;
@@ -24,7 +24,7 @@ impl Split for Bodies<'_> {
     }
 }
 
-fn positions(cars: &Cars, axes: trackspace_core::Axes) -> Result<Vectors<'_>, BatchError> {
+fn positions(cars: &Cars, axes: trackspace_core::Axes) -> Result<Vectors<'_>, CallError> {
     let [x, y, z] = in_world(cars.motion(axes).position, cars.yaw.values().len(), axes);
     Vectors::columns(x, y, z)
 }
@@ -75,7 +75,7 @@ impl Simulation {
         self.race.events()
     }
 
-    pub(super) fn resolve_grid(&mut self) -> Result<(), BatchError> {
+    pub(super) fn resolve_grid(&mut self) -> Result<(), CallError> {
         self.race.update(positions(&self.cars, self.crew.course.track().axes())?, 0.0).map(drop)
     }
 

@@ -97,7 +97,7 @@ fn write_car(simulation: &Simulation, row: usize, map: &Map, jumped: bool, bytes
     let (velocity, speed) =
         (map.direction(body.velocity), body.velocity.iter().map(|part| part * part).sum::<f64>().sqrt());
     let singles = [x, y, race.distances()[row]].map(|value| (value as f32).to_le_bytes());
-    let position = race.positions().get(row).copied().unwrap_or(0).to_le_bytes();
+    let position = race.places().get(row).copied().unwrap_or(0).to_le_bytes();
     let fixed = [velocity[0], velocity[1], speed, target[0] - x, target[1] - y]
         .map(|value| ((value * 50.0).round() as i16).to_le_bytes());
     let routes = [intent.route, intent.next_route].map(|route| (route as u16).to_le_bytes());

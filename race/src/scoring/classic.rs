@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use trackspace_core::Track;
-use trackspace_spatial::{BatchError, Fix};
+use trackspace_spatial::{CallError, Fix};
 use ultraviolet::DVec3;
 
 use super::Score;
@@ -42,18 +42,18 @@ impl Default for ClassicRule {
 }
 
 impl ClassicRule {
-    pub(super) fn check(&self) -> Result<(), BatchError> {
+    pub(super) fn check(&self) -> Result<(), CallError> {
         let Self { look_ahead, disqualifying: limit, award_interval, least_award, bands } = *self;
-        BatchError::check("the look-ahead", "zero or more", look_ahead, look_ahead >= 0.0)?;
-        BatchError::check(
+        CallError::check("the look-ahead", "zero or more", look_ahead, look_ahead >= 0.0)?;
+        CallError::check(
             "the disqualifying mean",
             "finite, and greater than the look-ahead",
             limit,
             limit > look_ahead && limit.is_finite(),
         )?;
-        BatchError::check("the award interval", "zero or more", award_interval, award_interval >= 0.0)?;
-        BatchError::check("the least award", "a number", least_award, !least_award.is_nan())?;
-        BatchError::check("the middle band", "between the other two", bands[1], bands.is_sorted())
+        CallError::check("the award interval", "zero or more", award_interval, award_interval >= 0.0)?;
+        CallError::check("the least award", "a number", least_award, !least_award.is_nan())?;
+        CallError::check("the middle band", "between the other two", bands[1], bands.is_sorted())
     }
 }
 
@@ -61,14 +61,14 @@ impl ClassicRule {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[allow(missing_docs)]
-pub enum Band {
+pub enum ClassicBand {
     Perfect,
     Good,
     Poor,
     Bad,
 }
 
-impl Band {
+impl ClassicBand {
     /// The name in the command's output, such as `perfect`.
     pub fn name(self) -> &'static str {
         match self {
@@ -126,10 +126,10 @@ impl Cursor {
             (100.0 * (rule.disqualifying - m) / (rule.disqualifying - rule.look_ahead)).clamp(0.0, 100.0)
         };
         let band = |m: f64| match rule.bands {
-            [perfect, ..] if m <= perfect => Band::Perfect,
-            [_, poor, _] if m < poor => Band::Good,
-            [.., bad] if m < bad => Band::Poor,
-            _ => Band::Bad,
+            [perfect, ..] if m <= perfect => ClassicBand::Perfect,
+            [_, poor, _] if m < poor => ClassicBand::Good,
+            [.., bad] if m < bad => ClassicBand::Poor,
+            _ => ClassicBand::Bad,
         };
         Score {
             precision: mean_square.map_or(0.0, precision),

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use trackspace_core::Track;
 use trackspace_core::math::lerp;
-use trackspace_spatial::{BatchError, Fix, Transition};
+use trackspace_spatial::{CallError, Fix, Transition};
 
 use super::Score;
 
@@ -34,18 +34,18 @@ impl Default for FairRule {
 }
 
 impl FairRule {
-    pub(super) fn check(&self) -> Result<(), BatchError> {
+    pub(super) fn check(&self) -> Result<(), CallError> {
         let Self { full_within: full, none_from: none, disqualifying_offset: limit, grace_distance: grace } =
             *self;
-        BatchError::check("the offset for full points", "zero or more", full, full >= 0.0)?;
-        BatchError::check(
+        CallError::check("the offset for full points", "zero or more", full, full >= 0.0)?;
+        CallError::check(
             "the offset for no points",
             "finite, and greater than that for full points",
             none,
             none > full && none.is_finite(),
         )?;
-        BatchError::check("the disqualifying offset", "zero or more", limit, limit >= 0.0)?;
-        BatchError::check("the grace distance", "zero or more", grace, grace >= 0.0)
+        CallError::check("the disqualifying offset", "zero or more", limit, limit >= 0.0)?;
+        CallError::check("the grace distance", "zero or more", grace, grace >= 0.0)
     }
 
     fn points_at(&self, offset: f64) -> f64 {

@@ -5,10 +5,10 @@ mod fair;
 
 use serde::{Deserialize, Serialize};
 use trackspace_core::Track;
-use trackspace_spatial::{BatchError, Fix, Fixes, Status};
+use trackspace_spatial::{CallError, Fix, Fixes, Status};
 use ultraviolet::DVec3;
 
-pub use classic::{Band, ClassicRule};
+pub use classic::{ClassicBand, ClassicRule};
 pub use fair::FairRule;
 
 /// A rule for scoring precision.
@@ -44,7 +44,7 @@ pub struct Score {
     /// The classic rule's `m`: the mean squared distance to the cursor.
     pub mean_square: Option<f64>,
     /// The classic rule's verdict.
-    pub band: Option<Band>,
+    pub band: Option<ClassicBand>,
 }
 
 /// One car's running totals. It is stored in snapshots.
@@ -71,7 +71,7 @@ impl Scorer {
     ///
     /// # Errors
     /// If the rule's thresholds are not in order.
-    pub fn new(track: &Track, scoring: Scoring) -> Result<Self, BatchError> {
+    pub fn new(track: &Track, scoring: Scoring) -> Result<Self, CallError> {
         let points = match scoring {
             Scoring::Fair(rule) => rule.check().map(|()| Vec::new())?,
             Scoring::Classic(rule) => rule

@@ -1,16 +1,16 @@
 //! One car's tick, when something may have happened to it.
 
 use trackspace_core::math::{lerp, plan};
-use trackspace_spatial::{Fix, Status, Tracker, Transition};
+use trackspace_spatial::{DROPOUT, Fix, Status, Tracker, Transition};
 use ultraviolet::DVec3;
 
 use super::record::{CarState, Lap, LiveMut, Record, Trip};
 use crate::event::EventLog;
 use crate::{Detail, EventKind, RaceRules};
 
-/// Seconds without a position that make a dropout, the most laps that one may hide, and the share of a lap
+/// The most laps that a dropout may hide, and the share of a lap
 /// within which they must fit the car's last speed.
-const DROPOUT: f64 = 2.0;
+
 const MOST_LAPS_UNSEEN: f64 = 2.0;
 const LAP_FIT: f64 = 0.2;
 

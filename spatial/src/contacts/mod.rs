@@ -9,7 +9,7 @@ mod near;
 use trackspace_core::lanes::{AlignedLine, Backend, MAX_LANES};
 
 use crate::road_order::RoadOrder;
-use crate::{BatchError, Boxes, Tracker};
+use crate::{Boxes, CallError, Tracker};
 pub use body::Body;
 use body::Read;
 pub use edges::EdgeContact;
@@ -50,8 +50,8 @@ impl Contacts {
     ///
     /// # Errors
     /// If there is not one box per row.
-    pub fn between_cars(&mut self, tracker: &Tracker, boxes: &Boxes<'_>) -> Result<&[Contact], BatchError> {
-        BatchError::check_length("boxes", tracker.rows(), boxes.len())?;
+    pub fn between_cars(&mut self, tracker: &Tracker, boxes: &Boxes<'_>) -> Result<&[Contact], CallError> {
+        CallError::check_length("boxes", tracker.rows(), boxes.len())?;
         let backend = tracker.engine().backend();
         self.order.update(tracker, tracker.active(), tracker.groups(), &[]);
         self.bodies.resize(boxes.len().next_multiple_of(MAX_LANES), AlignedLine::default());
@@ -64,8 +64,8 @@ impl Contacts {
     ///
     /// # Errors
     /// If there is not one box per row.
-    pub fn with_edges(&mut self, tracker: &Tracker, boxes: &Boxes<'_>) -> Result<&[EdgeContact], BatchError> {
-        BatchError::check_length("boxes", tracker.rows(), boxes.len())?;
+    pub fn with_edges(&mut self, tracker: &Tracker, boxes: &Boxes<'_>) -> Result<&[EdgeContact], CallError> {
+        CallError::check_length("boxes", tracker.rows(), boxes.len())?;
         self.at_edges.clear();
         (0..boxes.len()).for_each(|row| _ = edges::find(tracker, boxes, row, &mut self.at_edges));
         self.at_edges.sort_unstable_by_key(|contact| (tracker.keys()[contact.row], !contact.is_left));

@@ -3,7 +3,7 @@
 use trackspace_core::model::Model;
 
 use crate::vectors::Numbers;
-use crate::{BatchError, Fixes, Real};
+use crate::{CallError, Fixes, Real};
 
 /// Borrowed track coordinates, one set per row. A tracker's [`Fixes`] convert by themselves.
 ///
@@ -50,15 +50,15 @@ impl<'a> Coordinates<'a> {
         Self { route: Some(route), ..self }
     }
 
-    pub(super) fn check(&self, model: &Model) -> Result<(), BatchError> {
+    pub(super) fn check(&self, model: &Model) -> Result<(), CallError> {
         let rows = self.s.len();
         if let Across::V(numbers) | Across::Offset(numbers) = self.across {
-            BatchError::check_length("values across the road", rows, numbers.len())?;
+            CallError::check_length("values across the road", rows, numbers.len())?;
         }
-        BatchError::check_length("heights", rows, self.height.map_or(rows, |height| height.len()))?;
-        BatchError::check_length("routes", rows, self.route.map_or(rows, <[u16]>::len))?;
+        CallError::check_length("heights", rows, self.height.map_or(rows, |height| height.len()))?;
+        CallError::check_length("routes", rows, self.route.map_or(rows, <[u16]>::len))?;
         let highest = self.route.and_then(|routes| routes.iter().copied().max()).unwrap_or(0);
-        BatchError::check(
+        CallError::check(
             "a route",
             "one that the track has",
             f64::from(highest),

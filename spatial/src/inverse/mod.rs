@@ -8,7 +8,7 @@ use trackspace_core::Track;
 use trackspace_core::lanes::{Kernel, Lanes};
 
 use crate::column::PerRow;
-use crate::{BatchError, Engine, Vectors};
+use crate::{CallError, Engine, Vectors};
 pub use coordinates::Coordinates;
 use queries::{Frames, Group, Motions, Positions, Query, Samples};
 pub use queries::{LookAhead, Motion, RoadFrame};
@@ -44,7 +44,7 @@ impl Placer {
         &self,
         at: impl Into<Coordinates<'a>>,
         positions: &mut Vec<[f64; 3]>,
-    ) -> Result<(), BatchError> {
+    ) -> Result<(), CallError> {
         self.ask(&at.into(), &Positions, 1, positions)
     }
 
@@ -53,7 +53,7 @@ impl Placer {
         &self,
         at: impl Into<Coordinates<'a>>,
         frames: &mut Vec<RoadFrame>,
-    ) -> Result<(), BatchError> {
+    ) -> Result<(), CallError> {
         self.ask(&at.into(), &Frames, 1, frames)
     }
 
@@ -64,10 +64,10 @@ impl Placer {
         velocities: impl Into<Vectors<'a>>,
         headings: impl Into<Vectors<'a>>,
         motions: &mut Vec<Motion>,
-    ) -> Result<(), BatchError> {
+    ) -> Result<(), CallError> {
         let (at, query) = (at.into(), Motions { velocities: velocities.into(), headings: headings.into() });
-        BatchError::check_length("velocities", at.s.len(), query.velocities.len())?;
-        BatchError::check_length("headings", at.s.len(), query.headings.len())?;
+        CallError::check_length("velocities", at.s.len(), query.velocities.len())?;
+        CallError::check_length("headings", at.s.len(), query.headings.len())?;
         self.ask(&at, &query, 1, motions)
     }
 
@@ -83,10 +83,10 @@ impl Placer {
         ups: Option<Vectors<'a>>,
         distances: &[f64],
         samples: &mut Vec<LookAhead>,
-    ) -> Result<(), BatchError> {
+    ) -> Result<(), CallError> {
         let (at, query) = (at.into(), Samples { headings: headings.into(), ups, distances });
-        BatchError::check_length("headings", at.s.len(), query.headings.len())?;
-        BatchError::check_length("up vectors", at.s.len(), ups.map_or(at.s.len(), |ups| ups.len()))?;
+        CallError::check_length("headings", at.s.len(), query.headings.len())?;
+        CallError::check_length("up vectors", at.s.len(), ups.map_or(at.s.len(), |ups| ups.len()))?;
         self.ask(&at, &query, distances.len(), samples)
     }
 
@@ -96,7 +96,7 @@ impl Placer {
         query: &Q,
         each: usize,
         answers: &mut Vec<Q::Answer>,
-    ) -> Result<(), BatchError> {
+    ) -> Result<(), CallError> {
         let model = self.track.model();
         at.check(model)?;
         answers.resize(at.s.len() * each, Q::Answer::default());

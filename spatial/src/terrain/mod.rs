@@ -12,7 +12,7 @@ use trackspace_core::math::unit_or_zero;
 use ultraviolet::DVec3;
 
 use crate::column::PerRow;
-use crate::{BatchError, Boxes, Engine, Pose, Vectors};
+use crate::{Boxes, CallError, Engine, Pose, Vectors};
 use cube::Cube;
 use query::Altitudes;
 
@@ -224,9 +224,9 @@ impl Heightfield {
         centres: impl Into<Vectors<'a>>,
         radii: &[f32],
         grounds: &mut Vec<Ground>,
-    ) -> Result<(), BatchError> {
+    ) -> Result<(), CallError> {
         let centres = centres.into();
-        BatchError::check_length("radii", if radii.len() == 1 { 1 } else { centres.len() }, radii.len())?;
+        CallError::check_length("radii", if radii.len() == 1 { 1 } else { centres.len() }, radii.len())?;
         self.under_points(pose, centres, grounds);
         for (ground, radius) in grounds.iter_mut().zip(radii.iter().cycle()) {
             (ground.altitude, ground.clearance) = (ground.altitude - radius, ground.clearance - radius);

@@ -15,7 +15,7 @@ use crate::{Hint, Status, Transition};
 const LIKELY_DETOUR: f64 = 1.6;
 const LONGEST_DETOUR: f64 = 3.0;
 /// Seconds without a position after which the chord says little: the car may be anywhere that it could drive to.
-const DROPOUT: f64 = 2.0;
+pub const DROPOUT: f64 = 2.0;
 
 /// Some rows of a tracker, with all that is needed to move them on.
 pub struct Follower<'a, 'b> {

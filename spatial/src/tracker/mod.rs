@@ -13,7 +13,8 @@ use trackspace_core::random::Digest;
 
 use crate::index::Index;
 use crate::resolve::{Meter, Resolver, Work};
-use crate::{BatchError, Engine, Fix, Fixes, Hint, Vectors};
+use crate::{CallError, Engine, Fix, Fixes, Hint, Vectors};
+pub use follow::DROPOUT;
 use follow::Follower;
 use history::{History, Memory, PARKED};
 use roster::Roster;
@@ -114,7 +115,7 @@ impl Tracker {
     ///
     /// # Errors
     /// If a threshold is negative or NaN.
-    pub fn with_rules(self, rules: TrackingRules) -> Result<Self, BatchError> {
+    pub fn with_rules(self, rules: TrackingRules) -> Result<Self, CallError> {
         rules.check()?;
         Ok(Self { rules, ..self })
     }
@@ -128,9 +129,9 @@ impl Tracker {
         &mut self,
         positions: impl Into<Vectors<'a>>,
         seconds: f64,
-    ) -> Result<&Fixes, BatchError> {
+    ) -> Result<&Fixes, CallError> {
         let positions = positions.into();
-        BatchError::check_length("positions", self.rows(), positions.len())?;
+        CallError::check_length("positions", self.rows(), positions.len())?;
         check_seconds(seconds)?;
         self.tick(&positions, Seconds { least: seconds, each: &[] });
         Ok(&self.fixes)
@@ -147,10 +148,10 @@ impl Tracker {
         rows: &[usize],
         positions: impl Into<Vectors<'a>>,
         seconds: &[f64],
-    ) -> Result<&Fixes, BatchError> {
+    ) -> Result<&Fixes, CallError> {
         let positions = positions.into();
-        BatchError::check_length("positions", rows.len(), positions.len())?;
-        BatchError::check_length("time steps", rows.len(), seconds.len())?;
+        CallError::check_length("positions", rows.len(), positions.len())?;
+        CallError::check_length("time steps", rows.len(), seconds.len())?;
         rows.iter().try_for_each(|&row| self.roster.check(row))?;
         seconds.iter().copied().try_for_each(check_seconds)?;
         if rows.len() > 2 && rows.iter().copied().eq(0..self.rows()) {
@@ -173,7 +174,7 @@ impl Tracker {
     ///
     /// # Errors
     /// If its key is taken, or its start is not finite.
-    pub fn add(&mut self, car: Car) -> Result<usize, BatchError> {
+    pub fn add(&mut self, car: Car) -> Result<usize, CallError> {
         let unplaced = unplaced(car.start, car.hint)?;
         let row = self.roster.add(car.key, car.group)?;
         self.resize_columns();
@@ -192,7 +193,7 @@ impl Tracker {
     ///
     /// # Errors
     /// If the row has no car.
-    pub fn remove(&mut self, row: usize) -> Result<(), BatchError> {
+    pub fn remove(&mut self, row: usize) -> Result<(), CallError> {
         self.roster.remove(row)?;
         self.fixes.columns.view().blank(row);
         self.history.view().blank(row);
@@ -204,7 +205,7 @@ impl Tracker {
     ///
     /// # Errors
     /// If the row has no car.
-    pub fn reset(&mut self, row: usize, hint: Hint) -> Result<(), BatchError> {
+    pub fn reset(&mut self, row: usize, hint: Hint) -> Result<(), CallError> {
         self.roster.check(row)?;
         let near = match self.history.memory.values()[row] {
             Memory::Unplaced { near, .. } => near,
@@ -218,7 +219,7 @@ impl Tracker {
     ///
     /// # Errors
     /// If the row has no car, or the progress is not finite.
-    pub fn restart(&mut self, row: usize, progress: f64, hint: Hint) -> Result<(), BatchError> {
+    pub fn restart(&mut self, row: usize, progress: f64, hint: Hint) -> Result<(), CallError> {
         self.roster.check(row)?;
         self.park(row, unplaced(Some(progress), hint)?);
         Ok(())
@@ -228,7 +229,7 @@ impl Tracker {
     ///
     /// # Errors
     /// If the row has no car.
-    pub fn teleport(&mut self, row: usize, position: [f64; 3], hint: Hint) -> Result<Fix, BatchError> {
+    pub fn teleport(&mut self, row: usize, position: [f64; 3], hint: Hint) -> Result<Fix, CallError> {
         self.reset(row, hint)?;
         Ok(self.update_rows(&[row], &[position], &[0.0])?.at(row))
     }
@@ -335,14 +336,14 @@ impl Tracker {
     }
 }
 
-fn unplaced(start: Option<f64>, hint: Hint) -> Result<Memory, BatchError> {
+fn unplaced(start: Option<f64>, hint: Hint) -> Result<Memory, CallError> {
     let near = start.unwrap_or(0.0);
-    BatchError::check("the starting progress", "finite", near, near.is_finite())?;
+    CallError::check("the starting progress", "finite", near, near.is_finite())?;
     Ok(Memory::Unplaced { hint: hint.known_s().or(start).map_or(hint, |s| hint.s(s)), near })
 }
 
-fn check_seconds(seconds: f64) -> Result<(), BatchError> {
-    BatchError::check(
+fn check_seconds(seconds: f64) -> Result<(), CallError> {
+    CallError::check(
         "the time step",
         "finite and not negative",
         seconds,

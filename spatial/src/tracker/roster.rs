@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use hashbrown::HashTable;
 use trackspace_core::random::mix;
 
-use crate::BatchError;
+use crate::CallError;
 
 /// Keys, groups and the active mask, with the rows that are free again.
 #[derive(Clone, Debug, Default)]
@@ -40,8 +40,8 @@ impl Roster {
         self.active.reserve_exact(more_rows);
     }
 
-    pub fn check(&self, row: usize) -> Result<(), BatchError> {
-        if self.active.get(row) == Some(&true) { Ok(()) } else { Err(BatchError::NoSuchCar(row)) }
+    pub fn check(&self, row: usize) -> Result<(), CallError> {
+        if self.active.get(row) == Some(&true) { Ok(()) } else { Err(CallError::NoSuchCar(row)) }
     }
 
     pub fn row_of(&self, key: u64) -> Option<usize> {
@@ -53,9 +53,9 @@ impl Roster {
     }
 
     /// Takes the lowest free row, or a new one.
-    pub fn add(&mut self, key: u64, group: u32) -> Result<usize, BatchError> {
+    pub fn add(&mut self, key: u64, group: u32) -> Result<usize, CallError> {
         if self.row_of(key).is_some() {
-            return Err(BatchError::DuplicateKey(key));
+            return Err(CallError::DuplicateKey(key));
         }
         let row = self.free.pop().map_or(self.keys.len(), |Reverse(row)| row as usize);
         if row == self.keys.len() {
@@ -70,7 +70,7 @@ impl Roster {
         Ok(row)
     }
 
-    pub fn remove(&mut self, row: usize) -> Result<(), BatchError> {
+    pub fn remove(&mut self, row: usize) -> Result<(), CallError> {
         self.check(row)?;
         if let Ok(entry) = self.renamed.find_entry(mix(self.keys[row]), |&other| other as usize == row) {
             entry.remove();

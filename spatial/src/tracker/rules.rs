@@ -1,6 +1,6 @@
 //! When a car is on the road, and when it is moved to another stretch.
 
-use crate::{BatchError, HeightBand};
+use crate::{CallError, HeightBand};
 
 /// The adjustable thresholds of a [`Tracker`](crate::Tracker). An infinite one switches its rule off.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,7 +29,7 @@ impl Default for TrackingRules {
 }
 
 impl TrackingRules {
-    pub(super) fn check(&self) -> Result<(), BatchError> {
+    pub(super) fn check(&self) -> Result<(), CallError> {
         let thresholds = [
             ("the stray distance", self.stray_widths),
             ("the teleport distance", self.teleport_distance),
@@ -37,7 +37,7 @@ impl TrackingRules {
         ];
         thresholds
             .into_iter()
-            .try_for_each(|(what, value)| BatchError::check(what, "zero or more", value, value >= 0.0))
+            .try_for_each(|(what, value)| CallError::check(what, "zero or more", value, value >= 0.0))
     }
 
     /// The longest step that is not a teleport.

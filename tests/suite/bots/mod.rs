@@ -58,7 +58,7 @@ pub fn off_track_share(simulation: &Simulation) -> f64 {
 
 /// Of the pairs in which the clearly better bot started behind, the share that it finished ahead.
 pub fn share_passed(simulation: &Simulation) -> f64 {
-    let (places, driver) = (simulation.race().positions(), |row: usize| simulation.driver(row).unwrap());
+    let (places, driver) = (simulation.race().places(), |row: usize| simulation.driver(row).unwrap());
     let is_better = |&(front, back): &(usize, usize)| {
         driver(back).pace > driver(front).pace + 0.25 && driver(back).skill > driver(front).skill + 0.25
     };

@@ -63,7 +63,7 @@ fn a_photo_finish_is_decided_inside_the_tick_and_stays() {
     let at =
         |tick: i32| [on_ring(999.9 + 0.5 * f64::from(tick), 2.0), on_ring(999.7 + f64::from(tick), -2.0)];
     let events = run(&mut race, TICK, (0..100).map(at));
-    assert_eq!((kinds(&events), race.positions()), (vec![Lap, Finish, Lap, Finish], &[1, 2][..]));
+    assert_eq!((kinds(&events), race.places()), (vec![Lap, Finish, Lap, Finish], &[1, 2][..]));
     near(events[1].time, 0.003_333, 1e-6);
     near(events[3].time, 0.005, 1e-6);
     near(race.gap(1, 0).unwrap().seconds.unwrap(), 0.001_667, 1e-6);
@@ -171,7 +171,7 @@ fn a_reset_keeps_the_laps_and_makes_no_event() {
         assert!(
             timing.laps == 1
                 && !timing.clean
-                && race.positions()[0] == 17
+                && race.places()[0] == 17
                 && (1..17).all(|car| race.timing(car) == plain.timing(car))
         );
     }
@@ -191,14 +191,14 @@ fn rules_and_calls_are_checked() {
         assert!(Race::new(Tracker::new(&ring(), 0), rules).is_err());
     }
     let mut race = race_with(&ring(), 2, |_| {});
-    race.update_rows(&[1], &[on_ring(5.0, 0.0)], &[3.0]).unwrap();
+    race.update_rows_at(&[1], &[on_ring(5.0, 0.0)], &[3.0]).unwrap();
     let (digest, two) = (race.digest(), [on_ring(6.0, 0.0); 2]);
     assert!(
-        race.update_rows(&[0, 1], &two, &[4.0, 2.0]).is_err()
-            && race.update_rows(&[0, 0], &two, &[4.0; 2]).is_err()
+        race.update_rows_at(&[0, 1], &two, &[4.0, 2.0]).is_err()
+            && race.update_rows_at(&[0, 0], &two, &[4.0; 2]).is_err()
     );
     assert!(
-        race.update_rows(&[0, 2], &two, &[4.0; 2]).is_err()
+        race.update_rows_at(&[0, 2], &two, &[4.0; 2]).is_err()
             && race.retire(2).is_err()
             && race.respawn(2).is_err()
     );

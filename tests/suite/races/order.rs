@@ -57,13 +57,13 @@ fn gaps_stay_true_in_bounded_memory() {
 fn ties_go_to_the_lower_key_and_a_retired_car_never_gains() {
     let mut race = field(&ring(), &[(9, 0.0), (3, 0.0), (5, 0.0), (7, 0.0)]);
     assert_eq!(run(&mut race, TICK, [[on_ring(100.0, 0.0); 4]; 3]), []);
-    assert_eq!(race.positions(), [4, 1, 2, 3]);
+    assert_eq!(race.places(), [4, 1, 2, 3]);
     race.retire(1).unwrap();
-    assert_eq!(race.positions(), [3, 4, 1, 2]);
+    assert_eq!(race.places(), [3, 4, 1, 2]);
     run(&mut race, TICK, [[50.0, 150.0, 50.0, 50.0].map(|s| on_ring(s, 0.0))]);
     race.disqualify(0).unwrap();
     race.retire(2).unwrap();
-    assert_eq!((race.positions(), race.timing(1).unwrap().state), (&[3, 4, 2, 1][..], CarState::Retired));
+    assert_eq!((race.places(), race.timing(1).unwrap().state), (&[3, 4, 2, 1][..], CarState::Retired));
     near(race.distances()[1], 100.0, 1e-4);
 }
 
@@ -193,7 +193,7 @@ proptest! {
                 _ => {}
             }
             cars.iter_mut().for_each(|car| car[0] += car[1]);
-            let before = race.positions().to_vec();
+            let before = race.places().to_vec();
             let events = race.update(&cars.iter().map(|&[s, _, v]| track.place(s, v, 0.0)).collect::<Vec<_>>(), TICK).unwrap().to_vec();
             assert!(events.is_sorted_by(|a, b| (a.time, a.key) <= (b.time, b.key)));
 
@@ -202,7 +202,7 @@ proptest! {
             let drove = |row: usize| tracker.fixes().transition()[row] == trackspace::Transition::Followed;
             let mut overtakes = Vec::new();
             for row in (0..cars.len()).filter(|&row| tracker.active()[row]) {
-                assert_eq!(race.positions()[row] as usize, 1 + rivals(row).filter(|&other| distances[other] > distances[row]).count());
+                assert_eq!(race.places()[row] as usize, 1 + rivals(row).filter(|&other| distances[other] > distances[row]).count());
                 let passed = rivals(row).filter(|&other| drove(row) && drove(other) && before[row] > before[other] && distances[row] > distances[other]);
                 overtakes.extend(passed.map(|other| (row, other)));
 

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use trackspace::race::{Band, CarState, ClassicRule, EventKind, Score, Scorer, Scoring};
+use trackspace::race::{CarState, ClassicBand, ClassicRule, EventKind, Score, Scorer, Scoring};
 use trackspace::{Track, Tracker};
 
 use super::{kinds, lone, race_with};
@@ -85,7 +85,7 @@ fn the_classic_rule_prefers_thirty_metres_off() {
     near_point([0, 1, 2].map(|index| scores[index].mean_square.unwrap()), [1164.0, 1051.0, 1602.0], 15.0);
     assert_eq!(
         scores.map(|score| score.band.unwrap()),
-        [Band::Perfect, Band::Perfect, Band::Good, Band::Bad]
+        [ClassicBand::Perfect, ClassicBand::Perfect, ClassicBand::Good, ClassicBand::Bad]
     );
     assert!(scores[3].disqualified && scores[3].points == 0.0 && scores[3].precision == 0.0);
     // An award falls on every 31st tick.

@@ -10,9 +10,9 @@ use trackspace_core::random::Digest;
 use crate::bench::stopwatch::{Checked, Pass, Stopwatch};
 use crate::bench::workload::round_trip;
 use crate::failure::{Failure, Outcome};
+use crate::feed::{as_input, open_log};
 use crate::input::name_of;
 use crate::output::tell;
-use crate::replay::{as_input, open_log};
 
 const MOST_ROWS: usize = 2_000_000;
 /// Independent points that are looked up together.

@@ -1,14 +1,14 @@
 //! Resolving with laps, race order, overtakes and neighbours; on a packed grid also with contacts.
 
 use trackspace::race::{CarSize, Race, RaceRules};
-use trackspace::{BatchError, Boxes, Car, Contacts, Engine, Tracker};
+use trackspace::{Boxes, CallError, Car, Contacts, Engine, Tracker};
 use trackspace_core::random::Digest;
 
 use super::collisions::{HALF_SIZE, add_contacts, check_contacts};
 use crate::bench::stopwatch::{Checked, Pass, Stopwatch, for_each_tick};
 use crate::bench::workload::{TICK, Workload};
 
-pub fn new_race(workload: &Workload, engine: &Engine) -> Result<Race, BatchError> {
+pub fn new_race(workload: &Workload, engine: &Engine) -> Result<Race, CallError> {
     let mut rules = RaceRules::default();
     rules.traffic = true;
     let mut race = Race::new(Tracker::new(&workload.track, 0).with_engine(engine.clone()), rules)?;

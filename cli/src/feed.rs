@@ -119,7 +119,7 @@ struct Seen {
     batch: u64,
 }
 
-pub struct Replay<'a> {
+pub struct Feed<'a> {
     log: LogReader<'a>,
     pub tracker: Tracker,
     locator: Locator,
@@ -136,7 +136,7 @@ pub struct Replay<'a> {
     pub first_backward_line: Option<u64>,
 }
 
-impl<'a> Replay<'a> {
+impl<'a> Feed<'a> {
     pub fn new(log: LogReader<'a>, tracker: Tracker, flat: bool) -> Self {
         Self {
             has_history: log.has_history(),
