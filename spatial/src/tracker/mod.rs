@@ -310,7 +310,7 @@ impl Tracker {
                 follower: Follower { resolver, rules, fixes, history },
                 meter,
                 batch: Batch { positions, first, seconds },
-                strays: strays::Strays::new(),
+                strays: Default::default(),
             });
         });
     }

@@ -5,26 +5,22 @@ use trackspace_core::lanes::{Kernel, Lanes, MAX_LANES, V3, prefetch};
 use super::follow::Follower;
 use super::wide::Batch;
 use crate::index::Frontier;
+use crate::resolve::Lateral;
 use crate::resolve::quad::Point;
-use crate::resolve::{Lateral, Probe};
 
-/// Rows of one piece, with their positions.
+/// Rows of one piece, whose positions are finite.
+#[derive(Default)]
 pub struct Strays {
-    cars: [Option<(usize, Probe)>; MAX_LANES],
+    rows: [u32; MAX_LANES],
     count: usize,
-    frontier: Option<Frontier>,
 }
 
 impl Strays {
-    pub fn new() -> Self {
-        Self { cars: [None; MAX_LANES], count: 0, frontier: None }
-    }
-
-    pub fn add(&mut self, follower: &mut Follower<'_, '_>, batch: &Batch<'_>, row: usize, probe: Probe) {
+    pub fn add(&mut self, follower: &mut Follower<'_, '_>, batch: &Batch<'_>, row: usize) {
         prefetch(follower.fixes.route, row);
         prefetch(follower.fixes.status, row);
         prefetch(follower.history.memory, row);
-        self.cars[self.count] = Some((row, probe));
+        self.rows[self.count] = row as u32;
         self.count += 1;
         if self.count == MAX_LANES {
             self.settle(follower, batch);
@@ -32,11 +28,11 @@ impl Strays {
     }
 
     /// Moves on all that wait.
+    #[inline]
     pub fn settle(&mut self, follower: &mut Follower<'_, '_>, batch: &Batch<'_>) {
         if self.count > 0 {
-            let (cars, frontier) = (&self.cars[..self.count], self.frontier.get_or_insert_default());
-            follower.resolver.backend.run(Settle { follower, batch, cars, frontier });
-            self.count = 0;
+            let rows = &self.rows[..std::mem::take(&mut self.count)];
+            follower.resolver.backend.run(Settle { follower, batch, rows });
         }
     }
 }
@@ -44,8 +40,7 @@ impl Strays {
 struct Settle<'a, 'b, 'c> {
     follower: &'c mut Follower<'a, 'b>,
     batch: &'c Batch<'c>,
-    cars: &'c [Option<(usize, Probe)>],
-    frontier: &'c mut Frontier,
+    rows: &'c [u32],
 }
 
 impl Kernel for Settle<'_, '_, '_> {
@@ -53,16 +48,19 @@ impl Kernel for Settle<'_, '_, '_> {
 
     #[inline(always)]
     fn run<L: Lanes>(self, lanes: L) {
-        for cars in self.cars.chunks(L::COUNT) {
-            let mut staged = [[0.0; MAX_LANES]; 3];
-            for (lane, (_, probe)) in cars.iter().flatten().enumerate() {
-                (staged[0][lane], staged[1][lane], staged[2][lane]) =
-                    (probe.exact.x, probe.exact.y, probe.exact.z);
+        let mut frontier = Frontier::default();
+        for rows in self.rows.chunks(L::COUNT) {
+            let (mut staged, mut probes) = ([[0.0; MAX_LANES]; 3], [None; MAX_LANES]);
+            for (lane, &row) in rows.iter().enumerate() {
+                probes[lane] =
+                    self.follower.resolver.probe(self.batch.positions, self.batch.first + row as usize);
+                [staged[0][lane], staged[1][lane], staged[2][lane]] =
+                    probes[lane].map_or([0.0; 3], |probe| probe.exact.into());
             }
             let position =
                 V3::new(lanes.load_f64(&staged[0]), lanes.load_f64(&staged[1]), lanes.load_f64(&staged[2]));
             let (point, flat) = (Point::new(lanes, position), self.batch.positions.is_flat());
-            let sighting = self.follower.resolver.sight(lanes, &point, cars.len(), flat, self.frontier);
+            let sighting = self.follower.resolver.sight(lanes, &point, rows.len(), flat, &mut frontier);
             let (plain, Lateral { v, offset, height, left, right }) =
                 (lanes.bitmask(sighting.plain), sighting.lateral);
             let (mut s, mut across) = ([0.0; MAX_LANES], [[0.0; MAX_LANES]; 5]);
@@ -70,7 +68,7 @@ impl Kernel for Settle<'_, '_, '_> {
             for (column, values) in across.iter_mut().zip([v, offset, height, left, right]) {
                 lanes.store(values, column);
             }
-            for (lane, &(row, probe)) in cars.iter().flatten().enumerate() {
+            for (lane, row) in rows.iter().map(|&row| row as usize).enumerate() {
                 let [v, offset, height, left, right] = [0, 1, 2, 3, 4].map(|part| across[part][lane]);
                 let lateral = Lateral { v, offset, height, left, right };
                 let found = (plain >> lane & 1 == 1).then(|| {
@@ -81,7 +79,7 @@ impl Kernel for Settle<'_, '_, '_> {
                         lateral,
                     )
                 });
-                self.follower.follow(row, Some(probe), self.batch.seconds_of(row), found);
+                self.follower.follow(row, probes[lane], self.batch.seconds_of(row), found);
             }
         }
     }

@@ -3,14 +3,14 @@
 //! A lane is accepted only where [`Follower::follow`] is certain to give the same bits. Any other takes
 //! that path, with its row untouched.
 
-use trackspace_core::lanes::{Kernel, Lanes, MAX_LANES, V3, set_bits};
-use trackspace_core::packed::{GateLanes, load_cells, prefetch_cell};
+use trackspace_core::lanes::{Kernel, Lanes, MAX_LANES, set_bits};
+use trackspace_core::packed::{load_cells, prefetch_cell};
 
 use super::follow::Follower;
 use super::history::{Memory, PARKED};
 use super::strays::Strays;
 use crate::column::prefetch_rows;
-use crate::resolve::quad::{self, NEWTON_STEPS, Point, Problem, Root, Solution};
+use crate::resolve::quad::{self, Cubic, NEWTON_STEPS, Point, Problem, Root, Solution};
 use crate::resolve::{LINE_SNAP, Meter};
 use crate::{Transition, Vectors};
 
@@ -60,6 +60,8 @@ struct StepLimits {
     s: f32,
 }
 
+type Solved<L> = (Root<<L as Lanes>::F32>, Solution<L>);
+
 impl Kernel for Tick<'_, '_> {
     type Output = ();
 
@@ -69,14 +71,12 @@ impl Kernel for Tick<'_, '_> {
     fn run<L: Lanes>(mut self, lanes: L) {
         let (flat, limits) = (self.batch.positions.is_flat(), self.limits());
         let rows = self.follower.history.cell.len().min(self.batch.positions.len() - self.batch.first);
-        let (model, zero) = (self.follower.resolver.model, lanes.splat_f64(0.0));
-        let mut points = [Point::new(lanes, V3::new(zero, zero, zero)); BLOCK];
-        let mut problems =
-            [Problem::new(lanes, &[GateLanes::from_words([lanes.splat(0.0); 16]); 2], &points[0], flat);
-                BLOCK];
-        let mut cubics = [problems[0].cubic(lanes); BLOCK];
-        let mut solutions =
-            [(cubics[0].root(lanes), problems[0].solution(lanes, &cubics[0].root(lanes), flat)); BLOCK];
+        let model = self.follower.resolver.model;
+        // Options, since filling these with numbers would be most of a small batch's work.
+        let mut points: [Option<Point<L::F32>>; BLOCK] = [const { None }; BLOCK];
+        let mut problems: [Option<Problem<L>>; BLOCK] = [const { None }; BLOCK];
+        let mut cubics: [Option<Cubic<L::F32>>; BLOCK] = [const { None }; BLOCK];
+        let mut solutions: [Option<Solved<L>>; BLOCK] = [const { None }; BLOCK];
         for start in (0..rows).step_by(BLOCK * L::COUNT) {
             let vectors = (rows - start).div_ceil(L::COUNT).min(BLOCK);
             let row = |vector: usize| start + vector * L::COUNT;
@@ -87,47 +87,36 @@ impl Kernel for Tick<'_, '_> {
             }
             for (vector, point) in points[..vectors].iter_mut().enumerate() {
                 self.prefetch::<L>(row(vector), 0);
-                *point = Point::new(
-                    lanes,
-                    self.batch.positions.load(lanes, self.batch.first + row(vector), model.axes),
-                );
+                let position = self.batch.positions.load(lanes, self.batch.first + row(vector), model.axes);
+                *point = Some(Point::new(lanes, position));
             }
-            for (vector, problem) in problems[..vectors].iter_mut().enumerate() {
+            for vector in 0..vectors {
                 self.prefetch::<L>(row(vector), 1);
+                let Some(point) = &points[vector] else { continue };
                 let gates = load_cells(lanes, &model.packed, &self.follower.history.guess[row(vector)..]);
-                *problem = Problem::new(lanes, &gates, &points[vector], flat);
+                problems[vector] = Some(Problem::new(lanes, &gates, point, flat));
             }
-            for (vector, problem) in problems[..vectors].iter_mut().enumerate() {
-                let (guesses, tested) = (
-                    &mut self.follower.history.guess[row(vector)..][..L::COUNT],
-                    &self.follower.resolver.work.segments,
-                );
-                let warm = lanes.le_i32(lanes.splat_i32(0), lanes.load_i32(guesses));
-                tested.add(lanes.bitmask(warm).count_ones());
-                if lanes.bitmask(warm & !problem.inside) != 0 {
-                    let point = &points[vector];
-                    lanes.apart(
-                        #[inline(always)]
-                        || quad::correct_cells(lanes, model, guesses, warm, (point, flat), problem, tested),
-                    );
-                }
-                cubics[vector] = problem.cubic(lanes);
+            for vector in 0..vectors {
+                let (Some(point), Some(problem)) = (&points[vector], &mut problems[vector]) else { continue };
+                self.correct(lanes, row(vector), point, problem);
+                cubics[vector] = Some(problem.cubic(lanes));
             }
             for _ in 0..NEWTON_STEPS {
-                for cubic in &mut cubics {
+                for cubic in cubics[..vectors].iter_mut().flatten() {
                     cubic.step();
                 }
             }
-            for (vector, solution) in solutions[..vectors].iter_mut().enumerate() {
+            for vector in 0..vectors {
                 self.prefetch::<L>(row(vector), 2);
                 self.prefetch_columns(row(vector));
-                let root = cubics[vector].root(lanes);
-                *solution = (root, problems[vector].solution(lanes, &root, flat));
+                let (Some(problem), Some(cubic)) = (&problems[vector], &cubics[vector]) else { continue };
+                let root = cubic.root(lanes);
+                solutions[vector] = Some((root, problem.solution(lanes, &root, flat)));
             }
-            for (vector, (root, solution)) in solutions[..vectors].iter().enumerate() {
+            for vector in 0..vectors {
                 self.prefetch::<L>(row(vector), 3);
-                let [accepted, far] =
-                    self.accept(lanes, row(vector), (&problems[vector], root, solution), limits);
+                let (Some(problem), Some(solved)) = (&problems[vector], &solutions[vector]) else { continue };
+                let [accepted, far] = self.accept(lanes, row(vector), problem, solved, limits);
                 for lane in set_bits(!accepted & ((1 << L::COUNT.min(rows - row(vector))) - 1)) {
                     self.miss(row(vector) + lane, far >> lane & 1 == 1);
                 }
@@ -183,10 +172,25 @@ impl Tick<'_, '_> {
     #[inline(never)]
     fn miss(&mut self, row: usize, is_far: bool) {
         match self.follower.resolver.probe(self.batch.positions, self.batch.first + row) {
-            Some(probe) if is_far || matches!(self.follower.history.memory[row], Memory::Unplaced { .. }) => {
-                self.strays.add(&mut self.follower, &self.batch, row, probe);
+            Some(_) if is_far || matches!(self.follower.history.memory[row], Memory::Unplaced { .. }) => {
+                self.strays.add(&mut self.follower, &self.batch, row);
             }
             probe => self.follower.follow(row, probe, self.batch.seconds_of(row), None),
+        }
+    }
+
+    /// Guesses again for the cars from a row that are not in their cells.
+    #[inline(always)]
+    fn correct<L: Lanes>(&mut self, lanes: L, row: usize, point: &Point<L::F32>, problem: &mut Problem<L>) {
+        let (Follower { resolver, history, .. }, flat) = (&mut self.follower, self.batch.positions.is_flat());
+        let (guesses, tested) = (&mut history.guess[row..][..L::COUNT], &resolver.work.segments);
+        let warm = lanes.le_i32(lanes.splat_i32(0), lanes.load_i32(guesses));
+        tested.add(lanes.bitmask(warm).count_ones());
+        if lanes.bitmask(warm & !problem.inside) != 0 {
+            lanes.apart(
+                #[inline(always)]
+                || quad::correct_cells(lanes, resolver.model, guesses, warm, (point, flat), problem, tested),
+            );
         }
     }
 
@@ -196,7 +200,8 @@ impl Tick<'_, '_> {
         &mut self,
         lanes: L,
         row: usize,
-        (problem, root, solution): (&Problem<L>, &Root<L::F32>, &Solution<L>),
+        problem: &Problem<L>,
+        (root, solution): &Solved<L>,
         limits: StepLimits,
     ) -> [u32; 2] {
         let Follower { resolver, fixes, history, .. } = &mut self.follower;
