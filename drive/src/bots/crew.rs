@@ -155,7 +155,7 @@ impl Crew {
         }
         if !options.ghost && !plan.crossings.is_empty() {
             for &group in &self.distinct_groups {
-                give_way(plan, order, group, deeds.speed.values(), mind.cap.padded_mut());
+                give_way(plan, order, group, deeds.speed.values(), &mut mind.view());
             }
         }
         self.ticks += 1;

@@ -9,6 +9,7 @@ use trackspace_spatial::order::{METRE_BITS, metres_of_rank, rank_of_metres};
 use trackspace_spatial::road_order::RoadOrder;
 use trackspace_spatial::{Stretch, overlaps};
 
+use super::mind::MindMut;
 use crate::Vehicle;
 use crate::course::Plan;
 use crate::vehicle::GRAVITY;
@@ -22,13 +23,25 @@ const BRAKING: [f64; 2] = [0.5, 0.8];
 /// Seconds between one car's leaving and the next one's entry.
 const SPARE: f64 = 0.3;
 
+/// Seconds for which a bot gives way to a car that stands.
+const PATIENCE: f32 = 10.0;
+/// Arms that are fewer lengths of a car apart along the road are one sharp corner, with one queue.
+const CORNER_LENGTHS: f64 = 8.0;
+
 pub type Crossing = [Stretch; 2];
 
 /// The crossings at which these vehicles could touch.
 pub fn crossings(track: &Track, vehicle: &Vehicle) -> Vec<Crossing> {
     let is_short = |arm: &Stretch| track.model().wrap(arm.to_s - arm.from_s) < LONGEST;
+    let is_corner = |[a, b]: &Crossing| {
+        a.route == b.route
+            && track.model().shorter_way(a.from_s - b.from_s).abs() < CORNER_LENGTHS * vehicle.length
+    };
     let level = overlaps(track).into_iter().filter(|overlap| overlap.clearance < 1.2 * vehicle.width);
-    level.map(|overlap| [overlap.upper, overlap.lower]).filter(|arms| arms.iter().all(is_short)).collect()
+    level
+        .map(|overlap| [overlap.upper, overlap.lower])
+        .filter(|arms| arms.iter().all(is_short) && !is_corner(arms))
+        .collect()
 }
 
 #[derive(Clone, Copy, Default)]
@@ -46,21 +59,23 @@ fn seconds(metres: f64, speed: f64, acceleration: f64) -> f64 {
     ((speed * speed + 2.0 * acceleration * metres.max(0.0)).sqrt() - speed) / acceleration
 }
 
-/// Lowers the caps of one group's cars. Rows past the speeds are obstacles.
-pub fn give_way(plan: &Plan, order: &RoadOrder, group: u32, speeds: &[f32], caps: &mut [f32]) {
+/// Lowers the caps of one group's cars. On a short loop a car may be near both arms. Rows past the speeds are obstacles.
+pub fn give_way(plan: &Plan, order: &RoadOrder, group: u32, speeds: &[f32], mind: &mut MindMut<'_>) {
     for arms in &plan.crossings {
         let mut cars = [[Approach::default(); MOST_CARS]; 2];
         let [first, second] =
             [0, 1].map(|arm| approaches(plan, order, group, &arms[arm], speeds, &mut cars[arm]));
         for a in &cars[0][..first] {
-            for b in cars[1][..second]
-                .iter()
-                .filter(|b| a.times[0] < b.times[1] + SPARE && b.times[0] < a.times[1] + SPARE)
-            {
-                let later = if b.can_stop || (!a.can_stop && a.times[0] <= b.times[0]) { b } else { a };
-                // A car that is in the crossing clears it, and one that waits for it holds nobody up.
-                if later.times[0] > 0.0 && !(b.can_stop && a.can_stop && speeds[a.row] < 0.5) {
-                    caps[later.row] = caps[later.row].min(later.giving_way);
+            for b in cars[1][..second].iter().filter(|b| {
+                a.row != b.row && a.times[0] < b.times[1] + SPARE && b.times[0] < a.times[1] + SPARE
+            }) {
+                let [later, other] =
+                    if b.can_stop || (!a.can_stop && a.times[0] <= b.times[0]) { [b, a] } else { [a, b] };
+                // A car that waits at the entry holds nobody up, and one that stands in the way not for long.
+                let stands = speeds[other.row] < 0.5
+                    && ((other.can_stop && later.can_stop) || mind.waited[later.row] > PATIENCE);
+                if later.times[0] > 0.0 && !stands {
+                    mind.cap[later.row] = mind.cap[later.row].min(later.giving_way);
                 }
             }
         }

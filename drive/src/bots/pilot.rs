@@ -257,8 +257,12 @@ impl<S: States> Pilot<'_, S> {
         );
         let (pace, nerve) = (lanes.load(&self.mind.pace[row..]), lanes.load(&self.mind.nerve[row..]));
 
+        // In a sharp corner the marker can be metres behind, and its braking must not be carried on to a stop.
+        let profile = lanes.max(
+            marker.squared_speed + marker.acceleration * (along + along),
+            marker.squared_speed * lanes.splat(0.25),
+        );
         // Beside the line, only the lanes' speed is safe.
-        let profile = marker.squared_speed + marker.acceleration * (along + along);
         let lane_squared = lanes.select(in_lane, profile, marker.of_lanes);
         let beside = lanes.clamp(lanes.abs(car.lateral) * lanes.splat(0.4) - lanes.splat(0.2), 0.0, 1.0);
         let off_road = lanes.lt(lanes.min(left, right), zero);
@@ -269,8 +273,8 @@ impl<S: States> Pilot<'_, S> {
             lanes.select(turn.astray, lanes.splat(RECOVERY_SPEED), pace * lanes.splat(handling.top_speed));
         let (wish, cap) = (lanes.min(target, ceiling), lanes.load(&self.mind.cap[row..]));
         let (limit, gain) = (lanes.min(cap, ceiling), lanes.splat(SPEED_GAIN));
-        let by_profile =
-            marker.acceleration * nerve * nerve + (target - car.speed - lanes.splat(0.02)) * gain;
+        let foreseen = lanes.max(marker.acceleration * nerve * nerve, -car.speed * gain);
+        let by_profile = foreseen + (target - car.speed - lanes.splat(0.02)) * gain;
         let change = lanes.min(by_profile, (limit - car.speed) * gain);
 
         let drag = lanes.splat(handling.drag) * car.speed * car.speed
@@ -298,7 +302,9 @@ impl<S: States> Pilot<'_, S> {
             & lanes.lt(zero, lanes.splat(handling.boost));
 
         let (stalled, seconds) = (lanes.load(&self.mind.stalled[row..]), lanes.splat(self.seconds));
-        let no_headway = lanes.lt(car.velocity[0], lanes.splat(0.5)) & lanes.lt(one, lanes.min(wish, cap));
+        let no_headway = lanes.lt(car.velocity[0], lanes.min(wish * lanes.splat(0.25), lanes.splat(0.5)))
+            & lanes.lt(zero, wish)
+            & lanes.lt(one, cap);
         let rate = lanes.select(no_headway, one, lanes.select(off_road, lanes.splat(0.5), -one));
         lanes.store(lanes.max(stalled + rate * seconds, zero), &mut self.mind.stalled[row..]);
 

@@ -132,3 +132,19 @@ fn races_in_other_groups_change_nothing() {
     run(&mut among, 2500);
     assert!((0..9).all(|row| alone.body(row) == among.body(row)) && among.cars() == 45);
 }
+
+#[test]
+fn neither_a_short_loop_nor_a_sharp_corner_nor_a_parked_car_locks_a_crossing() {
+    let triangle = line([[0.0; 3], [100.0, 0.0, 0.0], [50.0, 80.0, 0.0]], 10.0).closed(true).build().unwrap();
+    finish(simulate_on(&triangle, 20, |options| options.rules.laps = Some(2)));
+    let lone =
+        finish(simulate_on(&generated(TrackKind::Figure8, 200.0), 1, |options| options.rules.laps = Some(2)));
+    assert!(lone.race().laps(0)[1].seconds < 1.1 * lone.course().ideal_lap_time());
+
+    let track = generated(TrackKind::Figure8, 600.0);
+    let mut simulation = simulate_on(&track, 4, |options| options.rules.laps = Some(1));
+    simulation.restart(3, trackspace::overlaps(&track)[0].upper.from_s - 4.0, 4.0, 0.0).unwrap();
+    simulation.set_control(3, Some(Control::new(-1.0, 0.0))).unwrap();
+    run(&mut simulation, 6000);
+    assert_eq!(simulation.running(), 1);
+}

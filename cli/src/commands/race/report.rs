@@ -10,10 +10,9 @@ use super::session::Session;
 use crate::commands::timing::gap_text;
 use crate::output::{clock, print_json, print_table, printable};
 
-/// A car's quickest whole lap. On an open track the grid stands past the line, so that none may be whole.
+/// A car's quickest whole lap, clean or not.
 fn best_lap(simulation: &Simulation, row: usize) -> Option<f64> {
-    let (laps, is_open) = (simulation.race().laps(row).iter(), !simulation.course().track().is_closed());
-    laps.filter(|lap| is_open || !lap.partial).map(|lap| lap.seconds).reduce(f64::min)
+    simulation.race().laps(row).iter().filter(|lap| !lap.partial).map(|lap| lap.seconds).reduce(f64::min)
 }
 
 struct Summary {
