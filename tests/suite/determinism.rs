@@ -73,8 +73,8 @@ fn a_steady_car_costs_one_segment_a_tick() {
         tracker.work()
     };
     let (before, after) = (drive(0..2), drive(2..102));
-    assert_eq!([before.misses, before.lookups], [2, 1]);
-    assert_eq!([after.segments - before.segments, after.misses, after.lookups], [100, 2, 1]);
+    assert_eq!([before.misses, before.lookups], [1, 1]);
+    assert_eq!([after.segments - before.segments, after.misses, after.lookups], [100, 1, 1]);
 }
 
 #[test]

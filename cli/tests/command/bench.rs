@@ -42,7 +42,7 @@ fn the_hard_scenarios_cause_the_work_that_they_are_for() {
     assert!(each(1, "segments") > 1.8);
     assert!((0.009..0.012).contains(&each(2, "lookups")));
     assert_eq!(each(3, "misses"), 1.0);
-    assert!(each(4, "segments") > 1.2);
+    assert!(each(4, "segments") < 1.05, "uneven segments must not defeat the guess");
     assert_eq!(texts(rows[5]["stages"].as_array().unwrap(), "name"), ["resolve", "standings"]);
 }
 
