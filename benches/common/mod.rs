@@ -21,6 +21,13 @@ impl<'a> Contestant<'a> {
     pub fn new(name: &str, items: usize, pass: impl FnMut() -> Vec<Duration> + 'a) -> Self {
         Self { name: name.to_owned(), items, pass: Box::new(pass), rounds: Vec::new() }
     }
+
+    /// Makes each pass of this many, so that a short one outlasts the slow start of idle vector units.
+    #[allow(dead_code, reason = "most benchmarks have no short pass")]
+    pub fn repeated(self, passes: usize) -> Self {
+        let mut pass = self.pass;
+        Self { pass: Box::new(move || (0..passes).flat_map(|_| pass()).collect()), ..self }
+    }
 }
 
 #[derive(Default)]

@@ -64,8 +64,9 @@ fn main() {
     contest.add(Contestant::new("rstar", STANDARD_CARS, || {
         checked(short, [0.5, 0.05], |positions, answers| nearest.tick(positions, answers))
     }));
-    contest.add(ours("12 cars", Scenario::Resolve, 12, alone()));
-    contest.add(walk::contestant::<false>("12 cars, minimal walk", few));
+    contest.add(ours("12 cars, after scalar work", Scenario::Resolve, 12, alone()));
+    contest.add(ours("12 cars", Scenario::Resolve, 12, alone()).repeated(50));
+    contest.add(walk::contestant::<false>("12 cars, minimal walk", few).repeated(50));
     contest.add(ours("100,000 cars", Scenario::Resolve, 100_000, alone()));
     contest.add(ours(
         "100,000 cars, 2 threads",
@@ -90,6 +91,7 @@ fn main() {
         ("off-road, parry", "off-road"),
         ("off-road, parry", "off-road-cold"),
         ("12 cars", "12 cars, minimal walk"),
+        ("12 cars, after scalar work", "12 cars, minimal walk"),
         ("100,000 cars", "100,000 cars, 2 threads"),
         ("million", "million, 2 threads"),
         ("million", warm),

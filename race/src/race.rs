@@ -73,20 +73,21 @@ impl Race {
         positions: impl Into<Vectors<'a>>,
         seconds: f64,
     ) -> Result<&[Event], CallError> {
-        self.update_in_stages(positions.into(), seconds, &mut || {})
+        let positions = positions.into();
+        self.resolve_stage(positions, seconds)?;
+        Ok(self.judge_stage(positions, seconds))
     }
 
-    /// As [`Self::update`], telling when the positions have been resolved.
+    /// The first half of [`Self::update`].
     #[doc(hidden)]
-    pub fn update_in_stages(
-        &mut self,
-        positions: Vectors<'_>,
-        seconds: f64,
-        resolved: &mut dyn FnMut(),
-    ) -> Result<&[Event], CallError> {
+    pub fn resolve_stage(&mut self, positions: Vectors<'_>, seconds: f64) -> Result<(), CallError> {
+        self.state.tracker.update(positions, seconds).map(drop)
+    }
+
+    /// The second half, which must follow with the same arguments.
+    #[doc(hidden)]
+    pub fn judge_stage(&mut self, positions: Vectors<'_>, seconds: f64) -> &[Event] {
         let rows = 0..self.tracker().rows();
-        self.state.tracker.update(positions, seconds)?;
-        resolved();
         let (before, time, backend) =
             (self.state.time, self.state.time + seconds, self.tracker().engine().backend());
         self.begin_tick();
@@ -100,7 +101,7 @@ impl Race {
         if self.state.scorer.is_some() {
             rows.for_each(|row| self.score_row(row, time));
         }
-        Ok(self.end_tick([before, time]))
+        self.end_tick([before, time])
     }
 
     /// Takes a position for each listed row, with the time on the race's clock at which it holds. The clock

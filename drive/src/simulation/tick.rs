@@ -36,7 +36,7 @@ impl Simulation {
     }
 
     /// As [`Self::step`], naming each stage when it is done: `drive`, `move`, `resolve`, `standings` and
-    /// `contacts`. On several threads the last runs beside the two before it.
+    /// `contacts`. On several threads the last runs beside the one before it.
     #[doc(hidden)]
     pub fn step_in_stages(&mut self, mut done: impl FnMut(&'static str) + Send) -> &[Event] {
         self.tick(&mut done)
@@ -56,10 +56,11 @@ impl Simulation {
             done("move");
 
             let Self { race, cars, crew, search, bodies, .. } = &mut *self;
+            let positions = positions(cars, axes).expect("the columns are of one length");
+            race.resolve_stage(positions, TICK).expect("there is one position per row");
+            done("resolve");
             let time_cars = || {
-                let resolved = positions(cars, axes)
-                    .and_then(|all| race.update_in_stages(all, TICK, &mut || done("resolve")));
-                debug_assert!(resolved.is_ok(), "there is one position per row");
+                race.judge_stage(positions, TICK);
                 done("standings");
             };
             let find_contacts = || {

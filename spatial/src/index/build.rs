@@ -7,12 +7,12 @@ use trackspace_core::model::Model;
 use trackspace_core::table::GateTable;
 use ultraviolet::DVec3;
 
-use super::{FAN_OUT, Index, Node, RUN_FLAG, Run};
+use super::{FAN_OUT, Index, MOST_RUN_CELLS, Node, RUN_FLAG, Run};
 use crate::HeightBand;
 
 /// A run is about this many road widths long: shorter boxes overlap more, and longer ones fit worse.
 const RUN_WIDTHS: f64 = 1.3;
-const RUN_CELLS: std::ops::RangeInclusive<usize> = 4..=32;
+const RUN_CELLS: std::ops::RangeInclusive<usize> = 4..=MOST_RUN_CELLS;
 /// Metres around each box, for positions that are on the road only within the tolerance.
 const MARGIN: f64 = 1e-3;
 

@@ -12,6 +12,7 @@ use crate::HeightBand;
 use crate::resolve::Probe;
 
 pub const FAN_OUT: usize = 16;
+pub const MOST_RUN_CELLS: usize = 32;
 /// Marks a child that is a run rather than a node.
 const RUN_FLAG: u32 = 1 << 31;
 /// Nodes waiting in a search: up to `FAN_OUT` for each level. The tree of the largest track has under 16.

@@ -1,10 +1,11 @@
 //! Finds a position that has no history, through the index.
 
 use trackspace_core::math::{lerp, nearest_fraction, plan, unit_or_zero};
+use ultraviolet::DVec3;
 
 use super::{Found, Probe, Resolver};
 use crate::Hint;
-use crate::index::Run;
+use crate::index::{MOST_RUN_CELLS, Run};
 
 /// What makes a stretch a worse choice, in metres of height: lying at the edge rather than the middle,
 /// being a branch, running square to the hinted heading, and not being the hinted route.
@@ -77,27 +78,46 @@ impl Resolver<'_> {
     }
 
     fn nearest_cell(&self, probe: &Probe) -> usize {
-        let table = &self.model.table;
         let mut best = (0, f64::INFINITY);
         self.work.lookups.add(1);
         self.index.for_nearest_runs(self.backend, probe, &mut |run: &Run| {
-            self.work.segments.add(run.cells().len() as u32);
-            for cell in run.cells() {
-                // No point of a cell is nearer than its middle line less half its width.
-                let [start, end] = [cell, cell + 1].map(|row| table.gate(row));
-                let [from, to] =
-                    [start.middle(), end.middle()].map(|point| if probe.flat { plan(point) } else { point });
-                let to_line = (probe.exact - lerp(from, to, nearest_fraction(from, to, probe.exact))).mag();
-                if to_line - start.across().mag_sq().max(end.across().mag_sq()).sqrt() / 2.0 < best.1 {
-                    let distance = self.nearest_in(cell, probe).1.sqrt();
+            let (cells, mut bounds) = (run.cells(), [0.0; MOST_RUN_CELLS]);
+            self.work.segments.add(cells.len() as u32);
+            let bounds = &mut bounds[..cells.len()];
+            self.bound_distances(cells.start, probe, bounds);
+            // The likeliest cell comes first, and then rules out most others.
+            let likeliest = (0..bounds.len()).min_by(|&a, &b| bounds[a].total_cmp(&bounds[b]));
+            for index in
+                likeliest.into_iter().chain((0..bounds.len()).filter(|&index| Some(index) != likeliest))
+            {
+                if bounds[index] < best.1 {
+                    let distance = self.nearest_in(cells.start + index, probe).1.sqrt();
                     if distance < best.1 {
-                        best = (cell, distance);
+                        best = (cells.start + index, distance);
                     }
                 }
             }
             best.1
         });
         best.0
+    }
+
+    /// For the cells from `first`, a distance that no point of each is nearer than. A cell lies within the hull of
+    /// its corners, so the least of their distances along any direction will do. That toward the cell is tightest.
+    fn bound_distances(&self, first: usize, probe: &Probe, bounds: &mut [f64]) {
+        let table = &self.model.table;
+        let seen = |row: usize| {
+            let [left, right] = [table.left[row] - probe.exact, table.right[row] - probe.exact];
+            let (left, right) = if probe.flat { (plan(left), plan(right)) } else { (left, right) };
+            (left, right, lerp(left, right, nearest_fraction(left, right, DVec3::zero())))
+        };
+        let mut end = seen(first);
+        for (index, bound) in bounds.iter_mut().enumerate() {
+            let start = std::mem::replace(&mut end, seen(first + index + 1));
+            let toward = start.2 + end.2;
+            let along = |gate: (DVec3, DVec3, DVec3)| gate.0.dot(toward).min(gate.1.dot(toward));
+            *bound = (along(start).min(along(end)) / toward.mag()).max(0.0);
+        }
     }
 }
 

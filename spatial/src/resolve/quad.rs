@@ -105,6 +105,11 @@ pub struct Cubic<F> {
 
 impl<F: Ring + std::ops::Div<Output = F>> Cubic<F> {
     #[inline(always)]
+    pub fn filled(value: F) -> Self {
+        Self { value: [value; 4], slope: [value; 2], t: value }
+    }
+
+    #[inline(always)]
     fn at(&self, t: F) -> Root<F> {
         let ([c0, c1, c2, c3], [twice_c2, thrice_c3]) = (self.value, self.slope);
         Root { t, slope: c1 + t * (twice_c2 + t * thrice_c3), residual: c0 + t * (c1 + t * (c2 + t * c3)) }

@@ -72,10 +72,10 @@ impl Kernel for Tick<'_, '_> {
         let (flat, limits) = (self.batch.positions.is_flat(), self.limits());
         let rows = self.follower.history.cell.len().min(self.batch.positions.len() - self.batch.first);
         let model = self.follower.resolver.model;
-        // Options, since filling these with numbers would be most of a small batch's work.
+        // Options, since filling them all would be most of a small batch's work. Copying an optional cubic stalls.
         let mut points: [Option<Point<L::F32>>; BLOCK] = [const { None }; BLOCK];
         let mut problems: [Option<Problem<L>>; BLOCK] = [const { None }; BLOCK];
-        let mut cubics: [Option<Cubic<L::F32>>; BLOCK] = [const { None }; BLOCK];
+        let mut cubics = [Cubic::filled(lanes.splat(0.0)); BLOCK];
         let mut solutions: [Option<Solved<L>>; BLOCK] = [const { None }; BLOCK];
         for start in (0..rows).step_by(BLOCK * L::COUNT) {
             let vectors = (rows - start).div_ceil(L::COUNT).min(BLOCK);
@@ -99,18 +99,18 @@ impl Kernel for Tick<'_, '_> {
             for vector in 0..vectors {
                 let (Some(point), Some(problem)) = (&points[vector], &mut problems[vector]) else { continue };
                 self.correct(lanes, row(vector), point, problem);
-                cubics[vector] = Some(problem.cubic(lanes));
+                cubics[vector] = problem.cubic(lanes);
             }
             for _ in 0..NEWTON_STEPS {
-                for cubic in cubics[..vectors].iter_mut().flatten() {
+                for cubic in &mut cubics[..vectors] {
                     cubic.step();
                 }
             }
             for vector in 0..vectors {
                 self.prefetch::<L>(row(vector), 2);
                 self.prefetch_columns(row(vector));
-                let (Some(problem), Some(cubic)) = (&problems[vector], &cubics[vector]) else { continue };
-                let root = cubic.root(lanes);
+                let Some(problem) = &problems[vector] else { continue };
+                let root = cubics[vector].root(lanes);
                 solutions[vector] = Some((root, problem.solution(lanes, &root, flat)));
             }
             for vector in 0..vectors {

@@ -29,7 +29,9 @@ pub fn run(
     let last = workload.ticks.len() - 1;
     for_each_tick(&workload.ticks, |tick, positions| {
         watch.tick(positions.len(), |watch| {
-            race.update_in_stages(positions.into(), TICK, &mut || watch.end_stage("resolve"))?;
+            race.resolve_stage(positions.into(), TICK)?;
+            watch.end_stage("resolve");
+            race.judge_stage(positions.into(), TICK);
             watch.end_stage("standings");
             if let Some(rotations) = rotations {
                 let boxes = Boxes::new(positions, &rotations[tick], &[HALF_SIZE])?;
