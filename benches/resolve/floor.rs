@@ -14,7 +14,7 @@ use trackspace_core::packed::{PackedGate, prefetch_cell};
 
 use crate::common::Contestant;
 
-/// Rows between asking for a car's gates and using them, as in the warm tick.
+/// Rows between asking for a car's gates and using them.
 const PREFETCH_ROWS: usize = 64;
 /// The word of a gate row that holds its `s`.
 const S_WORD: usize = 13;

@@ -15,10 +15,10 @@ use crate::resolve::{LINE_SNAP, Meter};
 use crate::{Transition, Vectors};
 
 /// Rows between asking for a car's gates and using them.
-const PREFETCH_ROWS: usize = 64;
+const PREFETCH_ROWS: usize = 48;
 /// From this many rows the columns are no longer in the nearer caches.
 const UNCACHED_ROWS: usize = 4096;
-/// Vectors that take each step together.
+/// The most vectors that take each step together. More than [`MAX_LANES`] rows would spill too many registers.
 const BLOCK: usize = 4;
 
 /// One piece of a tick.
@@ -66,7 +66,7 @@ impl Kernel for Tick<'_, '_> {
     type Output = ();
 
     /// Each step of the kernel is one long chain of dependent operations. Taking a step for a block of vectors
-    /// lets the processor overlap them, and spreads the requests for the next block's gates over the time.
+    /// lets the processor overlap them, and the requests for later gates are spread over the steps that take longest.
     #[inline(always)]
     fn run<L: Lanes>(mut self, lanes: L) {
         let (flat, limits) = (self.batch.positions.is_flat(), self.limits());
@@ -77,8 +77,8 @@ impl Kernel for Tick<'_, '_> {
         let mut problems: [Option<Problem<L>>; BLOCK] = [const { None }; BLOCK];
         let mut cubics = [Cubic::filled(lanes.splat(0.0)); BLOCK];
         let mut solutions: [Option<Solved<L>>; BLOCK] = [const { None }; BLOCK];
-        for start in (0..rows).step_by(BLOCK * L::COUNT) {
-            let vectors = (rows - start).div_ceil(L::COUNT).min(BLOCK);
+        let vectors = BLOCK.min(MAX_LANES / L::COUNT);
+        for start in (0..rows).step_by(vectors * L::COUNT) {
             let row = |vector: usize| start + vector * L::COUNT;
             let guesses = &self.follower.history.guess[start..row(vectors)];
             if guesses.iter().fold(PARKED, |all, &guess| all & guess) == PARKED {
@@ -86,20 +86,21 @@ impl Kernel for Tick<'_, '_> {
                 continue;
             }
             for (vector, point) in points[..vectors].iter_mut().enumerate() {
-                self.prefetch::<L>(row(vector), 0);
                 let position = self.batch.positions.load(lanes, self.batch.first + row(vector), model.axes);
                 *point = Some(Point::new(lanes, position));
             }
             for vector in 0..vectors {
-                self.prefetch::<L>(row(vector), 1);
+                self.prefetch::<L>(row(vector), 0);
                 let Some(point) = &points[vector] else { continue };
                 let gates = load_cells(lanes, &model.packed, &self.follower.history.guess[row(vector)..]);
                 problems[vector] = Some(Problem::new(lanes, &gates, point, flat));
+                self.prefetch::<L>(row(vector), 1);
             }
             for vector in 0..vectors {
                 let (Some(point), Some(problem)) = (&points[vector], &mut problems[vector]) else { continue };
                 self.correct(lanes, row(vector), point, problem);
                 cubics[vector] = problem.cubic(lanes);
+                self.prefetch::<L>(row(vector), 2);
             }
             for _ in 0..NEWTON_STEPS {
                 for cubic in &mut cubics[..vectors] {
@@ -107,7 +108,6 @@ impl Kernel for Tick<'_, '_> {
                 }
             }
             for vector in 0..vectors {
-                self.prefetch::<L>(row(vector), 2);
                 self.prefetch_columns(row(vector));
                 let Some(problem) = &problems[vector] else { continue };
                 let root = cubics[vector].root(lanes);
@@ -117,7 +117,8 @@ impl Kernel for Tick<'_, '_> {
                 self.prefetch::<L>(row(vector), 3);
                 let (Some(problem), Some(solved)) = (&problems[vector], &solutions[vector]) else { continue };
                 let [accepted, far] = self.accept(lanes, row(vector), problem, solved, limits);
-                for lane in set_bits(!accepted & ((1 << L::COUNT.min(rows - row(vector))) - 1)) {
+                for lane in set_bits(!accepted & ((1 << L::COUNT.min(rows.saturating_sub(row(vector)))) - 1))
+                {
                     self.miss(row(vector) + lane, far >> lane & 1 == 1);
                 }
             }
