@@ -188,10 +188,23 @@ impl Tick<'_, '_> {
         let warm = lanes.le_i32(lanes.splat_i32(0), lanes.load_i32(guesses));
         tested.add(lanes.bitmask(warm).count_ones());
         if lanes.bitmask(warm & !problem.inside) != 0 {
+            // Copies, so that the usual case can keep these in registers.
+            let (point, mut corrected) = (*point, *problem);
             lanes.apart(
                 #[inline(always)]
-                || quad::correct_cells(lanes, resolver.model, guesses, warm, (point, flat), problem, tested),
+                || {
+                    quad::correct_cells(
+                        lanes,
+                        resolver.model,
+                        guesses,
+                        warm,
+                        (&point, flat),
+                        &mut corrected,
+                        tested,
+                    )
+                },
             );
+            *problem = corrected;
         }
     }
 
