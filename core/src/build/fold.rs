@@ -9,6 +9,7 @@ use ultraviolet::DVec3;
 use super::draft::Draft;
 use super::fan;
 use super::report::Report;
+use super::tidy::remove_at;
 use crate::assemble::check_enough;
 use crate::limits::MIN_DISTANCE;
 use crate::line::forwards;
@@ -175,11 +176,7 @@ fn drop_gates(gates: &mut Vec<Draft>, closed: bool, unsound: &[usize]) {
     if check_enough(gates.len() - doomed.len(), closed).is_err() {
         return;
     }
-    let mut index = 0;
-    gates.retain(|_| {
-        index += 1;
-        doomed.binary_search(&(index - 1)).is_err()
-    });
+    remove_at(gates, &doomed);
     let centres: Vec<DVec3> = gates.iter().map(|gate| gate.section.centre()).collect();
     for (gate, forward) in gates.iter_mut().zip(forwards(&centres, closed)) {
         if forward != gate.forward {

@@ -135,12 +135,14 @@ fn cut_noise(nodes: &mut Vec<Node>, closed: bool, report: &mut Report) -> bool {
     };
     doomed.dedup_by(|next, kept| *next == *kept + 1);
     doomed.iter().for_each(|&index| report.note(kind, nodes[index].source));
-    let mut index = 0;
-    nodes.retain(|_| {
-        index += 1;
-        doomed.binary_search(&(index - 1)).is_err()
-    });
+    remove_at(nodes, &doomed);
     !doomed.is_empty()
+}
+
+/// The indices must be in order.
+pub fn remove_at<T>(items: &mut Vec<T>, indices: &[usize]) {
+    let mut places = 0..;
+    items.retain(|_| places.next().is_none_or(|place| indices.binary_search(&place).is_err()));
 }
 
 /// Replaces each turn on the spot with two corners side by side.
