@@ -149,7 +149,7 @@ impl Engine {
                 Some(pool) => pool.install(work),
                 None => work(),
             },
-            Threads::Callers if is_large => rayon::scope(|_| work()),
+            Threads::Callers if is_large && callers_pool_runs() => rayon::scope(|_| work()),
             _ => work(),
         }
     }
@@ -157,12 +157,16 @@ impl Engine {
     /// Does two pieces of work at once if `is_large` and there are threads, and else in turn.
     #[doc(hidden)]
     pub fn both(&self, is_large: bool, first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
-        if is_large && self.threads() > 1 {
-            self.enter(true, || rayon::join(first, second));
-        } else {
-            first();
-            second();
-        }
+        let is_shared = is_large && self.threads() > 1;
+        self.enter(is_shared, || {
+            // Outside a pool, a join would wait for the global one, which a forked child may have lost.
+            if is_shared && rayon::current_thread_index().is_some() {
+                rayon::join(first, second);
+            } else {
+                first();
+                second();
+            }
+        });
     }
 
     /// Calls `work` with the first row and the columns of each piece of a batch. A batch of fewer than

@@ -35,6 +35,9 @@ pub enum CallError {
         /// The value given.
         found: f64,
     },
+    /// Things that must share a track do not.
+    #[error("the tracker is on another track")]
+    OtherTrack,
     /// The processor lacks this instruction set.
     #[error("this processor has no {0}")]
     UnsupportedSimd(Simd),

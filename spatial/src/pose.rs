@@ -88,6 +88,7 @@ impl Pose {
     pub fn from_x_and_z(position: [f64; 3], x: [f64; 3], z: [f64; 3]) -> Result<Self, CallError> {
         let x = DVec3::from(x).normalized();
         let y = DVec3::from(z).cross(x).normalized();
+        CallError::check("the sine of the angle between x and z", "above 0", 0.0, y.mag_sq().is_finite())?;
         let z = x.cross(y);
         // Each row is the quaternion times four of one of its parts. The largest part rounds least.
         let rows = [

@@ -185,19 +185,19 @@ pub unsafe extern "C" fn trackspace_track_from_gates(
 }
 
 /// Generates an "oval", "figure8", "coaster" or "endurance" circuit. A length of 0 is the kind's default, and
-/// `world` is a `TrackspaceAxes`.
+/// `axes` is a `TrackspaceAxes`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn trackspace_track_generate(
     kind: *const c_char,
     length: f64,
     seed: u64,
-    world: u32,
+    axes: u32,
     track: Option<&mut MaybeUninit<Option<Box<Track>>>>,
 ) -> TrackspaceResult {
     let make = || {
         // SAFETY: the caller passes a C string.
         let generator = Generator::new(unsafe { text(kind, "kind") }?.parse()?).seed(seed);
-        Ok(with(generator.axes(axes(world)?.unwrap_or_default()), given(length), Generator::length)
+        Ok(with(generator.axes(self::axes(axes)?.unwrap_or_default()), given(length), Generator::length)
             .build()?)
     };
     guard(|| create(track, "track", make))

@@ -6,7 +6,7 @@ use trackspace::CallError;
 use trackspace::race::{CarState, Gap, Lap, Race, Standing, Timing};
 
 use crate::memory::{list, put, required};
-use crate::outcome::{TrackspaceResult, guard};
+use crate::outcome::{Failure, TrackspaceResult, guard};
 
 /// Where a car stands in its race.
 #[repr(C)]
@@ -138,6 +138,9 @@ pub unsafe extern "C" fn trackspace_race_standings(
 ) -> TrackspaceResult {
     guard(|| {
         let race = required(race, "race")?;
+        if !race.rules().standings {
+            return Err(Failure::argument("the rules keep no standings"));
+        }
         let lines = race.standings(group).map(|Standing { key, row, timing, to_next, to_leader, .. }| {
             let (to_next, to_leader) = (gap_of(to_next), gap_of(to_leader));
             TrackspaceStanding { key, row, timing: timing_of(race, row, timing), to_next, to_leader }

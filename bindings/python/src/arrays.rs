@@ -60,13 +60,29 @@ pub fn optional_vectors(object: &Object<'_>, name: &str, count: usize) -> Outcom
     Ok(rows(&value, name, Some(count))?.into_iter().map(Some).collect())
 }
 
+fn selected(value: &Object<'_>, tracker: &Tracker) -> Outcome<Vec<usize>> {
+    numbers(&helper(value.py(), "indices")?.call1((value, tracker.rows()))?, "rows", None)
+}
+
 /// The rows that a mask, a list or a number selects. All have cars, so that a change to each cannot fail halfway.
 pub fn selection(value: &Object<'_>, tracker: &Tracker) -> Outcome<Vec<usize>> {
-    let selected = numbers(&helper(value.py(), "indices")?.call1((value, tracker.rows()))?, "rows", None)?;
+    let selected = selected(value, tracker)?;
     match selected.iter().find(|&&row| tracker.active().get(row) != Some(&true)) {
         Some(&row) => Err(CallError::NoSuchCar(row).into()),
         None => Ok(selected),
     }
+}
+
+/// The cars to reset, with their hints. A mask may include vacant rows, as one made from the statuses does.
+pub fn resets(
+    value: &Object<'_>,
+    hint: Option<&Object<'_>>,
+    tracker: &Tracker,
+) -> Outcome<Vec<(usize, Hint)>> {
+    let is_mask = helper(value.py(), "is_mask")?.call1((value,))?.is_truthy()?;
+    let rows = if is_mask { selected(value, tracker)? } else { selection(value, tracker)? };
+    let hints = hints(hint, rows.len())?;
+    Ok(rows.into_iter().zip(hints).filter(|&(row, _)| tracker.active()[row]).collect())
 }
 
 pub fn hints(hint: Option<&Object<'_>>, count: usize) -> Outcome<Vec<Hint>> {

@@ -64,7 +64,7 @@ impl Bots {
     }
 
     /// The `Controls` of every row for the next `seconds`. The cars must just have been given these positions.
-    #[pyo3(signature = (cars, positions, velocities, headings, seconds=1.0 / 60.0))]
+    #[pyo3(signature = (cars, positions, velocities, headings, seconds=0.016666666666666666))]
     fn drive<'py>(
         &mut self,
         cars: &Object<'py>,

@@ -1,5 +1,6 @@
 //! Position logs.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
@@ -163,7 +164,11 @@ pub fn time_log<'py>(
         samples.for_each(|row, position| {
             timer.add(samples.cars[row], times[row], position, samples.resets[row] == Some(true))
         })?;
-        Outcome::Ok(timer.finish())
+        let (mut result, logged) = (timer.finish(), samples.cars.iter().collect::<HashSet<_>>());
+        // The timer gives a row to every number up to the highest.
+        result.standings.retain(|line| logged.contains(&line.row));
+        result.standings.iter_mut().zip(1..).for_each(|(line, position)| line.position = position);
+        Outcome::Ok(result)
     })?;
     // The timer keeps neither order in its race.
     let kept = crate::records::keywords!(py; standings = false, traffic = false);

@@ -11,7 +11,8 @@ use crate::vectors::VectorArray;
 
 /// Where a body is and how it is turned: world = position + rotation * local.
 ///
-/// The rotation is a quaternion (x, y, z, w). The transforms take and give arrays of shape (n, 3).
+/// The rotation is a quaternion (x, y, z, w). The transforms take and give arrays of shape (n, 3); a missing
+/// third column counts as zeros.
 #[pyclass(frozen, module = "trackspace")]
 pub struct Pose {
     pub inner: trackspace::Pose,

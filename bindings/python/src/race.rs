@@ -4,7 +4,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyType};
 use trackspace::CallError::NoSuchCar;
 
-use crate::arrays::{column, hints, numbers, selection};
+use crate::arrays::{column, numbers, resets, selection};
 use crate::engine::Engine;
 use crate::failure::{Outcome, bad_value};
 use crate::fixes::latest;
@@ -35,6 +35,11 @@ impl Race {
     fn check_car(&self, row: usize) -> Outcome {
         Ok(self.inner.size(row).map(drop).ok_or(NoSuchCar(row))?)
     }
+
+    fn ranked(&self) -> Outcome<&trackspace::race::Race> {
+        let race = Some(&self.inner).filter(|race| race.rules().standings);
+        race.ok_or_else(|| bad_value("this needs RaceRules(standings=True)"))
+    }
 }
 
 pub fn traffic<'py>(py: Python<'py>, race: &trackspace::race::Race) -> Outcome<Object<'py>> {
@@ -58,7 +63,7 @@ impl Race {
     }
 
     /// Moves the clock on, takes one position per row as `Tracker.update` does, and gives the tick's events.
-    #[pyo3(signature = (positions, seconds=1.0 / 60.0, *, pose=None))]
+    #[pyo3(signature = (positions, seconds=0.016666666666666666, *, pose=None))]
     fn update<'py>(
         &mut self,
         positions: &Object<'py>,
@@ -122,11 +127,9 @@ impl Race {
     /// Says that some cars, given by a mask or by their rows, were moved on purpose. Their laps are not clean.
     #[pyo3(signature = (rows, *, hint=None))]
     fn reset(&mut self, rows: &Object<'_>, hint: Option<&Object<'_>>) -> Outcome {
-        let rows = selection(rows, self.inner.tracker())?;
-        Ok(hints(hint, rows.len())?
+        Ok(resets(rows, hint, self.inner.tracker())?
             .into_iter()
-            .zip(rows)
-            .try_for_each(|(hint, row)| self.inner.reset(row, hint))?)
+            .try_for_each(|(row, hint)| self.inner.reset(row, hint))?)
     }
 
     /// Resets a car to a free place behind where it left the track. Move it there in your physics.
@@ -150,6 +153,12 @@ impl Race {
     /// The row of the car with a key, or None.
     fn row_of(&self, key: u64) -> Option<usize> {
         self.inner.tracker().row_of(key)
+    }
+
+    /// A car's length and width.
+    fn size(&self, row: usize) -> Outcome<(f64, f64)> {
+        let size = self.inner.size(row).ok_or(NoSuchCar(row))?;
+        Ok((size.length(), size.width()))
     }
 
     /// A car's race so far.
@@ -181,13 +190,13 @@ impl Race {
     /// A group's cars in race order, with their gaps.
     #[pyo3(signature = (group=0))]
     fn standings<'py>(&self, py: Python<'py>, group: u32) -> Outcome<Vec<Object<'py>>> {
-        results::standings(py, self.inner.standings(group))
+        results::standings(py, self.ranked()?.standings(group))
     }
 
     /// The rows of a group's cars in race order.
     #[pyo3(signature = (group=0))]
-    fn race_order<'py>(&self, py: Python<'py>, group: u32) -> Object<'py> {
-        column(py, self.inner.race_order(group))
+    fn race_order<'py>(&self, py: Python<'py>, group: u32) -> Outcome<Object<'py>> {
+        Ok(column(py, self.ranked()?.race_order(group)))
     }
 
     /// The rows of a group's cars on a route, in order of `s`. The rules must keep traffic.
@@ -239,6 +248,12 @@ impl Race {
         self.inner.tracker().rows()
     }
 
+    /// Whether each row has a car.
+    #[getter]
+    fn active<'py>(&self, py: Python<'py>) -> Object<'py> {
+        column(py, self.inner.tracker().active().iter().copied())
+    }
+
     /// Seconds on the race's clock.
     #[getter]
     fn time(&self) -> f64 {
@@ -253,8 +268,8 @@ impl Race {
 
     /// Each row's place in its group from 1, or 0 if it has none yet.
     #[getter]
-    fn places<'py>(&self, py: Python<'py>) -> Object<'py> {
-        column(py, self.inner.places().iter().map(|&place| i64::from(place)))
+    fn places<'py>(&self, py: Python<'py>) -> Outcome<Object<'py>> {
+        Ok(column(py, self.ranked()?.places().iter().map(|&place| i64::from(place))))
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Recipe<'py> {

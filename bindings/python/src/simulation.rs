@@ -143,6 +143,8 @@ impl Simulation {
         let each = |values, name| finite(values, name, rows.len());
         let (progress, offset, speed) =
             (each(progress, "progress")?, each(offset, "offset")?, each(speed, "speed")?);
+        (0..rows.len())
+            .try_for_each(|at| drive::Simulation::check_restart(progress[at], offset[at], speed[at]))?;
         Ok(py.detach(|| {
             (0..rows.len())
                 .try_for_each(|at| self.inner.restart(rows[at], progress[at], offset[at], speed[at]))

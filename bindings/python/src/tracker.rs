@@ -4,7 +4,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyType;
 use trackspace::Car;
 
-use crate::arrays::{column, finite, hints, numbers, optional, rows, selection};
+use crate::arrays::{column, finite, hints, numbers, optional, resets, rows, selection};
 use crate::engine::Engine;
 use crate::failure::{Outcome, bad_value};
 use crate::fixes::{Batch, deliver, latest};
@@ -66,7 +66,7 @@ impl Tracker {
     ///
     /// Positions have the shape (n, 3), or (n, 2) for cars on the road's surface. With a `pose`, the track is
     /// mounted on it. The arrays are new, unless `out` is an earlier result to write over.
-    #[pyo3(signature = (positions, seconds=1.0 / 60.0, *, pose=None, out=None))]
+    #[pyo3(signature = (positions, seconds=0.016666666666666666, *, pose=None, out=None))]
     fn update<'py>(
         &mut self,
         positions: &Object<'py>,
@@ -120,11 +120,9 @@ impl Tracker {
     /// Says that some cars, given by a mask or by their rows, were moved on purpose. They keep their laps.
     #[pyo3(signature = (rows, *, hint=None))]
     fn reset(&mut self, rows: &Object<'_>, hint: Option<&Object<'_>>) -> Outcome {
-        let rows = selection(rows, &self.inner)?;
-        Ok(hints(hint, rows.len())?
+        Ok(resets(rows, hint, &self.inner)?
             .into_iter()
-            .zip(rows)
-            .try_for_each(|(hint, row)| self.inner.reset(row, hint))?)
+            .try_for_each(|(row, hint)| self.inner.reset(row, hint))?)
     }
 
     /// As `reset`, but the cars' laps are forgotten too: they go on from about this progress.

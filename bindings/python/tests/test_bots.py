@@ -93,3 +93,11 @@ def test_a_replay(course, tmp_path):
     replay.save(simulation, tmp_path / "race.html")
     page = (tmp_path / "race.html").read_text()
     assert "Sunday" in page and "Annabel" in page
+
+
+def test_a_refused_restart_moves_no_car(ring):
+    simulation = ts.Simulation(ts.Course(ring), 2)
+    before = simulation.digest()
+    with pytest.raises(ValueError, match="speed"):
+        simulation.restart([0, 1], 100, 0, [5, -1])
+    assert simulation.digest() == before

@@ -48,7 +48,7 @@ def test_the_car_ahead(straight):
 
 
 def test_autoreset(straight):
-    env = wrappers.RecordEpisodeStatistics(RacingEnv(3, straight, max_steps=400))
+    env = wrappers.RecordEpisodeStatistics(RacingEnv(3, straight, max_episode_steps=400))
     env.reset(seed=3)
     start, episodes, ended = env.unwrapped.simulation.positions[:, 0], {}, np.zeros(3, bool)
     for _ in range(401):

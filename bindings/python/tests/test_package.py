@@ -23,6 +23,7 @@ def test_everything_public_has_a_docstring():
     members = [getattr(kind, name) for kind in native for name in vars(kind) if name[0] != "_"]
     assert len(members) > 100
     assert [thing for thing in things + members if not thing.__doc__] == []
+    assert "v: -1 at the left edge" in ts.Fixes.__doc__
 
 
 def test_the_command_keeps_its_exit_statuses():

@@ -113,3 +113,22 @@ def test_a_forked_child_works_while_its_parent_is_busy(ring, threads):
     finally:
         stop.set()
         worker.join()
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+@pytest.mark.parametrize("threads", [None, 2])
+def test_a_forked_child_steps_a_large_simulation(ring, threads):
+    simulation = ts.Simulation(ts.Course(ring), 20_000, ghost=True, engine=ts.Engine(threads))
+    before = simulation.to_bytes()
+    simulation.step(2)
+
+    def child():
+        expected = simulation.digest()
+        simulation.restore_bytes(before)
+        simulation.step(2)
+        sys.exit(simulation.digest() != expected)
+
+    process = multiprocessing.get_context("fork").Process(target=child, daemon=True)
+    process.start()
+    process.join(120)
+    assert process.exitcode == 0

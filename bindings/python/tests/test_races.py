@@ -123,3 +123,33 @@ def test_a_log(straight, tmp_path):
             use(straight, dataclasses.replace(log, time=-log.time))
     with pytest.raises(ValueError, match="numbered from 0"):
         ts.time_log(straight, dataclasses.replace(log, car=log.car + 10**12))
+
+
+def test_a_mask_may_include_vacant_rows(straight):
+    race = ts.Race(ts.Tracker(straight, 2))
+    race.leave(0)
+    race.update([[0, 0], [10, 50]])
+    race.reset(race.fixes().status != ts.Status.ON)
+    race.update([[0, 0], [500, 0]])
+    assert race.active.tolist() == [False, True] and race.fixes().transition[1] == ts.Transition.PLACED
+    with pytest.raises(ValueError, match="no car in row 0"):
+        race.reset([0])
+
+
+def test_rules_do_not_follow_the_callers_lists():
+    sectors = [100.0]
+    rules = ts.RaceRules(sectors=sectors)
+    sectors.append(200.0)
+    assert rules.sectors == (100.0,)
+    with pytest.raises(TypeError, match="events must be a sequence"):
+        ts.RaceRules(events="lap")
+
+
+def test_standings_that_are_not_kept_are_an_error(straight):
+    with pytest.raises(ValueError, match="standings=True"):
+        ts.Race(ts.Tracker(straight, 2), ts.RaceRules(standings=False)).standings()
+
+
+def test_a_log_ranks_only_its_own_cars(straight):
+    log = ts.Log([[0, 0], [5, 0], [10, 0], [25, 0]], time=[0, 0, 1, 1], car=[44, 7, 44, 7])
+    assert [(line.position, line.key) for line in ts.time_log(straight, log).standings] == [(1, 7), (2, 44)]

@@ -3,7 +3,7 @@
 Begin with `Track` and `Tracker`. Units are metres, seconds and radians.
 """
 
-from . import _native
+from . import _bots, _collisions, _help, _lines, _logs, _native, _results, _rules, _tracking, _tracks
 from ._bots import Bodies, Controls, Driver, Intent, Obstacle, RubberBand, Totals
 from ._collisions import Boxes, CarContacts, EdgeContacts, Ground
 from ._lines import BrakingZone, LinePoints, TroubleSpot, Vehicle
@@ -50,6 +50,9 @@ from ._tracking import (
 from ._tracks import Centreline, Gates, Overlap, Ranges, Route, Sections, Stretch, TrackWarning
 
 __version__ = _native.VERSION
+
+for _module in (_bots, _collisions, _lines, _logs, _results, _rules, _tracking, _tracks):
+    _help.describe_fields(_module)
 
 __all__ = [
     "Bodies",

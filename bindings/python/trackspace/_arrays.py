@@ -65,9 +65,14 @@ def solid(value: ArrayLike, name: str, y_up: bool) -> NDArray[Any]:
     return array if array.shape[1] == 3 else np.insert(array, 1 if y_up else 2, 0.0, axis=1)
 
 
+def is_mask(value: ArrayLike) -> bool:
+    """Whether it selects rows by booleans."""
+    return bool(np.asarray(value).dtype == np.bool_)
+
+
 def indices(value: ArrayLike, rows: int) -> ArrayLike:
     """The rows that a mask selects; anything else is left as it is."""
-    if np.asarray(value).dtype != np.bool_:
+    if not is_mask(value):
         return value
     if np.shape(value) != (rows,):
         raise ValueError(f"a mask must have the shape ({rows},), but has {np.shape(value)}")

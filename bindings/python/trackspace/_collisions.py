@@ -9,7 +9,10 @@ from ._arrays import Flags, Indices, Singles
 
 @dataclass(frozen=True, eq=False)
 class Boxes:
-    """Boxes about centres of shape (n, 3). The other fields hold a value for each, or one for all."""
+    """Boxes about centres of shape (n, 3). The other fields hold a value for each, or one for all.
+
+    A box with a zero rotation, a negative size or a number that is not finite touches nothing.
+    """
 
     centres: ArrayLike
     rotations: ArrayLike

@@ -1,6 +1,6 @@
 """The rules of a race. Distances are in metres."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -70,3 +70,13 @@ class RaceRules:
     scoring: FairRule | ClassicRule | None = None
     precision_penalty: float = 0.0
     """Seconds added to a finisher's time for each point of precision under 100."""
+
+    def __post_init__(self) -> None:
+        # A race keeps its rules, so they must not change with the caller's lists.
+        for name in ("sectors", "checkpoints", "events"):
+            items = getattr(self, name)
+            if items is None and name == "events":
+                continue
+            if isinstance(items, str) or not isinstance(items, Iterable):
+                raise TypeError(f"RaceRules.{name} must be a sequence, but is {items!r}")
+            object.__setattr__(self, name, tuple(items))

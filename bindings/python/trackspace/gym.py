@@ -36,8 +36,11 @@ class RacingEnv(VectorEnv[Singles, ArrayLike, NDArray[Any]]):
     of `distances`, the metres forward and left to the left edge and then to the right edge.
 
     An episode starts at a random place and speed. It terminates when the car's centre leaves the road, it is
-    respawned, or an open track ends, and is truncated after `max_steps`. The next step then resets it.
+    respawned, or an open track ends, and is truncated after `max_episode_steps`. The next step resets it.
+    It does not render; film its `simulation` with a `Replay`.
     """
+
+    metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP, "render_modes": []}  # noqa: RUF012
 
     def __init__(
         self,
@@ -48,14 +51,17 @@ class RacingEnv(VectorEnv[Singles, ArrayLike, NDArray[Any]]):
         opponents: int = 0,
         distances: Sequence[float] = (5, 10, 20, 40, 80, 160),
         ticks_per_step: int = 4,
-        max_steps: int = 1000,
+        max_episode_steps: int = 1000,
         engine: Engine | None = None,
+        render_mode: None = None,
     ) -> None:
-        if min(num_envs, ticks_per_step, max_steps) < 1 or opponents < 0:
+        if min(num_envs, ticks_per_step, max_episode_steps) < 1 or opponents < 0:
             raise ValueError(
-                "num_envs, ticks_per_step and max_steps must be at least 1, and opponents at least 0"
+                "num_envs, ticks_per_step and max_episode_steps must be at least 1, and opponents at least 0"
             )
-        self.num_envs, self.metadata = num_envs, {"autoreset_mode": AutoresetMode.NEXT_STEP}
+        if render_mode is not None:
+            raise ValueError(f"render_mode must be None, but is {render_mode!r}")
+        self.num_envs = num_envs
         self.single_action_space = gymnasium.spaces.Box(-1, 1, (2,))
         self.single_observation_space = gymnasium.spaces.Box(-np.inf, np.inf, (7 + 4 * len(distances),))
         self.action_space = batch_space(self.single_action_space, num_envs)
@@ -63,7 +69,7 @@ class RacingEnv(VectorEnv[Singles, ArrayLike, NDArray[Any]]):
         self.course = Course(track or Track.generate("figure8"), vehicle)
         self._line, self._placer = self.course.line(), Placer(self.course.track, engine)
         self._engine, self._distances = engine, np.array(distances, float)
-        self._ticks_per_step, self._max_steps = ticks_per_step, max_steps
+        self._ticks_per_step, self._max_steps = ticks_per_step, max_episode_steps
         # The rows of each race, with the agent last.
         self._rows = np.arange(num_envs * (opponents + 1)).reshape(num_envs, -1)
         self._agents = self._rows[:, -1]

@@ -112,12 +112,9 @@ impl Bots {
             seconds > 0.0 && seconds <= 1.0,
         )?;
         let (own, track) = (self.crew.course.track().model(), tracker.track().model());
-        CallError::check(
-            "the tracker's track",
-            "that of the course",
-            track.length,
-            own.digest() == track.digest(),
-        )?;
+        if own.digest() != track.digest() {
+            return Err(CallError::OtherTrack);
+        }
 
         self.meet(tracker);
         let is_sound =

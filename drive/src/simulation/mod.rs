@@ -114,6 +114,7 @@ impl Simulation {
         rules.events = rules.events.with(EventKind::Finish).with(EventKind::Disqualified);
         let (plan, rows) = (&*course.0, cars.saturating_mul(groups as usize));
         let bodies = rows as f64 + obstacles.len() as f64 * if ghost { rows as f64 } else { groups.into() };
+        CallError::check("the number of groups", "at least 1", 0.0, groups > 0)?;
         CallError::check("the number of cars", "at least 1", rows as f64, rows > 0)?;
         CallError::check(
             "the number of cars and copies of obstacles",
@@ -222,9 +223,7 @@ impl Simulation {
     /// If there is no such row, or a number is out of range.
     pub fn restart(&mut self, row: usize, progress: f64, offset: f64, speed: f64) -> Result<(), CallError> {
         self.check(row)?;
-        CallError::check("the progress", "within 1e9", progress, progress.abs() <= 1e9)?;
-        CallError::check("the offset", "within 10 km", offset, offset.abs() <= 1e4)?;
-        CallError::check("the speed", "from 0 to 1e4", speed, (0.0..=1e4).contains(&speed))?;
+        Self::check_restart(progress, offset, speed)?;
         let (slot, group) = (
             Slot::at_offset(&self.crew.course.0, progress, offset, speed),
             self.race.tracker().groups()[row],
@@ -238,6 +237,14 @@ impl Simulation {
         self.bumps.retain(|bump| !bump.rows.contains(&(row as u32)));
         let position = self.positions().map(|column| column[row]);
         self.race.update_rows_at(&[row], &[position], &[self.race.time()]).map(drop)
+    }
+
+    /// Whether [`Self::restart`] takes these, for a caller that must restart many cars or none.
+    #[doc(hidden)]
+    pub fn check_restart(progress: f64, offset: f64, speed: f64) -> Result<(), CallError> {
+        CallError::check("the progress", "within 1e9", progress, progress.abs() <= 1e9)?;
+        CallError::check("the offset", "within 10 km", offset, offset.abs() <= 1e4)?;
+        CallError::check("the speed", "from 0 to 1e4", speed, (0.0..=1e4).contains(&speed))
     }
 
     /// The race: its tracker, laps, standings and events.

@@ -8,9 +8,7 @@ use super::record::{CarState, Lap, LiveMut, Record, Trip};
 use crate::event::EventLog;
 use crate::{Detail, EventKind, RaceRules};
 
-/// The most laps that a dropout may hide, and the share of a lap
-/// within which they must fit the car's last speed.
-
+/// The most laps that a dropout may hide, and the share of a lap within which they must fit the car's last speed.
 const MOST_LAPS_UNSEEN: f64 = 2.0;
 const LAP_FIT: f64 = 0.2;
 

@@ -37,9 +37,7 @@ pub enum HeightfieldError {
         "the mesh is not star-shaped about the origin: by triangle {triangle}, some direction meets it twice"
     )]
     NotStarShaped { triangle: usize },
-    #[error(
-        "the mesh has no surface in the direction {direction:?}; it must be closed, and around the origin"
-    )]
+    #[error("there is no surface in the direction {direction:?}; it must be closed, and around the origin")]
     Hole { direction: [f64; 3] },
     #[error("the radius in the direction {direction:?} is not from 1e-6 to 1e12")]
     BadRadius { direction: [f64; 3] },
@@ -79,7 +77,7 @@ pub struct Heightfield {
 }
 
 impl Heightfield {
-    /// From a closed mesh, whose triangles may face either way.
+    /// From a closed mesh, whose triangles may face either way. A hole that holds no corner of a cell is bridged.
     ///
     /// # Errors
     /// If the mesh has holes or bad vertices, or is not star-shaped. All constructors check the resolution.
@@ -94,7 +92,7 @@ impl Heightfield {
     /// From points on the surface, in any order.
     ///
     /// # Errors
-    /// If there are too few, or one is bad.
+    /// If there are too few, one is bad, or they do not lie around the origin.
     pub fn from_points(points: &[[f64; 3]], resolution: usize) -> Result<Self, HeightfieldError> {
         Self::new(resolution, |cube| sources::from_points(cube, points))
     }

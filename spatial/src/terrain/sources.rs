@@ -16,6 +16,8 @@ const NARROW: f64 = 0.85;
 /// The share by which two hits along one ray may differ and still be one surface.
 const SAME_SURFACE: f64 = 1e-5;
 const NEIGHBOURS: usize = 7;
+/// The squared chord of 80 degrees. A cloud with no point that near to some direction is not around the origin.
+const WIDEST_GAP: f64 = 1.65;
 
 /// The cube map is the index: each triangle visits only the nodes in its own outline.
 pub fn from_mesh(
@@ -102,6 +104,9 @@ pub fn from_points(cube: Cube, points: &[[f64; 3]]) -> Result<Vec<f64>, Heightfi
         nearest.extend(
             tree.nearest_neighbor_iter_with_distance_2(cube.direction(node).into()).take(NEIGHBOURS + 1),
         );
+        if nearest[0].1 > WIDEST_GAP {
+            return Err(HeightfieldError::Hole { direction: cube.direction(node).into() });
+        }
         let reach = nearest[NEIGHBOURS].1.sqrt() * (1.0 + 1e-9);
         let weight = |squared: f64| {
             (1.0 / (squared.sqrt() + 1e-12) - 1.0 / (reach + 2e-12))
@@ -110,9 +115,9 @@ pub fn from_points(cube: Cube, points: &[[f64; 3]]) -> Result<Vec<f64>, Heightfi
         let sums = nearest.iter().fold([0.0; 2], |[sum, total], (entry, squared)| {
             [sum + weight(*squared) * entry.data, total + weight(*squared)]
         });
-        sums[0] / sums[1]
+        Ok(sums[0] / sums[1])
     };
-    Ok((0..cube.nodes()).map(radius).collect())
+    (0..cube.nodes()).map(radius).collect()
 }
 
 /// A lumpy body: plane waves of rising frequency, whose amplitudes add up to `roughness`.

@@ -166,6 +166,9 @@ fn bad_bodies_are_reported() {
         Heightfield::from_mesh(&tips()[..5], &OCTAHEDRON, 16).unwrap_err(),
         HeightfieldError::BadTriangle(4)
     );
+    let aside: Vec<_> =
+        directions(200).iter().map(|&toward| (toward + DVec3::unit_x() * 3.0).into()).collect();
+    assert!(matches!(Heightfield::from_points(&aside, 16), Err(HeightfieldError::Hole { .. })));
     assert_eq!(Heightfield::from_points(&[[1.0; 3]; 99], 16).unwrap_err(), HeightfieldError::TooFewPoints);
     assert!(
         Heightfield::asteroid(-1.0, 0.1, 0, 16).is_err()
