@@ -10,6 +10,7 @@ use super::mind::{Deeds, Mind};
 use super::navigator::{Itinerary, Navigator};
 use super::pilot::{AIM_LENGTHS, AIM_SECONDS, Pilot, States};
 use super::queue::{Hazard, Lookout, Queue};
+use super::traffic::{STOP_LENGTHS, WAY_WIDTHS};
 use super::{BotOptions, Driver, Intent, Obstacle};
 use crate::Course;
 
@@ -93,6 +94,33 @@ impl Crew {
         };
         self.fixtures = distinct.iter().copied().flat_map(copies).collect();
         self.distinct_groups = distinct;
+    }
+
+    /// Takes a car out of its group's traffic, away from the obstacles too, or puts it back.
+    pub fn set_alone(&mut self, tracker: &Tracker, row: usize, is_alone: bool) {
+        if !self.options.ghost {
+            self.groups[row] = if is_alone { u32::MAX - row as u32 } else { tracker.groups()[row] };
+        }
+    }
+
+    /// If obstacles just ahead are in a bot's way, the lane with the most room between them, if it has enough.
+    pub fn opening(&self, row: usize, route: usize, s: f64) -> Option<f64> {
+        let (plan, half_width) = (&*self.course.0, self.course.0.handling.half_width);
+        let reach = f64::from(2.0 * plan.handling.half_length * (STOP_LENGTHS[1] + 1.0));
+        let near = self.options.obstacles.iter().zip(&self.hazards).filter(|(obstacle, hazard)| {
+            let (ahead, half) =
+                (plan.track.model().shorter_way(obstacle.s - s), f64::from(hazard.half_length));
+            obstacle.route == route && (-half..half + reach).contains(&ahead)
+        });
+        let spare = |lane: f32| {
+            let beside = |(_, hazard): (_, &Hazard)| (hazard.aside - lane).abs() - hazard.half_width;
+            near.clone().map(beside).fold(f32::MAX, f32::min) - half_width * (1.0 + 2.0 * WAY_WIDTHS)
+        };
+        if spare(self.deeds.aside.values()[row]) > 0.0 {
+            return None;
+        }
+        let lanes = (-32..=32).map(|step: i8| self.deeds.room.values()[row] * f32::from(step) / 32.0);
+        lanes.max_by(|&a, &b| spare(a).total_cmp(&spare(b))).filter(|&lane| spare(lane) > 0.0).map(f64::from)
     }
 
     /// Makes a bot forget all that it had in mind.

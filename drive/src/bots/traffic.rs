@@ -20,10 +20,10 @@ const BRAKING: f32 = 0.5;
 const HEADWAY: f32 = 0.25;
 const PULL_OUT: f32 = 1.0;
 /// Lengths of a car that it leaves when it stops: behind a car, and before an obstacle that it must steer round.
-const STOP_LENGTHS: [f32; 2] = [0.5, 2.0];
+pub const STOP_LENGTHS: [f32; 2] = [0.5, 2.0];
 /// Widths of a car that it leaves at its side, and within which something is in its way.
 const SIDE_WIDTHS: f32 = 0.35;
-const WAY_WIDTHS: f32 = 0.1;
+pub const WAY_WIDTHS: f32 = 0.1;
 /// Widths of a car from the racing line within which it takes that up again.
 const REJOIN_WIDTHS: f32 = 0.3;
 /// Seconds of a car's drift that count as part of its width.

@@ -161,7 +161,7 @@ impl Surveyor {
 }
 
 /// 0 where a car can start from rest, else the lanes' speed; `None` over a gap.
-fn launch_speed(plan: &Plan, route: usize, s: f64) -> Option<f64> {
+pub fn launch_speed(plan: &Plan, route: usize, s: f64) -> Option<f64> {
     match plan.guide.needs[plan.guide.strips.sample(route, s)] {
         0.0 => Some(0.0),
         f32::INFINITY => None,

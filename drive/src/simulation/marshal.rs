@@ -6,7 +6,7 @@ use trackspace_race::{CarState, EventKind};
 use trackspace_spatial::{Hint, Status};
 
 use super::Simulation;
-use super::grid::Slot;
+use super::grid::{Slot, launch_speed};
 use crate::bots::STUCK_SECONDS;
 
 /// A car is lost this many metres under the road or beside it, or after this many seconds in the air.
@@ -17,6 +17,13 @@ const LOST_SECONDS: f32 = 12.0;
 const SETBACK: f64 = 4.0;
 /// Seconds for which others pass through a respawned car.
 const GHOST_SECONDS: f64 = 3.0;
+/// In place of the time at which a car stops being a ghost: when it is through the loop, climb or jump that it failed.
+const UNTIL_THROUGH: f64 = f64::MAX;
+/// Seconds that a bot may stand on a run-up, and before an obstacle, where a knot often clears by itself.
+const RUN_UP_WAIT: f32 = 5.0;
+const OBSTACLE_WAIT: f32 = 20.0;
+/// Ticks between the looks for such bots.
+const STANDOFF_TICKS: u64 = 30;
 /// A bot retires after this many respawns, none of which was over this many metres past the one before.
 const MOST_TRIES: u32 = 8;
 const HEADWAY: f64 = 50.0;
@@ -28,6 +35,12 @@ pub struct Record {
     /// The progress at its farthest respawn, and how often it has not got beyond that.
     farthest: f64,
     tries: u32,
+}
+
+impl Record {
+    pub fn is_alone(&self) -> bool {
+        self.ghost_until == UNTIL_THROUGH
+    }
 }
 
 /// Lists the cars that are beside the road, and those that may need a respawn.
@@ -66,12 +79,49 @@ impl Simulation {
         self.totals.car_ticks += self.running as u64;
         self.lost.clear();
         self.race.tracker().engine().backend().run(Patrol(self));
+        if self.crew.ticks.is_multiple_of(STANDOFF_TICKS) {
+            self.find_standoffs();
+        }
         for index in 0..self.race.events().len() {
             let event = self.race.events()[index];
             if matches!(event.kind, EventKind::Finish | EventKind::Disqualified) {
                 self.withdraw(event.row);
             }
         }
+    }
+
+    /// Waiting does not help a bot that stands on a run-up, or before an obstacle with no room to steer round it.
+    fn find_standoffs(&mut self) {
+        let Self { race, crew, lost, .. } = self;
+        let (fixes, waited, listed) = (race.tracker().fixes(), crew.mind.waited.values(), lost.len());
+        for row in (0..fixes.len()).filter(|&row| waited[row] > RUN_UP_WAIT) {
+            let (route, s) = (fixes.route()[row].into(), fixes.s()[row]);
+            if crew.present[row]
+                && crew.deeds.speed.values()[row] < 0.5
+                && (launch_speed(&crew.course.0, route, s) != Some(0.0)
+                    || (waited[row] > OBSTACLE_WAIT && crew.opening(row, route, s).is_some()))
+                && lost[..listed].binary_search_by_key(&row, |entry| entry.0).is_err()
+            {
+                lost.push((row, false));
+            }
+        }
+    }
+
+    /// A bot that needs a run-up takes it alone. In traffic it would be too slow again, and so would all behind it.
+    pub(super) fn watch_run_ups(&mut self) {
+        let Self { race, crew, marshal, alone, .. } = self;
+        let fixes = race.tracker().fixes();
+        alone.retain(|&row| {
+            let record = &mut marshal[row];
+            if record.is_alone()
+                && fixes.progress()[row] > record.farthest
+                && launch_speed(&crew.course.0, fixes.route()[row].into(), fixes.s()[row]) == Some(0.0)
+            {
+                record.ghost_until = race.time() + GHOST_SECONDS;
+            }
+            crew.set_alone(race.tracker(), row, record.is_alone());
+            record.is_alone()
+        });
     }
 
     /// A car whose race is over touches nothing. A finisher drives on, and any other stops.
@@ -97,11 +147,23 @@ impl Simulation {
                 fixes.s()[row],
                 -SETBACK * plan.vehicle.length,
             );
-            let (slot, was_running) = (self.surveyor.respawn(plan, route, s), self.crew.present[row]);
+            let (own_route, own_s, was_running) =
+                (fixes.route()[row].into(), fixes.s()[row], self.crew.present[row]);
+            let is_alone = is_bot
+                && was_running
+                && [(route, s), (own_route, own_s)]
+                    .iter()
+                    .any(|&(route, s)| launch_speed(plan, route, s) != Some(0.0));
+            let slot = match self.crew.opening(row, own_route, own_s).filter(|_| !is_lost && !is_alone) {
+                Some(lane) => Slot { route: own_route, s: own_s, lane, speed: 0.0 },
+                None => self.surveyor.respawn(plan, route, s),
+            };
             let record = &mut self.marshal[row];
+
+            self.alone.extend((is_alone && !record.is_alone()).then_some(row));
             let is_new = record.tries == 0 || progress > record.farthest + HEADWAY;
             *record = Record {
-                ghost_until: self.race.time() + GHOST_SECONDS,
+                ghost_until: if is_alone { UNTIL_THROUGH } else { self.race.time() + GHOST_SECONDS },
                 farthest: if is_new { progress } else { record.farthest },
                 tries: if is_new { 1 } else { record.tries.saturating_add(1) },
             };

@@ -92,7 +92,8 @@ pub struct Simulation {
     totals: Totals,
     running: usize,
     respawned: Vec<usize>,
-    /// The rest is working memory.
+    /// The rest is working memory. These rows are, or just were, alone on a run-up.
+    alone: Vec<usize>,
     last_bumps: Vec<Bump>,
     /// Of the cars and then the fixtures; empty if nothing can touch.
     bodies: Vec<AlignedLine>,
@@ -158,6 +159,7 @@ impl Simulation {
             totals: Totals::default(),
             running: 0,
             respawned: Vec::with_capacity(rows),
+            alone: Vec::with_capacity(rows),
             last_bumps: Vec::with_capacity(bodies),
             bodies: vec![AlignedLine::default(); bodies],
             obstacles: crew

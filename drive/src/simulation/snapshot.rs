@@ -83,6 +83,7 @@ impl Simulation {
             return Err(SnapshotError::Damaged);
         }
         self.race = race;
+        self.alone.clear();
         for (row, CarV1 { position, numbers, route, record }) in state.cars.into_iter().enumerate() {
             self.crew.reset(row, row as u64);
             let (cars, mind) = (&mut self.cars, &mut self.crew.mind);
@@ -95,6 +96,8 @@ impl Simulation {
                 .zip(numbers)
                 .for_each(|(column, value)| column.padded_mut()[row] = value);
             (mind.route.padded_mut()[row], self.marshal[row]) = (route, record);
+            self.crew.set_alone(self.race.tracker(), row, false);
+            self.alone.extend(record.is_alone().then_some(row));
             self.crew.present[row] =
                 self.race.timing(row).is_some_and(|timing| timing.state == CarState::Running);
         }

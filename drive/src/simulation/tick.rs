@@ -46,6 +46,7 @@ impl Simulation {
         let (engine, is_large) = (self.race.tracker().engine().clone(), self.cars() >= PARALLEL_FROM);
         engine.enter(is_large, || {
             let axes = self.course().track().axes();
+            self.watch_run_ups();
             self.crew.drive(self.race.tracker(), &self.cars.motion(axes), TICK);
             let mut deeds = self.crew.deeds.view();
             self.controls.iter().for_each(|&(row, control)| deeds.set_control(row, control));

@@ -1,5 +1,6 @@
 //! Bots among others.
 
+use trackspace::Generator;
 use trackspace::drive::{Control, Obstacle, RubberBand};
 use trackspace::race::CarSize;
 
@@ -147,4 +148,25 @@ fn neither_a_short_loop_nor_a_sharp_corner_nor_a_parked_car_locks_a_crossing() {
     simulation.set_control(3, Some(Control::new(-1.0, 0.0))).unwrap();
     run(&mut simulation, 6000);
     assert_eq!(simulation.running(), 1);
+}
+
+#[test]
+fn a_field_gets_through_a_gate_that_has_room_for_one() {
+    let post = |offset: f64| Obstacle::new(60.0, offset, CarSize::new(2.0, 4.0).unwrap());
+    finish(simulate_on(&ring(), 20, |options| {
+        (options.obstacles, options.rules.laps) = (vec![post(-4.0), post(4.0)], Some(1));
+    }));
+}
+
+#[test]
+fn a_queue_at_the_foot_of_a_loop_clears_and_a_snapshot_keeps_the_run_ups() {
+    let course = course_with(&Generator::new(TrackKind::Coaster).build().unwrap(), |_| {});
+    let [mut simulation, mut restored] =
+        [0; 2].map(|_| simulate(&course, 130, |options| options.rules.laps = Some(1)));
+    while simulation.totals().respawns < 10 && simulation.running() > 0 {
+        simulation.step();
+    }
+    assert!(simulation.running() > 0, "the field is too small to jam");
+    restored.restore_bytes(&simulation.to_bytes()).unwrap();
+    assert_eq!(finish(simulation).digest(), finish(restored).digest());
 }
