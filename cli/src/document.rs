@@ -25,7 +25,7 @@ pub struct Destinations {
     pub json: bool,
     /// Also write a Markdown summary, as for a pull request; - prints it instead of the tables
     #[arg(long, value_name = "FILE")]
-    markdown: Option<PathBuf>,
+    pub markdown: Option<PathBuf>,
 }
 
 impl Destinations {

@@ -85,6 +85,22 @@ impl TrackOptions {
         path.is_some() || !self.edges.is_empty()
     }
 
+    /// The files that these options name.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.edges.iter().chain(&self.branch)
+    }
+
+    /// Refuses the options that say how to read a file, where there is none.
+    pub fn check_without_file(&self) -> Outcome {
+        let is_sized = self.branch.is_empty() && (self.width.is_some() || self.scale.is_some());
+        if self.open || self.closed || self.spline.is_some() || is_sized {
+            return Err(Failure::Usage(
+                "--open, --closed, --width, --scale and --spline need a track file".into(),
+            ));
+        }
+        Ok(())
+    }
+
     /// Splits `TRACK FILE`, where `--edges` may stand for the first.
     pub fn split<'a>(
         &self,

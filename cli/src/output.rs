@@ -2,6 +2,10 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use crate::failure::{Failure, Outcome};
+use crate::input::is_standard;
 
 /// Bytes that are gathered before they are written.
 const CHUNK: usize = 1 << 16;
@@ -9,6 +13,27 @@ const CHUNK: usize = 1 << 16;
 /// Prints a labelled line on standard error. A failure to do so has nowhere to be reported.
 pub fn tell(label: &str, message: impl Display) {
     let _ = writeln!(io::stderr(), "{label}: {message}");
+}
+
+/// Refuses to write two results to one file, or a result over an input.
+pub fn check_apart<'a>(
+    outputs: impl IntoIterator<Item = &'a PathBuf>,
+    inputs: impl IntoIterator<Item = &'a PathBuf>,
+) -> Outcome {
+    let identity =
+        |path: &Path| std::fs::canonicalize(path).or_else(|_| std::path::absolute(path)).unwrap_or_default();
+    let mut taken: Vec<PathBuf> = inputs.into_iter().map(|path| identity(path)).collect();
+    // Nothing is lost on a device such as /dev/null.
+    for path in outputs.into_iter().filter(|path| !is_standard(path) && (path.is_file() || !path.exists())) {
+        if taken.contains(&identity(path)) {
+            return Err(Failure::Usage(format!(
+                "{}: cannot write it: this command reads or writes the same file already",
+                path.display()
+            )));
+        }
+        taken.push(identity(path));
+    }
+    Ok(())
 }
 
 pub fn print_json(value: &impl serde::Serialize) -> io::Result<()> {

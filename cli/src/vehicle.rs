@@ -45,6 +45,11 @@ pub struct VehicleOptions {
 }
 
 impl VehicleOptions {
+    /// The files that these options name.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.vehicle, &self.ggv, &self.ax_max, &self.turning_radius].into_iter().flatten()
+    }
+
     pub fn vehicle(&self) -> Outcome<Vehicle> {
         let mut vehicle = self.vehicle.as_ref().map(load_vehicle).transpose()?.unwrap_or_default();
         let numbers = [

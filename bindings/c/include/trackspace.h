@@ -1,6 +1,7 @@
 /* trackspace: world positions to track coordinates. Units are metres, seconds and radians.
  *
- * A call that fails has changed nothing, and trackspace_last_error() says why. A pointer may be NULL only
+ * A call that fails has changed no object, and trackspace_last_error() says why. A handle that it was to
+ * give is then NULL, and its other outputs may be partly written. A pointer may be NULL only
  * where that is said, or where its count is 0. No pointer is kept after a call. A call that takes a handle
  * as non-const must not overlap with any other call on that handle; all other calls may run at once.
  *
@@ -462,11 +463,11 @@ TrackspaceResult trackspace_track_from_gates(const TrackspaceGate *gates,
                                              TrackspaceTrack **track);
 
 // Generates an "oval", "figure8", "coaster" or "endurance" circuit. A length of 0 is the kind's default, and
-// `world` is a `TrackspaceAxes`.
+// `axes` is a `TrackspaceAxes`.
 TrackspaceResult trackspace_track_generate(const char *kind,
                                            double length,
                                            uint64_t seed,
-                                           uint32_t world,
+                                           uint32_t axes,
                                            TrackspaceTrack **track);
 
 // The events of the last tick, in order of time.

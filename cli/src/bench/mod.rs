@@ -25,7 +25,7 @@ use trackspace_formats::write_whole;
 use crate::document::{Destinations, check_folder};
 use crate::failure::{Failure, Outcome};
 use crate::input::progress_bar;
-use crate::output::tell;
+use crate::output::{check_apart, tell};
 pub use measure::median_ns_per_car;
 use measure::{Effort, Entry, measure};
 use report::{FORMAT_VERSION, MOST_ROUNDS, Machine, Measured, Report};
@@ -64,6 +64,7 @@ fn seconds(text: &str) -> Result<Duration, String> {
 impl Bench {
     pub(crate) fn run(self) -> Outcome {
         self.destinations.check()?;
+        check_apart(self.destinations.markdown.iter().chain(&self.chart), self.selection.files())?;
         if self.list {
             let (list, table) = summary::list();
             return self.destinations.write(&list, "trackspace scenarios", &[table]);

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::rc::Rc;
 
 use clap::ValueEnum;
+use trackspace::drive::SimulationError;
 use trackspace::{Engine, Locator, Track, TrackError};
 
 use super::motion::Motion;
@@ -145,7 +146,18 @@ impl Scenario {
         let asked = setting.length.unwrap_or(self.default_length());
         let length = setting.road.as_ref().map_or(asked, |road| road.track.length());
         let (cars, road) = (self.cars(setting, length)?, self.road(setting, length)?);
-        let work = self.work(setting, road.track, cars)?;
+        let (cars, work) = match self.work(setting, road.track.clone(), cars) {
+            Ok(work) => (cars, work),
+            Err(error) => match (error.downcast_ref(), setting.cars) {
+                (Some(&SimulationError::GridFull { capacity, .. }), None) => {
+                    (capacity, self.work(setting, road.track, capacity)?)
+                }
+                (Some(&SimulationError::GridFull { capacity, .. }), Some(_)) => {
+                    return Err(format!("the grid of this track holds {capacity} cars, not {cars}").into());
+                }
+                _ => return Err(error),
+            },
+        };
         Ok(Scene { cars, length: Some(length), track_bytes: road.bytes, work })
     }
 

@@ -67,6 +67,11 @@ pub struct Plan {
 }
 
 impl Selection {
+    /// The files that are read.
+    pub(super) fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.track.iter().chain(&self.log).chain(self.track_options.iter().flat_map(TrackOptions::files))
+    }
+
     /// The dimensions that have more than one value.
     pub(super) fn swept(&self) -> Vec<Dimension> {
         let counts = [

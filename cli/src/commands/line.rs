@@ -11,7 +11,7 @@ use crate::failure::{Failure, Outcome};
 use crate::feed::{as_input, open_log};
 use crate::input::{is_standard, name_of, progress_bar};
 use crate::options::{EngineOptions, TrackOptions, finite};
-use crate::output::{clock, print_json, print_table};
+use crate::output::{check_apart, clock, print_json, print_table};
 use crate::vehicle::VehicleOptions;
 
 #[derive(Args)]
@@ -83,6 +83,8 @@ impl Line {
         if self.json && self.output.as_deref().is_some_and(is_standard) {
             return Err(Failure::Usage("--json and -o - cannot share standard output".into()));
         }
+        let inputs = self.track.iter().chain(&self.line.given).chain(self.line.vehicle.files());
+        check_apart(&self.output, inputs.chain(self.options.files()))?;
         // The search runs on one thread and needs no SIMD, but a level that is missing is still an error.
         self.engine.engine(Engine::single_threaded())?;
         let line = self.line.line(&self.options.load(self.track.as_deref())?.track)?;

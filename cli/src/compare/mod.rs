@@ -16,6 +16,7 @@ use crate::bench::report::{Machine, Report};
 use crate::document::Destinations;
 use crate::failure::{Failure, Outcome};
 use crate::input::is_standard;
+use crate::output::check_apart;
 use decision::{Gate, Verdict};
 use findings::{Finding, Measure, pair};
 use read::read_file;
@@ -83,6 +84,10 @@ impl Compare {
     /// Gives the exit status of the verdict.
     pub(crate) fn run(self) -> Outcome<u8> {
         self.destinations.check()?;
+        check_apart(
+            &self.destinations.markdown,
+            [&self.base, &self.new, &self.against, &self.candidate].into_iter().flatten(),
+        )?;
         let rivals = self.rivals()?;
         let reports = match (&rivals, &self.base, &self.new) {
             (Some(rivals), ..) => rivals.survey()?,
@@ -117,6 +122,9 @@ impl Compare {
 
     fn rivals(&self) -> Outcome<Option<Rivals<'_>>> {
         match &self.against {
+            Some(_) if self.selection.reads_standard_input() => Err(Failure::Usage(
+                "--against runs each program many times, so it cannot read standard input".into(),
+            )),
             Some(base) => {
                 let new = self.candidate.clone().map_or_else(this_program, Ok)?;
                 Ok(Some(Rivals { programs: [base.clone(), new], options: &self.selection }))

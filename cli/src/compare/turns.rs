@@ -31,6 +31,10 @@ impl Forwarded {
     pub fn is_empty(&self) -> bool {
         self.scenarios.is_empty() && self.others.is_empty()
     }
+
+    pub fn reads_standard_input(&self) -> bool {
+        self.others.iter().any(|word| word == "-")
+    }
 }
 
 impl Args for Forwarded {

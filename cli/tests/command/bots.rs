@@ -84,7 +84,37 @@ fn what_cannot_be_raced_is_explained() {
     shell.fails("race straight.csv --replay keep.html --record missing/log.csv", 1, "missing/log.csv");
     assert_eq!(std::fs::read_to_string(shell.path("keep.html")).unwrap(), "kept");
     let blocked = shell.ok("race straight.csv --cars 2 --laps 1 --obstacle 500:0:1:20 --json");
-    assert!(blocked.err.contains("cannot get on") && blocked.json()["finished"] == 0);
+    assert!(blocked.err.contains("cannot get on") && blocked.err.contains("at s = 48"));
+    assert!(blocked.json()["finished"] == 0 && blocked.json()["gridlocked"] == true);
+    shell.fails("race --scale 2", 2, "need a track file");
+    assert!(shell.ok("race straight.csv --gap 300 700 --ticks 1").err.contains("too_slow_for_jump"));
+}
+
+#[test]
+fn no_result_takes_the_place_of_an_input_or_of_another_result() {
+    let shell = Shell::with(&[("straight.csv", STRAIGHT)]);
+    for line in [
+        "race straight.csv --record ./straight.csv",
+        "race straight.csv --record both --replay both",
+        "line straight.csv -o straight.csv",
+        "bench --track straight.csv --markdown straight.csv",
+        "compare straight.csv new.json --markdown straight.csv",
+    ] {
+        shell.fails(line, 2, "the same file");
+    }
+    assert_eq!(std::fs::read_to_string(shell.path("straight.csv")).unwrap(), STRAIGHT);
+}
+
+#[test]
+fn a_race_that_is_killed_leaves_no_file() {
+    let shell = Shell::with(&[]);
+    shell.ok("generate oval -o oval.csv");
+    let mut race =
+        shell.command("race oval.csv --laps 100000 --record log.csv --replay race.html").spawn().unwrap();
+    std::thread::sleep(std::time::Duration::from_millis(700));
+    race.kill().unwrap();
+    race.wait().unwrap();
+    assert_eq!(std::fs::read_dir(shell.path("")).unwrap().count(), 1);
 }
 
 #[test]

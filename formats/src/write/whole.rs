@@ -1,7 +1,7 @@
 //! Writes a file whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::Path;
 
 use crate::error::{FormatError, Result};
@@ -26,12 +26,16 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) ->
     // A link stays, and its target is replaced.
     let path = &fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    // A file without a name leaves nothing behind if the process is killed during a long job.
+    let mut contents = tempfile::tempfile_in(folder)?;
+    fill(&contents)?;
+    contents.rewind()?;
     let temporary =
         tempfile::Builder::new().prefix(".trackspace-").make_in(folder, |path| File::create_new(path))?;
     if let Some(about) = existing {
         temporary.as_file().set_permissions(about.permissions())?;
     }
-    fill(temporary.as_file())?;
+    io::copy(&mut contents, &mut temporary.as_file())?;
     temporary.as_file().sync_all()?;
     temporary.persist(path).map(drop).map_err(|failure| failure.error)
 }

@@ -13,6 +13,7 @@ use trackspace::{Engine, Generator, Track, TrackKind};
 use crate::failure::{Failure, Outcome};
 use crate::input::{is_standard, progress_bar};
 use crate::options::{EngineOptions, TrackOptions, finite, positive};
+use crate::output::check_apart;
 use crate::vehicle::VehicleOptions;
 use session::Session;
 
@@ -96,9 +97,8 @@ impl BotRace {
                 "--record and --replay need files, since the result goes to standard output".into(),
             ));
         }
-        if self.record.is_some() && self.record == self.replay {
-            return Err(Failure::Usage("--record and --replay cannot be the same file".into()));
-        }
+        let inputs = self.track.iter().chain(self.options.files()).chain(self.vehicle.files());
+        check_apart(self.record.iter().chain(&self.replay), inputs)?;
         let (engine, vehicle) = (self.engine.engine(Engine::new())?, self.vehicle()?);
         let (track, name) = self.track()?;
         let bar = progress_bar(None, "{spinner} finding the racing line");
@@ -109,6 +109,7 @@ impl BotRace {
         )?;
         let simulation = self.simulation(&course, engine)?;
         drop(bar);
+        report::warn_of_trouble(&course);
 
         let ticks = self.ticks.or(self.laps.is_none().then_some(DEFAULT_TICKS));
         let mut session = Session::new(simulation, ticks);
@@ -124,6 +125,7 @@ impl BotRace {
         if self.options.names_a_track(self.track.as_deref()) {
             return self.options.load(self.track.as_deref()).map(|loaded| (loaded.track, loaded.name));
         }
+        self.options.check_without_file()?;
         let generated =
             Generator::new(TrackKind::Endurance).axes(self.options.axes.unwrap_or_default()).build()?;
         Ok((self.options.edit(generated)?, "the generated endurance track".into()))

@@ -3,12 +3,26 @@
 use std::io::{self, BufWriter, Write};
 
 use serde_json::json;
-use trackspace::drive::Simulation;
+use trackspace::drive::{Course, Simulation, Trouble};
 use trackspace::race::{CarState, Standing};
 
 use super::session::Session;
 use crate::commands::timing::gap_text;
-use crate::output::{clock, print_json, print_table, printable};
+use crate::output::{clock, print_json, print_table, printable, tell};
+
+/// Says where the vehicle cannot drive the main road, which explains its respawns and its ideal lap.
+pub fn warn_of_trouble(course: &Course) {
+    let spots = course.line(0).into_iter().flat_map(|line| line.trouble_spots());
+    let mut impassable = spots.filter(|spot| {
+        matches!(spot.trouble, Trouble::TooSteep | Trouble::TooSlowForLoop | Trouble::TooSlowForJump)
+    });
+    if let Some(spot) = impassable.next() {
+        let (from, to, why, others) = (spot.from_s, spot.to_s, spot.trouble.name(), impassable.count());
+        let more =
+            if others > 0 { format!(", and {}", count(others as u64, "more place")) } else { String::new() };
+        tell("warning", format_args!("the vehicle may not get from s = {from:.0} to {to:.0} ({why}){more}"));
+    }
+}
 
 /// A car's quickest whole lap, clean or not.
 fn best_lap(simulation: &Simulation, row: usize) -> Option<f64> {
@@ -61,6 +75,7 @@ pub fn print_as_json(session: &Session) -> io::Result<()> {
         "cars": simulation.cars(),
         "ticks": simulation.ticks(),
         "finished": summary.finished,
+    "gridlocked": session.gridlocked,
         "ideal_lap_time": simulation.course().ideal_lap_time(),
         "best_lap_time": summary.best_lap,
         "off_track_share": summary.off_track_share,

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use trackspace::drive::Simulation;
 use trackspace::formats::Replay;
+use trackspace::race::CarState;
 use trackspace_formats::write_whole;
 
 use crate::failure::Outcome;
@@ -20,12 +21,14 @@ pub struct Session {
     pub simulation: Simulation,
     /// In the ticks alone.
     pub elapsed: Duration,
+    /// The race was stopped because nobody could get on.
+    pub gridlocked: bool,
     most_ticks: Option<u64>,
 }
 
 impl Session {
     pub fn new(simulation: Simulation, most_ticks: Option<u64>) -> Self {
-        Self { simulation, elapsed: Duration::ZERO, most_ticks }
+        Self { simulation, elapsed: Duration::ZERO, gridlocked: false, most_ticks }
     }
 
     /// Both files are opened before the race, so that a wrong path wastes no time.
@@ -88,19 +91,27 @@ impl Session {
             if self.most_ticks.is_none() && ticks.is_multiple_of(GRIDLOCK_TICKS) {
                 if self.remaining() > at_last_check - 1.0 {
                     bar.finish_and_clear();
-                    tell(
-                        "warning",
-                        format_args!(
-                            "stopped, since the {} cars still racing cannot get on",
-                            self.simulation.running()
-                        ),
-                    );
+                    self.give_up();
                     break;
                 }
                 at_last_check = self.remaining();
             }
         }
         Ok(())
+    }
+
+    fn give_up(&mut self) {
+        self.gridlocked = true;
+        let race = self.simulation.race();
+        if let Some(first) = race.standings(0).find(|line| line.timing.state == CarState::Running) {
+            let (car, s) = (first.row, race.tracker().fixes().s()[first.row]);
+            tell(
+                "warning",
+                format_args!(
+                    "stopped, since the cars still racing cannot get on; the first is car {car}, at s = {s:.0}"
+                ),
+            );
+        }
     }
 
     /// The metres that all cars have still to drive.
