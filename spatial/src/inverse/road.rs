@@ -1,10 +1,10 @@
 //! The road at one `s` per lane.
 
 use trackspace_core::Axes;
-use trackspace_core::lanes::{Lanes, MAX_LANES, V3};
+use trackspace_core::lanes::{Lanes, MAX_LANES, V3, prefetch};
 use trackspace_core::math::lerp;
 use trackspace_core::model::{Model, Spot};
-use trackspace_core::packed::{GateLanes, load_cells};
+use trackspace_core::packed::{GateLanes, load_cells, prefetch_cell};
 use ultraviolet::DVec3;
 
 use super::coordinates::{Across, Coordinates};
@@ -59,6 +59,7 @@ impl Staged {
         let forward = lerp(table.forward[cell], table.forward[cell + 1], inside);
         let shift = forward * ((t - inside) * (table.s[cell + 1] - table.s[cell]));
         (self.cell[lane], self.t[lane]) = (cell as i32, inside);
+        let [shift, forward] = [[shift.x, shift.y, shift.z], [forward.x, forward.y, forward.z]];
         for axis in 0..3 {
             (self.shift[axis][lane], self.forward[axis][lane]) = (shift[axis], forward[axis] as f32);
         }
@@ -80,11 +81,20 @@ impl<L: Lanes> Road<L> {
         first: usize,
         metres: f64,
     ) -> Self {
-        let mut staged = Staged::default();
-        for (lane, &s) in coordinates.s[first..].iter().take(L::COUNT).enumerate() {
+        let (mut staged, mut spots) = (Staged::default(), [Spot { cell: 0, t: 0.0 }; MAX_LANES]);
+        let all = &coordinates.s[first..][..L::COUNT.min(coordinates.s.len() - first)];
+        // The cars are scattered, so all their gates are asked for before any is used.
+        for (lane, (&s, spot)) in all.iter().zip(&mut spots).enumerate() {
             let route = coordinates.route_of(first + lane);
             let (route, s) = if metres == 0.0 { (route, s) } else { model.advance(route, s, metres) };
-            staged.set(lane, model, model.spot(route, s));
+            *spot = model.spot(route, s);
+            prefetch_cell(&model.packed, spot.cell as i32);
+            prefetch(&model.table.forward, spot.cell);
+            prefetch(&model.table.forward, spot.cell + 2);
+            prefetch(&model.table.curvature, spot.cell);
+        }
+        for (lane, &spot) in spots[..all.len()].iter().enumerate() {
+            staged.set(lane, model, spot);
         }
         let gates = load_cells(lanes, &model.packed, &staged.cell);
         let ([start, end], exact_t) = (&gates, lanes.load_f64(&staged.t));

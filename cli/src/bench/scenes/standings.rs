@@ -66,8 +66,8 @@ fn check_orders(race: &Race) -> Checked {
     }
     let linked = road.windows(2).all(|pair| {
         let (ahead, gap) = (race.traffic(pair[0]).and_then(|traffic| traffic.ahead), s[pair[1]] - s[pair[0]]);
-        // At a fork, the next car may be on the branch.
-        gap >= 0.0
+        // Cars within a micrometre are in order of key. At a fork, the next car may be on the branch.
+        gap >= -1e-6
             && (track.routes().len() > 1
                 || ahead.is_some_and(|ahead| {
                     ahead.row == pair[1] && (f64::from(ahead.distance) - gap).abs() < 1e-3 + 1e-6 * gap
