@@ -141,6 +141,7 @@ macro_rules! columns {
             $($(#[$about])* pub $name: $crate::column::Column<$item>,)+
         }
 
+        #[doc(hidden)]
         $visibility struct $view<'a> {
             $(pub $name: &'a mut [$item],)+
         }
@@ -178,12 +179,18 @@ macro_rules! columns {
             }
         }
 
+        #[doc(hidden)]
         #[allow(dead_code, reason = "not every set needs every method")]
         impl $view<'_> {
             /// Asks for a group of rows in every column. So many streams outrun the processor's own guesses.
             #[inline(always)]
             pub fn prefetch(&self, row: usize) {
                 $($crate::column::prefetch_rows(self.$name, row);)+
+            }
+
+            #[inline]
+            pub fn reborrow(&mut self) -> $view<'_> {
+                $view { $($name: self.$name,)+ }
             }
 
             pub fn blank(&mut self, row: usize) {

@@ -8,7 +8,7 @@ use crate::resolve::{Found, Lateral};
 use crate::{Fix, Status, Transition};
 
 crate::columns! {
-    pub(crate) struct FixColumns, FixesMut, from 0 {
+    pub struct FixColumns, FixesMut, from 0 {
         s: f64 = 0.0,
         progress: f64 = 0.0,
         step: f32 = 0.0,

@@ -38,7 +38,7 @@ pub use error::CallError;
 pub use fix::{Fix, HeightBand, Status, Transition};
 pub use fixes::Fixes;
 #[doc(hidden)]
-pub use fixes::PaddedFixes;
+pub use fixes::{FixesMut, PaddedFixes};
 pub use hint::Hint;
 pub use inverse::{Coordinates, LookAhead, Motion, Placer, RoadFrame};
 pub use locator::Locator;

@@ -3,14 +3,18 @@
 use numpy::{Element, PyArray1, PyArrayMethods, PyReadwriteArray1, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use trackspace::{CallError, Fix, Fixes, Track};
+use trackspace_spatial::FixesMut;
 use trackspace_spatial::column::Split;
 
 use crate::arrays::column;
 use crate::failure::{Outcome, bad_value};
 use crate::records::{Object, expect, record};
+use crate::stream::stream;
 
 /// Rows from which the copy runs on the engine's threads, as a tick does.
 const PARALLEL_FROM: usize = 16_384;
+/// Rows from which the arrays would not stay in a core's own cache.
+const STREAMED_FROM: usize = 32_768;
 
 /// What is known of a batch's fixes before it runs.
 pub struct Batch {
@@ -28,7 +32,7 @@ impl Batch {
 
 #[allow(unsafe_code, reason = "clearing the arrays first would cost as much as filling them")]
 fn unfilled<T: Element + Copy>(py: Python<'_>, rows: usize) -> Outcome<PyReadwriteArray1<'_, T>> {
-    // SAFETY: the items are plain numbers, and `deliver` writes them all before anything reads one.
+    // SAFETY: the items are plain numbers, and `deliver_slots` writes them all before anything reads one.
     Ok(unsafe { PyArray1::new(py, rows, false) }.try_readwrite()?)
 }
 
@@ -46,11 +50,23 @@ fn writable<'py, T: Element>(
     })
 }
 
+/// The columns of bytes hold enums.
+macro_rules! copy_column {
+    (u8, $from:expr, $to:expr, $is_large:expr) => {
+        $to.iter_mut().zip($from).for_each(|(slot, &item)| *slot = item as u8)
+    };
+    ($number:ident, $from:expr, $to:expr, $is_large:expr) => {
+        if $is_large { stream($from, $to) } else { $to.copy_from_slice(&$from[..$to.len()]) }
+    };
+}
+
 macro_rules! fix_columns {
-    ($($name:ident: $number:ty),*) => {
+    ($($name:ident: $number:ident),*) => {
         /// Where some rows of the fixes go.
-        struct Slots<'a> {
+        pub struct Slots<'a> {
             $($name: &'a mut [$number],)*
+            /// Of the whole batch.
+            is_large: bool,
         }
 
         impl Split for Slots<'_> {
@@ -59,34 +75,37 @@ macro_rules! fix_columns {
             }
 
             fn split_at(self, middle: usize) -> (Self, Self) {
+                let middle = middle.min(self.rows());
                 $(let $name = self.$name.split_at_mut(middle);)*
-                (Self { $($name: $name.0),* }, Self { $($name: $name.1),* })
+                (Self { $($name: $name.0,)* ..self }, Self { $($name: $name.1,)* ..self })
             }
         }
 
         impl Slots<'_> {
+            pub fn fill_from_run(fixes: &FixesMut<'_>, slots: Self) {
+                $(copy_column!($number, &*fixes.$name, slots.$name, slots.is_large);)*
+            }
+
             fn fill(self, first: usize, fixes: &Fixes) {
-                $(self.$name.iter_mut().zip(&fixes.$name()[first..]).for_each(|(slot, &item)| *slot = item as $number);)*
+                $(copy_column!($number, &fixes.$name()[first..], self.$name, self.is_large);)*
             }
         }
 
-        /// Runs a batch without the GIL, and gives its fixes: in `out`, or else in new arrays.
-        /// A bad `out` is refused before the batch runs.
-        pub fn deliver<'py, 'a>(
+        /// Has `run` fill all the slots without the GIL, and gives them: in `out`, or else in new arrays.
+        /// A bad `out` is refused before it runs.
+        pub fn deliver_slots<'py>(
             py: Python<'py>,
-            Batch { rows, length, engine }: Batch,
+            &Batch { rows, length, .. }: &Batch,
             out: Option<&Object<'py>>,
-            run: impl FnOnce() -> Result<&'a Fixes, CallError> + Send,
+            run: impl FnOnce(Slots<'_>) -> Result<(), CallError> + Send,
         ) -> Outcome<Object<'py>> {
             out.map(|out| expect(out, &["Fixes"])).transpose()?;
             $(let mut $name = match out {
                 Some(out) => writable::<$number>(out, stringify!($name), rows)?,
                 None => unfilled(py, rows)?,
             };)*
-            let slots = Slots { $($name: $name.as_slice_mut()?),* };
-            py.detach(|| {
-                run().map(|fixes| engine.for_pieces(slots, PARALLEL_FROM, |first, slots| slots.fill(first, fixes)))
-            })?;
+            let slots = Slots { $($name: $name.as_slice_mut()?,)* is_large: rows >= STREAMED_FROM };
+            py.detach(|| run(slots))?;
             match out {
                 Some(out) => Ok(out.setattr("length", length).map(|()| out.clone())?),
                 None => record!(py, Fixes; length = length, $($name = $name.as_any()),*),
@@ -103,6 +122,20 @@ fix_columns!(
     s: f64, progress: f64, step: f32, v: f32, offset: f32, height: f32, left: f32, right: f32, route: u16,
     status: u8, transition: u8
 );
+
+/// Runs a batch, and then copies its fixes.
+pub fn deliver<'py, 'a>(
+    py: Python<'py>,
+    batch: Batch,
+    out: Option<&Object<'py>>,
+    run: impl FnOnce() -> Result<&'a Fixes, CallError> + Send,
+) -> Outcome<Object<'py>> {
+    deliver_slots(py, &batch, out, |slots| {
+        run().map(|fixes| {
+            batch.engine.for_pieces(slots, PARALLEL_FROM, |first, slots| slots.fill(first, fixes))
+        })
+    })
+}
 
 pub fn latest<'py>(
     py: Python<'py>,

@@ -24,6 +24,7 @@ mod roads;
 mod rules;
 mod scorer;
 mod simulation;
+mod stream;
 mod track;
 mod track_files;
 mod tracker;

@@ -7,7 +7,7 @@ use trackspace::Car;
 use crate::arrays::{column, finite, hints, numbers, optional, resets, rows, selection};
 use crate::engine::Engine;
 use crate::failure::{Outcome, bad_value};
-use crate::fixes::{Batch, deliver, latest};
+use crate::fixes::{Batch, Slots, deliver, deliver_slots, latest};
 use crate::pose::Pose;
 use crate::records::{Object, Recipe, hex, keywords, partial, with};
 use crate::rules::{tracking_rules, tracking_rules_record};
@@ -76,7 +76,9 @@ impl Tracker {
     ) -> Outcome<Object<'py>> {
         let (array, tracker) = (VectorArray::new(positions, "positions")?, &mut self.inner);
         let vectors = array.local_to(pose)?;
-        deliver(positions.py(), Batch::of(tracker), out, move || tracker.update(vectors, seconds))
+        deliver_slots(positions.py(), &Batch::of(tracker), out, move |slots| {
+            tracker.update_and_copy(vectors, seconds, slots, Slots::fill_from_run)
+        })
     }
 
     /// Resolves only some rows, each with its own position and time step. The others keep their fixes.

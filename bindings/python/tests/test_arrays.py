@@ -160,3 +160,16 @@ def test_bad_rows_change_nothing(straight, rows, error, message):
     with pytest.raises(error, match=message):
         tracker.reset(rows)
     assert (tracker.update(POINTS).transition == ts.Transition.FOLLOWED).all()
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+@pytest.mark.parametrize("cars", [3072, 3073, 40_003])
+def test_an_update_in_runs_gives_every_row_what_a_race_does(ring, cars, threads):
+    tracker = ts.Tracker(ring, cars, engine=ts.Engine(threads))
+    race, random = ts.Race(tracker, ts.RaceRules(standings=False)), np.random.default_rng(1)
+    s, v = random.uniform(0, 600, cars), random.uniform(-1.1, 1.1, cars)
+    for _ in range(4):
+        s += np.where(random.random(cars) < 0.05, 300, 1)
+        fix = tracker.update(ring.place(s, v))
+        race.update(ring.place(s, v))
+        np.testing.assert_equal(dataclasses.asdict(fix), dataclasses.asdict(race.fixes()))

@@ -11,12 +11,13 @@ mod wide;
 use trackspace_core::Track;
 use trackspace_core::random::Digest;
 
+use crate::column::Split;
 use crate::index::Index;
 use crate::resolve::{Meter, Resolver, Work};
-use crate::{CallError, Engine, Fix, Fixes, Hint, Vectors};
+use crate::{CallError, Engine, Fix, Fixes, FixesMut, Hint, Vectors};
 pub use follow::DROPOUT;
 use follow::Follower;
-use history::{History, Memory, PARKED};
+use history::{History, HistoryMut, Memory, PARKED};
 use roster::Roster;
 pub use rules::TrackingRules;
 pub use saved::SavedCar;
@@ -24,6 +25,8 @@ use wide::{Batch, Seconds, Tick};
 
 /// Rows from which threads pay; see docs/performance.md.
 const PARALLEL_FROM: usize = 16_384;
+/// Rows whose fixes, gates and positions fit in a core's own cache.
+const CACHED_ROWS: usize = 3072;
 
 /// A car that is about to join a [`Tracker`].
 #[derive(Clone, Copy, Debug)]
@@ -131,10 +134,34 @@ impl Tracker {
         seconds: f64,
     ) -> Result<&Fixes, CallError> {
         let positions = positions.into();
-        CallError::check_length("positions", self.rows(), positions.len())?;
-        check_seconds(seconds)?;
-        self.tick(&positions, Seconds { least: seconds, each: &[] });
+        self.tick(&positions, self.check_tick(&positions, seconds)?);
         Ok(&self.fixes)
+    }
+
+    /// As [`Self::update`], for a binding that copies the fixes: `copy` gets each run of rows, with its padding,
+    /// while that is still in the cache. `copies` has one row per row.
+    #[doc(hidden)]
+    pub fn update_and_copy<C: Split>(
+        &mut self,
+        positions: Vectors<'_>,
+        seconds: f64,
+        copies: C,
+        copy: impl Fn(&FixesMut<'_>, C) + Sync,
+    ) -> Result<(), CallError> {
+        let seconds = self.check_tick(&positions, seconds)?;
+        let Self { track, engine, rules, meter, fixes, history, .. } = self;
+        let columns = ((fixes.columns.view(), history.view()), copies);
+        engine.for_pieces(columns, PARALLEL_FROM, |start, mut rest| {
+            for first in (start..start + rest.rows()).step_by(CACHED_ROWS) {
+                let (mut fixes, history, copies);
+                let rows = rest.rows().min(CACHED_ROWS);
+                (((fixes, history), copies), rest) = rest.split_at(rows);
+                let batch = Batch { positions: &positions, first, seconds };
+                tick_rows(track, engine, rules, meter, (fixes.reborrow(), history), batch);
+                copy(&fixes, copies);
+            }
+        });
+        Ok(())
     }
 
     /// Resolves only the listed rows, each with its own position and time step, as for a log or for packets
@@ -301,17 +328,16 @@ impl Tracker {
         self.meter.read()
     }
 
+    fn check_tick(&self, positions: &Vectors<'_>, seconds: f64) -> Result<Seconds<'static>, CallError> {
+        CallError::check_length("positions", self.rows(), positions.len())?;
+        check_seconds(seconds).map(|()| Seconds { least: seconds, each: &[] })
+    }
+
     fn tick(&mut self, positions: &Vectors<'_>, seconds: Seconds<'_>) {
         let Self { track, engine, rules, meter, fixes, history, .. } = self;
         let columns = (fixes.columns.view(), history.view());
-        engine.for_pieces(columns, PARALLEL_FROM, |first, (fixes, history)| {
-            let resolver = Resolver::new(track, rules.band, engine);
-            engine.backend().run(Tick {
-                follower: Follower { resolver, rules, fixes, history },
-                meter,
-                batch: Batch { positions, first, seconds },
-                strays: Default::default(),
-            });
+        engine.for_pieces(columns, PARALLEL_FROM, |first, columns| {
+            tick_rows(track, engine, rules, meter, columns, Batch { positions, first, seconds });
         });
     }
 
@@ -334,6 +360,18 @@ impl Tracker {
         self.fixes.columns.resize(self.rows());
         self.history.resize(self.rows());
     }
+}
+
+fn tick_rows<'a>(
+    track: &Track,
+    engine: &Engine,
+    rules: &TrackingRules,
+    meter: &Meter,
+    (fixes, history): (FixesMut<'a>, HistoryMut<'a>),
+    batch: Batch<'_>,
+) {
+    let follower = Follower { resolver: Resolver::new(track, rules.band, engine), rules, fixes, history };
+    engine.backend().run(Tick { follower, meter, batch, strays: Default::default() });
 }
 
 fn unplaced(start: Option<f64>, hint: Hint) -> Result<Memory, CallError> {
