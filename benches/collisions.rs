@@ -7,7 +7,6 @@ mod common;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use common::{Contest, Contestant};
 use parry3d_f64::math::{Pose as ParryPose, Rotation, Vector};
 use parry3d_f64::partitioning::{Bvh, BvhWorkspace};
 use parry3d_f64::query::{Ray, RayCast, details};
@@ -15,7 +14,9 @@ use parry3d_f64::shape::{Cuboid, TriMesh};
 use trackspace::{Boxes, Contacts, Engine, Heightfield, Pose, Tracker};
 use trackspace_cli::bench::collisions::{HALF_SIZE, rotations};
 use trackspace_cli::bench::workload::{STANDARD_CARS, STANDARD_LENGTH, TICK, WARM_UP_TICKS, Workload};
-use trackspace_core::random::Random;
+use trackspace_core::internal::Random;
+
+use common::{Contest, Contestant};
 
 fn timed<T>(work: impl FnOnce() -> T) -> (Duration, T) {
     let start = Instant::now();

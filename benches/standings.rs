@@ -8,14 +8,15 @@ mod walk;
 
 use std::time::Instant;
 
-use common::{Contest, Contestant};
 use trackspace::race::{Race, RaceRules};
 use trackspace::{Engine, Tracker};
 use trackspace_cli::bench::scenario::{Scenario, Setting};
 use trackspace_cli::bench::scenes::standings::new_race;
 use trackspace_cli::bench::stopwatch::time_ticks;
 use trackspace_cli::bench::workload::{STANDARD_CARS, STANDARD_LENGTH, TICK, Workload};
-use trackspace_spatial::order::{Entry, Order};
+use trackspace_spatial::internal::{Entry, Order};
+
+use common::{Contest, Contestant};
 
 /// Each car's rank on each tick: lower for more progress.
 fn ranks(workload: &Workload) -> Vec<Vec<u64>> {

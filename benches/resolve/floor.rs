@@ -9,8 +9,8 @@ use std::array::from_fn;
 use trackspace::Engine;
 use trackspace_cli::bench::stopwatch::time_ticks;
 use trackspace_cli::bench::workload::Workload;
-use trackspace_core::lanes::{Kernel, Lanes, MAX_LANES};
-use trackspace_core::packed::{PackedGate, prefetch_cell};
+use trackspace_core::internal::{Kernel, Lanes, MAX_LANES, PackedGate, TrackModel, prefetch_cell};
+use trackspace_spatial::internal::Dispatch;
 
 use crate::common::Contestant;
 
@@ -19,8 +19,8 @@ const PREFETCH_ROWS: usize = 64;
 /// The word of a gate row that holds its `s`.
 const S_WORD: usize = 13;
 
-trackspace_spatial::columns! {
-    struct Columns, ColumnsMut, from 0 {
+trackspace_core::columns! {
+    struct Columns, ColumnsMut {
         s: f64 = 0.0,
         progress: f64 = 0.0,
         step: f32 = 0.0,

@@ -73,7 +73,7 @@ impl Walk {
         let (rows, count) = (&self.rows, self.rows.len() - 1);
         for (car, (&position, answer)) in positions.iter().zip(answers).enumerate() {
             if let (true, Some(&later)) = (PREFETCH, self.segments.get(car + 16)) {
-                (0..4).for_each(|row| trackspace_core::lanes::prefetch(rows, later as usize + row));
+                (0..4).for_each(|row| trackspace_core::internal::prefetch(rows, later as usize + row));
             }
             let (point, mut segment) = (DVec3::from(position), self.segments[car] as usize);
             let ahead = |row: usize| (point - rows[row].middle).dot(rows[row].normal);

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use trackspace_formats::write_whole;
+use trackspace_formats::internal::write_whole;
 
 use crate::failure::{Failure, Outcome};
 use crate::input::is_standard;

@@ -1,54 +1,24 @@
 //! What a track is: gates, the builder and its repairs, segment tables, routes and generators.
 //!
-//! Depend on the `trackspace` crate rather than on this one. Hidden items are shared between the
-//! trackspace crates, and may change in any release.
+//! Depend on the `trackspace` crate rather than on this one.
 
-mod axes;
 mod build;
-mod edit;
-mod error;
-mod gate;
+mod description;
 mod generate;
-mod geo;
-mod ranges;
-mod route;
-mod smooth;
+mod simd;
+mod support;
+mod tables;
 mod track;
-mod warning;
-
-pub mod limits;
 
 #[doc(hidden)]
-pub mod assemble;
-#[doc(hidden)]
-pub mod lanes;
-#[doc(hidden)]
-pub mod line;
-#[doc(hidden)]
-pub mod math;
-#[doc(hidden)]
-pub mod milestones;
-#[doc(hidden)]
-pub mod model;
-#[doc(hidden)]
-pub mod order;
-#[doc(hidden)]
-pub mod packed;
-#[doc(hidden)]
-pub mod random;
-#[doc(hidden)]
-pub mod scale;
-#[doc(hidden)]
-pub mod table;
+pub mod internal;
 
-pub use axes::Axes;
 pub use build::{Branch, TrackBuilder};
-pub use error::{TrackError, UnknownName};
-pub use gate::{CentrePoint, Gate};
+pub use description::{
+    Axes, CentrePoint, Gate, GeoOrigin, Projection, TrackError, Warning, WarningKind, limits,
+};
 pub use generate::{Generator, TrackKind};
-pub use geo::{GeoOrigin, Projection};
-pub use lanes::Simd;
-pub use ranges::Ranges;
-pub use route::{Junction, Route};
-pub use track::{RoadSection, Track};
-pub use warning::{Warning, WarningKind};
+pub use simd::Simd;
+pub use support::names::UnknownName;
+pub use tables::{Junction, Route};
+pub use track::{Ranges, RoadSection, Track};

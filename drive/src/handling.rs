@@ -1,6 +1,6 @@
 //! A vehicle's limits in the form that the kernels use.
 
-use trackspace_core::lanes::Lanes;
+use trackspace_core::internal::Lanes;
 
 use crate::Vehicle;
 use crate::vehicle::GRAVITY;

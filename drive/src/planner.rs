@@ -3,9 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
+use trackspace_core::internal::{AxesConversion, TrackModel, choose_name, lerp};
 use trackspace_core::limits::MIN_DISTANCE;
-use trackspace_core::math::lerp;
 use trackspace_core::{Track, UnknownName};
+use trackspace_spatial::internal::LoadVectors;
 use trackspace_spatial::{Engine, Status, Tracker, Vectors};
 
 use crate::line::{Corridor, Gate, Weights, minimise, quickest};
@@ -52,7 +53,7 @@ impl FromStr for Method {
     type Err = UnknownName;
 
     fn from_str(name: &str) -> Result<Self, UnknownName> {
-        UnknownName::choose(name, &[Self::Hinge, Self::Curvature, Self::Time], Self::name)
+        choose_name(name, &[Self::Hinge, Self::Curvature, Self::Time], Self::name)
     }
 }
 

@@ -1,7 +1,7 @@
 //! A finished line with its speeds.
 
 use trackspace_core::Track;
-use trackspace_core::math::lerp;
+use trackspace_core::internal::{AxesConversion, TrackModel, lerp};
 
 use crate::line::Gate;
 use crate::profile::{Path, Profile, Station, seconds};

@@ -1,6 +1,6 @@
 //! What a vehicle can do.
 
-use trackspace_core::math::lerp;
+use trackspace_core::internal::lerp;
 
 use crate::LineError;
 

@@ -3,16 +3,16 @@
 //! The types of a released version are frozen. A change adds a version, and keeps reading the others.
 
 use serde::{Deserialize, Serialize};
-use trackspace_core::assemble::{Blueprint, RoutePlan};
-use trackspace_core::scale::Parting;
-use trackspace_core::table::Section;
-use trackspace_core::{Axes, GeoOrigin, Junction, Track, Warning, WarningKind};
+use trackspace_core::internal::{
+    Blueprint, Envelope, EnvelopeError, Parting, RoutePlan, Section, TrackModel, WARNING_KINDS, decode,
+    junction, warning,
+};
+use trackspace_core::{Axes, GeoOrigin, Track, Warning};
 
 use crate::error::{FormatError, Result};
 
 /// The high bit and the line end show a transfer that treated the file as text.
-const MAGIC: &[u8; 8] = b"\x89TRACK\r\n";
-const VERSION: u32 = 1;
+const ENVELOPE: Envelope = Envelope { magic: b"\x89TRACK\r\n", newest: 1 };
 const AXES: [Axes; 4] = [Axes::ZUp, Axes::YUp, Axes::ZUpLeft, Axes::YUpLeft];
 
 #[derive(Serialize, Deserialize)]
@@ -47,7 +47,7 @@ struct GateV1 {
 
 #[derive(Serialize, Deserialize)]
 struct WarningV1 {
-    /// An index into `WarningKind::ALL`.
+    /// An index into `WARNING_KINDS`.
     kind: u8,
     route: u32,
     s: [f64; 2],
@@ -55,11 +55,11 @@ struct WarningV1 {
 }
 
 pub fn is_baked(bytes: &[u8]) -> bool {
-    bytes.starts_with(&MAGIC[..4])
+    bytes.starts_with(&ENVELOPE.magic[..4])
 }
 
-pub fn write(track: &Track) -> std::io::Result<Vec<u8>> {
-    let blueprint = track.model().blueprint();
+pub fn write(track: &Track) -> Vec<u8> {
+    let blueprint = Blueprint::of(track.model());
     let gate = |(gate, &gap): (&Section, &bool)| GateV1 {
         left: gate.left.into(),
         right: gate.right.into(),
@@ -73,7 +73,7 @@ pub fn write(track: &Track) -> std::io::Result<Vec<u8>> {
         gates: plan.gates.iter().zip(&plan.gaps).map(gate).collect(),
     };
     let warning = |warning: &Warning| WarningV1 {
-        kind: WarningKind::ALL.iter().take_while(|&&kind| kind != warning.kind).count() as u8,
+        kind: WARNING_KINDS.iter().take_while(|&&kind| kind != warning.kind).count() as u8,
         route: warning.route as u32,
         s: [warning.from_s, warning.to_s],
         gate: warning.gate as u32,
@@ -85,32 +85,26 @@ pub fn write(track: &Track) -> std::io::Result<Vec<u8>> {
         routes: blueprint.routes.iter().map(route).collect(),
         warnings: blueprint.warnings.iter().map(warning).collect(),
     };
-    let mut bytes = postcard::to_extend(&stored, [MAGIC.as_slice(), &VERSION.to_le_bytes()].concat())
-        .map_err(std::io::Error::other)?;
-    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-    Ok(bytes)
+    ENVELOPE.seal(1, &stored)
 }
 
 pub fn read(bytes: &[u8]) -> Result<Track> {
-    let damaged =
-        |why: &str| FormatError::new(format!("the baked track is damaged ({why}); convert its source again"));
-    let rest = bytes.strip_prefix(MAGIC).ok_or_else(|| damaged("its magic number is wrong"))?;
-    let (version, rest) = rest.split_first_chunk().ok_or_else(|| damaged("it is cut short"))?;
-    let version = u32::from_le_bytes(*version);
-    if version > VERSION {
-        return Err(FormatError::new(format!(
-            "it is a baked track of version {version}, newer than the version {VERSION} that this release reads; upgrade trackspace"
-        )));
-    }
-    let (payload, checksum) = rest.split_last_chunk().ok_or_else(|| damaged("it is cut short"))?;
-    if version != VERSION || crc32fast::hash(&bytes[..bytes.len() - 4]) != u32::from_le_bytes(*checksum) {
-        return Err(damaged("its checksum does not match"));
-    }
-    let stored = postcard::take_from_bytes::<TrackV1>(payload).ok().filter(|(_, rest)| rest.is_empty());
-    let blueprint = stored
-        .and_then(|(stored, _)| stored.into_blueprint())
-        .ok_or_else(|| damaged("its contents make no sense"))?;
-    blueprint.assemble().map_err(|error| damaged(&error.to_string()))
+    let damaged = |why: &dyn std::fmt::Display| {
+        FormatError::new(format!("the baked track is damaged ({why}); convert its source again"))
+    };
+    let blueprint = open(bytes).map_err(|error| match error {
+        EnvelopeError::Newer(version) => FormatError::new(format!(
+            "it is a baked track of version {version}, newer than the version {} that this release reads; upgrade trackspace",
+            ENVELOPE.newest
+        )),
+        other => damaged(&other),
+    })?;
+    blueprint.assemble().map_err(|error| damaged(&error))
+}
+
+fn open(bytes: &[u8]) -> std::result::Result<Blueprint, EnvelopeError> {
+    let (_, payload) = ENVELOPE.open(bytes)?;
+    decode::<TrackV1>(payload)?.into_blueprint().ok_or(EnvelopeError::Contents)
 }
 
 impl TrackV1 {
@@ -125,13 +119,12 @@ impl TrackV1 {
             gates: route.gates.iter().map(section).collect(),
             gaps: route.gates.iter().map(|gate| gate.gap).collect(),
             parting: route.parting.map(|[metres, gained]| Parting { metres, gained }),
-            junctions: route.junctions.map(|ends| ends.map(|(route, s)| Junction::new(route as usize, s))),
+            junctions: route.junctions.map(|ends| ends.map(|(route, s)| junction(route as usize, s))),
         };
-        let warning = |warning: &WarningV1| {
-            let kind = *WarningKind::ALL.get(usize::from(warning.kind))?;
-            let sound =
-                (warning.route as usize) < self.routes.len() && warning.s.iter().all(|s| s.is_finite());
-            sound.then(|| Warning::new(kind, warning.route as usize, warning.s, warning.gate as usize))
+        let warning = |stored: &WarningV1| {
+            let kind = *WARNING_KINDS.get(usize::from(stored.kind))?;
+            let sound = (stored.route as usize) < self.routes.len() && stored.s.iter().all(|s| s.is_finite());
+            sound.then(|| warning(kind, stored.route as usize, stored.s, stored.gate as usize))
         };
         Some(Blueprint {
             routes: self.routes.iter().map(route).collect(),

@@ -13,20 +13,18 @@ pub struct FormatError {
 pub type Result<T> = std::result::Result<T, FormatError>;
 
 impl FormatError {
-    #[doc(hidden)]
-    pub fn new(cause: impl fmt::Display) -> Self {
+    pub(crate) fn new(cause: impl fmt::Display) -> Self {
         Self { file: String::new(), line: None, cause: cause.to_string() }
     }
 
-    #[doc(hidden)]
-    pub fn at(line: u64, cause: impl fmt::Display) -> Self {
+    pub(crate) fn at(line: u64, cause: impl fmt::Display) -> Self {
         Self { line: Some(line), ..Self::new(cause) }
     }
 
     /// Names the file, unless a more exact name is there already.
-    #[doc(hidden)]
+
     #[must_use]
-    pub fn in_file(self, file: impl fmt::Display) -> Self {
+    pub(crate) fn in_file(self, file: impl fmt::Display) -> Self {
         if self.file.is_empty() { Self { file: file.to_string(), ..self } } else { self }
     }
 

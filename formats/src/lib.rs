@@ -1,9 +1,9 @@
 //! Files in and out: tracks, logs and pictures.
 //!
-//! Depend on the `trackspace` crate rather than on this one. Hidden items are shared between the
-//! trackspace crates, and may change in any release.
+//! Depend on the `trackspace` crate rather than on this one.
 
 mod baked;
+mod coordinates;
 mod error;
 mod log;
 mod plot;
@@ -18,7 +18,7 @@ mod write;
 mod xml;
 
 #[doc(hidden)]
-pub mod coordinates;
+pub mod internal;
 pub mod limits;
 
 pub use error::FormatError;
@@ -30,5 +30,3 @@ pub use replay::Replay;
 #[cfg(feature = "drive")]
 pub use vehicle::{load_speed_table, load_vehicle};
 pub use write::{TrackFormat, TrackWriter, save_track};
-#[doc(hidden)]
-pub use write::{spreadsheet_text, write_whole};

@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use trackspace_core::UnknownName;
+use trackspace_core::internal::choose_name;
 use trackspace_spatial::Tracker;
 
 use crate::Lap;
@@ -86,7 +87,7 @@ impl FromStr for EventKind {
     type Err = UnknownName;
 
     fn from_str(name: &str) -> Result<Self, UnknownName> {
-        UnknownName::choose(name, &Self::ALL, Self::name)
+        choose_name(name, &Self::ALL, Self::name)
     }
 }
 

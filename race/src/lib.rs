@@ -1,7 +1,6 @@
 //! What the positions mean: laps, timing, standings, traffic, events, scoring and snapshots.
 //!
-//! Depend on the `trackspace` crate rather than on this one. Hidden items are shared between the
-//! trackspace crates, and may change in any release.
+//! Depend on the `trackspace` crate rather than on this one.
 
 mod event;
 mod gaps;
@@ -11,12 +10,14 @@ mod respawn;
 mod results;
 mod rules;
 mod scoring;
-mod sealed;
 mod snapshot;
 mod standings;
 mod state;
 mod timing;
 mod traffic;
+
+#[doc(hidden)]
+pub mod internal;
 
 pub use event::{Detail, Event, EventKind, EventSet};
 pub use log::{LogResult, LogTimer};
@@ -25,8 +26,6 @@ pub use respawn::Respawn;
 pub use results::{Gap, Standing, Timing};
 pub use rules::{CarSize, Checkpoint, RaceRules, TrackLimits};
 pub use scoring::{ClassicBand, ClassicRule, FairRule, Score, Scorer, Scoring};
-#[doc(hidden)]
-pub use sealed::{seal, unseal};
 pub use snapshot::{Snapshot, SnapshotError};
 pub use timing::{CarState, Lap};
 pub use traffic::{Advice, Neighbour, Side, Traffic};

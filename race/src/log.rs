@@ -1,6 +1,7 @@
 //! The result of a recorded race, in which each car has its own rate, jitter and dropouts.
 
-use trackspace_core::math::lerp;
+use trackspace_core::internal::lerp;
+use trackspace_spatial::internal::{check_length, check_range};
 use trackspace_spatial::{CallError, Car, Hint, Status, Tracker, Transition, Vectors};
 
 use crate::standings::{Standings, is_overtake, passing_time, running_rank};
@@ -42,7 +43,7 @@ impl LogTimer {
     /// # Errors
     /// If the tracker has cars, or a rule is out of range.
     pub fn new(tracker: Tracker, mut rules: RaceRules, size: CarSize) -> Result<Self, CallError> {
-        CallError::check_length("rows in the tracker", 0, tracker.rows())?;
+        check_length("rows in the tracker", 0, tracker.rows())?;
         (rules.standings, rules.traffic) = (false, false);
         Ok(Self { race: Race::new(tracker, rules)?, size, passages: Vec::new(), events: Vec::new() })
     }
@@ -60,8 +61,8 @@ impl LogTimer {
         reset: bool,
     ) -> Result<(), CallError> {
         let position = position.into();
-        CallError::check_length("positions", 1, position.len())?;
-        CallError::check("a car's time", "finite", time, time.is_finite())?;
+        check_length("positions", 1, position.len())?;
+        check_range("a car's time", "finite", time, time.is_finite())?;
         while self.passages.len() <= car {
             self.race.join(Car::new(self.passages.len() as u64), self.size)?;
             self.passages.push(Vec::new());

@@ -1,6 +1,7 @@
 //! A race, and what moves it on.
 
-use trackspace_core::lanes::{Kernel, Scalar};
+use trackspace_core::internal::{Kernel, Scalar};
+use trackspace_spatial::internal::{Dispatch, check_length, check_range};
 use trackspace_spatial::{CallError, Car, Hint, Tracker, Vectors};
 
 use crate::event::{EventLog, SPARE_EVENTS};
@@ -117,13 +118,13 @@ impl Race {
         positions: impl Into<Vectors<'a>>,
         times: &[f64],
     ) -> Result<&[Event], CallError> {
-        CallError::check_length("times", rows.len(), times.len())?;
+        check_length("times", rows.len(), times.len())?;
         let (positions, mut sorted, mut seconds) =
             (positions.into(), std::mem::take(&mut self.sorted_rows), std::mem::take(&mut self.seconds));
         rows.clone_into(&mut sorted);
         sorted.sort_unstable();
         let repeated = sorted.windows(2).find(|pair| pair[0] == pair[1]).map(|pair| pair[0] as f64);
-        CallError::check("a row", "listed only once", repeated.unwrap_or(0.0), repeated.is_none())?;
+        check_range("a row", "listed only once", repeated.unwrap_or(0.0), repeated.is_none())?;
         seconds.clear();
         for (&row, &time) in rows.iter().zip(times) {
             seconds.push(self.seconds_since(row, time)?);
@@ -229,7 +230,7 @@ impl Race {
     /// The time step that takes a car to a time on the race's clock.
     pub(crate) fn seconds_since(&self, row: usize, time: f64) -> Result<f64, CallError> {
         let last = *self.state.live.time.values().get(row).ok_or(CallError::NoSuchCar(row))?;
-        CallError::check(
+        check_range(
             "a car's time",
             "finite, and not before its last",
             time,

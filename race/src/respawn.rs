@@ -1,7 +1,7 @@
 //! Where a car is put back on the road.
 
 use trackspace_core::RoadSection;
-use trackspace_core::model::Model;
+use trackspace_core::internal::{AxesConversion, Model, RouteCells, TrackModel};
 use trackspace_spatial::{CallError, Hint};
 
 use crate::Race;
@@ -62,7 +62,8 @@ impl Race {
         let others: Vec<usize> = (0..tracker.rows()).filter(is_near).filter(is_other).collect();
         let is_free = |&(route, s): &(usize, f64)| {
             let is_in_the_way = |&other: &usize| {
-                let metres = model.shorter_way(fixes.s()[other] - s).abs() * model.routes[route].stretch();
+                let metres =
+                    model.shorter_way(fixes.s()[other] - s).abs() * model.routes[route].metres_per_s();
                 usize::from(fixes.route()[other]) == route && metres < spacing - TOLERANCE
             };
             !others.iter().any(is_in_the_way)
@@ -106,9 +107,10 @@ fn gap_within(model: &Model, (mut route, mut s): (usize, f64), metres: f64) -> O
             }
             return Some((usize::from(table.route[cell]), model.wrap(table.s[cell])));
         }
-        let to_next =
-            (1.0 - spot.t).max(0.0) * (table.s[cell + 1] - table.s[cell]) * model.route_of(cell).stretch()
-                + 1e-6;
+        let to_next = (1.0 - spot.t).max(0.0)
+            * (table.s[cell + 1] - table.s[cell])
+            * model.route_of(cell).metres_per_s()
+            + 1e-6;
         left -= to_next;
         if left < 0.0 || spot.t > 1.0 {
             return None;

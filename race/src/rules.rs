@@ -1,8 +1,9 @@
 //! How a race is run.
 
 use trackspace_core::Track;
-use trackspace_core::random::Digest;
+use trackspace_core::internal::Digest;
 use trackspace_spatial::CallError;
+use trackspace_spatial::internal::check_range;
 
 use crate::{EventSet, Scoring};
 
@@ -67,7 +68,7 @@ impl Default for RaceRules {
 impl RaceRules {
     pub(crate) fn check(&self, track: &Track) -> Result<(), CallError> {
         let laps = f64::from(self.laps.unwrap_or(1));
-        CallError::check(
+        check_range(
             "the number of laps",
             "1 or more, and 1 on an open track",
             laps,
@@ -75,7 +76,7 @@ impl RaceRules {
         )?;
         let mut before = 0.0;
         for &s in &self.sectors {
-            CallError::check(
+            check_range(
                 "the end of a sector",
                 "after the one before, and before the finish",
                 s,
@@ -85,15 +86,15 @@ impl RaceRules {
         }
         before = 0.0;
         for &Checkpoint { s, v, route } in &self.checkpoints {
-            CallError::check(
+            check_range(
                 "the s of a checkpoint",
                 "on the lap, and not before the one before",
                 s,
                 (before..=track.length()).contains(&s),
             )?;
-            CallError::check("the right end of a checkpoint", "right of its left end", v[1], v[0] < v[1])?;
+            check_range("the right end of a checkpoint", "right of its left end", v[1], v[0] < v[1])?;
             let route = route.unwrap_or(0);
-            CallError::check(
+            check_range(
                 "the route of a checkpoint",
                 "one that the track has",
                 route as f64,
@@ -102,19 +103,14 @@ impl RaceRules {
             before = s;
         }
         let samples = self.gap_samples;
-        CallError::check(
+        check_range(
             "the number of gap samples",
             "0, or from 4 to 4096",
             samples as f64,
             samples == 0 || (4..=4096).contains(&samples),
         )?;
         let spacing = self.respawn_spacing;
-        CallError::check(
-            "the respawn spacing",
-            "from 0.001 to 1e6",
-            spacing,
-            (1e-3..=1e6).contains(&spacing),
-        )?;
+        check_range("the respawn spacing", "from 0.001 to 1e6", spacing, (1e-3..=1e6).contains(&spacing))?;
         let amounts = [
             ("the gain of a cut", self.cut_gain),
             ("the wrong-way distance", self.wrong_way_distance),
@@ -123,7 +119,7 @@ impl RaceRules {
             ("the precision penalty", self.precision_penalty),
         ];
         amounts.into_iter().try_for_each(|(what, value)| {
-            CallError::check(what, "from 0 to 1e9", value, (0.0..=1e9).contains(&value))
+            check_range(what, "from 0 to 1e9", value, (0.0..=1e9).contains(&value))
         })
     }
 
@@ -217,7 +213,7 @@ impl CarSize {
     /// Unless both are from 0 to 10,000.
     pub fn new(length: f64, width: f64) -> Result<Self, CallError> {
         for (what, metres) in [("a car's length", length), ("a car's width", width)] {
-            CallError::check(what, "from 0 to 1e4", metres, (0.0..=1e4).contains(&metres))?;
+            check_range(what, "from 0 to 1e4", metres, (0.0..=1e4).contains(&metres))?;
         }
         Ok(Self { length: length as f32, width: width as f32 })
     }

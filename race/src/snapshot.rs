@@ -6,18 +6,16 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use trackspace_core::random::Digest;
-use trackspace_spatial::SavedCar;
+use trackspace_core::internal::{Digest, Envelope, EnvelopeError, TrackModel, decode, encode};
+use trackspace_spatial::internal::{SavedCar, SavedCars};
 
 use crate::gaps::Sample;
 use crate::scoring::Tally;
-use crate::sealed::{encode, seal, unseal};
 use crate::state::State;
 use crate::timing::{CarState, Record, SavedLive, Trip};
 use crate::{Lap, Race};
 
-const MAGIC: &[u8; 8] = b"\x89TSRACE\n";
-const VERSION: u32 = 1;
+const ENVELOPE: Envelope = Envelope { magic: b"\x89TSRACE\n", newest: 1 };
 
 /// Why a snapshot was refused. The race is then as it was.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -124,7 +122,7 @@ impl Race {
             cars: (0..state.records.len()).map(|row| saved_car(state, row)).collect(),
             past: state.past.frames.iter().map(|(time, samples)| (*time, samples.to_vec())).collect(),
         };
-        seal(MAGIC, VERSION, &stored)
+        ENVELOPE.seal(1, &stored)
     }
 
     /// Takes the state that [`Self::to_bytes`] gave, in a race on the same track with the same rules.
@@ -132,7 +130,8 @@ impl Race {
     /// # Errors
     /// If the bytes are damaged or too new, or from another track or other rules.
     pub fn restore_bytes(&mut self, bytes: &[u8]) -> Result<(), SnapshotError> {
-        let stored: RaceV1 = unseal(MAGIC, VERSION, bytes)?;
+        let stored: RaceV1 =
+            ENVELOPE.open(bytes).and_then(|(_, payload)| decode(payload)).map_err(snapshot_error)?;
         self.check(stored.track, stored.rules)?;
         self.state = self.state_from(stored).ok_or(SnapshotError::Damaged)?;
         self.log.events.clear();
@@ -181,5 +180,13 @@ impl Race {
         }
         state.rebuild(&self.rules);
         (state.time.is_finite() && state.exits < 1 << 56).then_some(state)
+    }
+}
+
+/// What callers are told of bytes that cannot be opened.
+pub fn snapshot_error(error: EnvelopeError) -> SnapshotError {
+    match error {
+        EnvelopeError::Newer(version) => SnapshotError::Newer(version),
+        _ => SnapshotError::Damaged,
     }
 }

@@ -1,6 +1,6 @@
 //! The race order: finishers by time, then running cars by distance, then the cars that dropped out.
 
-use trackspace_spatial::order::{Entry, Order, rank_of_metres};
+use trackspace_spatial::internal::{Entry, Order, rank_of_metres};
 
 use crate::event::SPARE_EVENTS;
 use crate::timing::{CarState, Record};

@@ -1,5 +1,6 @@
 //! All of a race that changes, which is what a snapshot holds.
 
+use trackspace_spatial::internal::SavedCars;
 use trackspace_spatial::{CallError, Tracker};
 
 use crate::gaps::Past;

@@ -3,7 +3,8 @@
 use trackspace::{
     Car, Engine, Generator, Locator, Placer, Simd, Track, TrackKind, Tracker, TrackingRules, Vectors,
 };
-use trackspace_core::random::Random;
+use trackspace_core::internal::Random;
+use trackspace_spatial::internal::CountsWork;
 
 use crate::shapes::*;
 

@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use trackspace::{CentrePoint, Track, TrackBuilder};
-use trackspace_core::random::Random;
+use trackspace_core::internal::Random;
 
 use crate::shapes::*;
 

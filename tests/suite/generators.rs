@@ -1,7 +1,7 @@
 //! The generated tracks.
 
 use trackspace::{Generator, Track, TrackKind, overlaps};
-use trackspace_core::random::Digest;
+use trackspace_core::internal::Digest;
 
 use crate::shapes::*;
 

@@ -3,7 +3,7 @@
 use std::f64::consts::{PI, TAU};
 
 use trackspace::{Axes, Coordinates, Generator, Placer, TrackKind, Vectors};
-use trackspace_core::random::Random;
+use trackspace_core::internal::Random;
 
 use crate::shapes::*;
 

@@ -4,7 +4,7 @@ use std::f64::consts::{PI, TAU};
 
 use trackspace::drive::{LinePlanner, Method, RacingLine, Trouble, Vehicle};
 use trackspace::{CentrePoint, Generator, Status, Track, TrackBuilder, TrackKind};
-use trackspace_core::random::Digest;
+use trackspace_core::internal::Digest;
 
 use crate::shapes::*;
 

@@ -1,7 +1,7 @@
 //! Cold lookup against brute force.
 
 use trackspace::{Generator, HeightBand, Hint, Locator, Status, TrackKind, overlaps};
-use trackspace_core::random::Random;
+use trackspace_core::internal::Random;
 
 use crate::shapes::*;
 

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use trackspace::{Fix, Gate, Generator, Hint, Locator, Status, Track, TrackBuilder, TrackKind, Tracker};
-use trackspace_core::random::Random;
+use trackspace_core::internal::Random;
 use ultraviolet::DVec3;
 
 use crate::oracle::{Oracle, Truth};

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use trackspace::drive::{Course, LinePlanner, Method, Vehicle};
 use trackspace::formats::{LogReader, TrackReader, load_speed_table};
 use trackspace::{Fix, Status, Track, Tracker, overlaps};
+use trackspace_core::internal::RouteCells;
 
 use crate::bots;
 use crate::lines::assert_keeps_margin;

@@ -4,7 +4,7 @@ use std::f64::consts::{PI, TAU};
 
 use proptest::prelude::*;
 use trackspace::{CentrePoint, Gate, Track, TrackBuilder, WarningKind};
-use trackspace_core::random::Random;
+use trackspace_core::internal::Random;
 
 use crate::shapes::*;
 
@@ -63,7 +63,7 @@ fn a_folded_bend_keeps_its_outline() {
         for (t, v) in fractions(150).flat_map(|t| [-100.0, -85.0, -67.0, 100.0].map(|v| (t, v))) {
             let point = original.place(25.0 + t * (length - 50.0), v, 0.0);
             let to_gate = |section: &trackspace::RoadSection| {
-                let share = trackspace_core::math::nearest_fraction(
+                let share = trackspace_core::internal::nearest_fraction(
                     section.left_edge.into(),
                     section.right_edge.into(),
                     point.into(),

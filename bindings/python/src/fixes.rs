@@ -3,8 +3,8 @@
 use numpy::{Element, PyArray1, PyArrayMethods, PyReadwriteArray1, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use trackspace::{CallError, Fix, Fixes, Track};
-use trackspace_spatial::FixesMut;
-use trackspace_spatial::column::Split;
+use trackspace_core::internal::Split;
+use trackspace_spatial::internal::{Dispatch, FixesMut};
 
 use crate::arrays::column;
 use crate::failure::{Outcome, bad_value};

@@ -3,6 +3,7 @@
 use pyo3::prelude::*;
 use pyo3::types::PyType;
 use trackspace::{Ground, HeightfieldError};
+use trackspace_spatial::internal::HeightfieldNodes;
 
 use crate::arrays::{column, numbers, rows};
 use crate::contacts::with_boxes;

@@ -3,6 +3,7 @@
 use pyo3::prelude::*;
 use pyo3::types::PyType;
 use trackspace::Car;
+use trackspace_spatial::internal::{SavedCars, update_and_copy};
 
 use crate::arrays::{column, finite, hints, numbers, optional, resets, rows, selection};
 use crate::engine::Engine;
@@ -77,7 +78,7 @@ impl Tracker {
         let (array, tracker) = (VectorArray::new(positions, "positions")?, &mut self.inner);
         let vectors = array.local_to(pose)?;
         deliver_slots(positions.py(), &Batch::of(tracker), out, move |slots| {
-            tracker.update_and_copy(vectors, seconds, slots, Slots::fill_from_run)
+            update_and_copy(tracker, vectors, seconds, slots, Slots::fill_from_run)
         })
     }
 

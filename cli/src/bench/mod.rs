@@ -20,7 +20,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
-use trackspace_formats::write_whole;
+use trackspace_formats::internal::write_whole;
 
 use crate::document::{Destinations, check_folder};
 use crate::failure::{Failure, Outcome};

@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use trackspace::{Track, TrackingRules};
-use trackspace_core::random::Random;
+use trackspace_core::internal::Random;
 use ultraviolet::DVec3;
 
 use super::workload::{SEED, TICK};

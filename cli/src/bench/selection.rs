@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use clap::{Args, ValueEnum};
 use trackspace::{Engine, Simd};
-use trackspace_core::random::Digest;
+use trackspace_core::internal::{Digest, TrackModel};
 
 use super::chart::Dimension;
 use super::scenario::{Road, Scenario, Setting};

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use trackspace_spatial::Work;
+use trackspace_spatial::internal::Work;
 
 use super::heap;
 use super::workload::WARM_UP_TICKS;

@@ -3,8 +3,7 @@
 use std::f64::consts::{FRAC_PI_2, TAU};
 
 use trackspace::{CentrePoint, Gate, Generator, Track, TrackBuilder, TrackError, TrackKind};
-use trackspace_core::math::unit_or_zero;
-use trackspace_core::random::Random;
+use trackspace_core::internal::{Random, unit_or_zero};
 use ultraviolet::DVec3;
 
 use super::workload::SEED;

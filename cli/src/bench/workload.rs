@@ -1,6 +1,7 @@
 //! Cars on a track whose true coordinates are known. The command and the criterion benchmarks share them.
 
 use trackspace::{Fix, Fixes, Status, Track, TrackError, Transition};
+use trackspace_core::internal::TrackModel;
 use ultraviolet::DVec3;
 
 use super::motion::{Driver, Motion, drivers};

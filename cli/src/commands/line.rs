@@ -5,7 +5,7 @@ use clap::Args;
 use serde_json::json;
 use trackspace::drive::{LinePlanner, LinePoint, Method, RacingLine};
 use trackspace::{Engine, Track, Vectors};
-use trackspace_formats::write_whole;
+use trackspace_formats::internal::write_whole;
 
 use crate::failure::{Failure, Outcome};
 use crate::feed::{as_input, open_log};

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use trackspace::{Coordinates, Engine, Placer};
-use trackspace_formats::coordinates::{CoordinateReader, CoordinateRows};
+use trackspace_formats::internal::{CoordinateReader, CoordinateRows};
 
 use crate::failure::{Failure, Outcome};
 use crate::input::{self, name_of};

@@ -3,7 +3,7 @@ use std::io::Write;
 use clap::Args;
 use trackspace::formats::Sample;
 use trackspace::{Fix, Track};
-use trackspace_formats::spreadsheet_text;
+use trackspace_formats::internal::spreadsheet_text;
 
 use crate::failure::{Failure, Outcome};
 use crate::feed::{Feed, LogOptions, OpenLog};

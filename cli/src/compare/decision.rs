@@ -109,7 +109,7 @@ pub fn of_work(base: Counters, new: Counters) -> (&'static str, Ratio) {
 
 #[cfg(test)]
 mod tests {
-    use trackspace_core::random::Random;
+    use trackspace_core::internal::Random;
 
     use super::*;
 

@@ -2,12 +2,14 @@
 
 use ultraviolet::DVec3;
 
+use super::assemble::check_enough;
 use super::node::{Input, Node};
 use super::report::Report;
 use super::road::Road;
-use crate::assemble::check_enough;
-use crate::math::{lerp, nearest_fraction, unit_or_zero};
-use crate::table::Section;
+use crate::description::AxesConversion;
+use crate::internal::junction;
+use crate::support::math::{lerp, nearest_fraction, unit_or_zero};
+use crate::tables::Section;
 use crate::{Axes, CentrePoint, Gate, Junction, TrackError, WarningKind};
 
 /// An end may lie beside the other road, and above or below it, by these shares of its own width without
@@ -38,6 +40,11 @@ pub struct Branch {
     keeps_pace: bool,
 }
 
+/// Ties a branch's fork and join each to a route near a rough world point, for formats that say no more.
+pub fn branch_near(branch: Branch, ends: [(usize, [f64; 3]); 2]) -> Branch {
+    Branch { anchors: ends.map(|(route, point)| Anchor::Near(route, point)), ..branch }
+}
+
 impl Branch {
     /// A branch through gates.
     pub fn from_gates(gates: impl IntoIterator<Item = Gate>) -> Self {
@@ -60,20 +67,14 @@ impl Branch {
     /// Says where it leaves the main road (route 0) or an earlier branch. `s` then runs linearly from the very
     /// first gate, so if the branch begins inside that road, a car's progress jumps a little as it changes over.
     pub fn fork(mut self, route: usize, s: f64) -> Self {
-        (self.anchors[0], self.keeps_pace) = (Anchor::At(Junction::new(route, s)), false);
+        (self.anchors[0], self.keeps_pace) = (Anchor::At(junction(route, s)), false);
         self
     }
 
     /// Says where it meets the main road (route 0) or an earlier branch.
     pub fn join(mut self, route: usize, s: f64) -> Self {
-        self.anchors[1] = Anchor::At(Junction::new(route, s));
+        self.anchors[1] = Anchor::At(junction(route, s));
         self
-    }
-
-    /// For formats that name a route and a rough world point for the fork and the join.
-    #[doc(hidden)]
-    pub fn near(self, ends: [(usize, [f64; 3]); 2]) -> Self {
-        Self { anchors: ends.map(|(route, point)| Anchor::Near(route, point)), ..self }
     }
 
     pub(crate) fn keeping_pace(self, keeps_pace: bool) -> Self {
@@ -88,7 +89,7 @@ impl Branch {
         let circuit = roads[0].closed.then(|| roads[0].end_s());
         let mut nodes = self.input.into_nodes(axes)?;
         check_enough(nodes.len(), false)?;
-        let mut junctions = [Junction::new(0, 0.0); 2];
+        let mut junctions = [junction(0, 0.0); 2];
         for (end, name, away) in [(0, "fork", -1.0), (1, "join", 1.0)] {
             let tip = nodes[end * (nodes.len() - 1)];
             let refused =
@@ -155,7 +156,7 @@ fn locate(anchor: Anchor, tip: &Node, roads: &[Road], axes: Axes, circuit: Optio
             (route, nearest(road, tip.centre, close)?.0)
         }
     };
-    Some(Junction::new(route, wrapped(s, circuit)))
+    Some(junction(route, wrapped(s, circuit)))
 }
 
 /// The `s` of the nearest place on the chosen segments of a road, and the squared distance to it.

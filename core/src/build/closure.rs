@@ -5,9 +5,9 @@ use ultraviolet::DVec3;
 use super::node::{Node, centres};
 use super::report::Report;
 use crate::WarningKind;
-use crate::limits::MIN_DISTANCE;
-use crate::line::chords;
-use crate::math::{angle_between, lerp, nearest_fraction, plan, unit_or_zero};
+use crate::description::limits::MIN_DISTANCE;
+use crate::support::math::{angle_between, lerp, nearest_fraction, plan, unit_or_zero};
+use crate::support::polyline::chords;
 
 /// Points at which a line is checked for repeating itself, and crossings of its start that are tried.
 const SAMPLES: usize = 16;

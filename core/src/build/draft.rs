@@ -4,9 +4,9 @@ use ultraviolet::DVec3;
 
 use super::node::{Extent, Node, centres};
 use crate::TrackError;
-use crate::line::forwards;
-use crate::math::{UP, unit};
-use crate::table::Section;
+use crate::support::math::{UP, unit};
+use crate::support::polyline::forwards;
+use crate::tables::Section;
 
 /// A gate that repairs may still change.
 #[derive(Clone, Copy, Debug)]

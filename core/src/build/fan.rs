@@ -7,7 +7,7 @@ use ultraviolet::DVec3;
 
 use super::draft::Draft;
 use super::fold::{Side, edge_advances};
-use crate::math::{lerp, unit, unit_or_zero};
+use crate::support::math::{lerp, unit, unit_or_zero};
 
 /// Road widths beyond the fold over which gates may be turned.
 const WIDEST_REACH: f64 = 2.0;
@@ -46,8 +46,10 @@ pub fn fan_out(
     let after = gates_within(room[1], &|taken| last + taken);
     let start = first + count - before;
     let old: Vec<Draft> = (start..=last + count + after).map(gate).collect();
-    let along =
-        crate::line::distances(&old.iter().map(|gate| gate.section.centre()).collect::<Vec<_>>(), false);
+    let along = crate::support::polyline::distances(
+        &old.iter().map(|gate| gate.section.centre()).collect::<Vec<_>>(),
+        false,
+    );
 
     let reaches = std::iter::successors(Some(0.01 * width), |reach| Some(reach * GROWTH));
     let (offset, fan) = reaches.take_while(|&reach| reach < WIDEST_REACH * width).find_map(|reach| {

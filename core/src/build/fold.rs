@@ -6,15 +6,15 @@
 
 use ultraviolet::DVec3;
 
+use super::assemble::check_enough;
 use super::draft::Draft;
 use super::fan;
 use super::report::Report;
 use super::tidy::remove_at;
-use crate::assemble::check_enough;
-use crate::limits::MIN_DISTANCE;
-use crate::line::forwards;
-use crate::math::{UP, lerp, unit, unit_or_zero};
-use crate::table::Section;
+use crate::description::limits::MIN_DISTANCE;
+use crate::support::math::{UP, lerp, unit, unit_or_zero};
+use crate::support::polyline::forwards;
+use crate::tables::Section;
 use crate::{TrackError, WarningKind};
 
 /// The share of the centre's advance that a narrowed edge keeps.

@@ -3,24 +3,27 @@
 //! Each route is checked (`node`), closed or left open (`closure`), cleaned as a line (`tidy`), turned
 //! into gates (`draft`), given consistent sides (`sides`) and unfolded (`fold`, `fan`).
 
+pub mod assemble;
 mod branch;
 mod closure;
 mod draft;
+mod edit;
 mod fan;
 mod fold;
 mod node;
 mod report;
 mod road;
 mod sides;
+mod smooth;
 mod spline;
 mod tidy;
 
-pub use branch::Branch;
+pub use branch::{Branch, branch_near};
 pub use closure::{looks_closed, overrun};
 
-use crate::assemble::{Blueprint, check_gate_count};
-use crate::limits::MAX_ROUTES;
+use crate::description::limits::MAX_ROUTES;
 use crate::{Axes, CentrePoint, Gate, GeoOrigin, Track, TrackError};
+use assemble::{Blueprint, check_gate_count};
 use node::Input;
 use report::Report;
 use road::Road;

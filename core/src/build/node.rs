@@ -2,8 +2,9 @@
 
 use ultraviolet::DVec3;
 
-use crate::limits::{MAX_COORDINATE, MAX_WIDTH, MIN_DISTANCE};
-use crate::math::{lerp, nearest_fraction, unit};
+use crate::description::AxesConversion;
+use crate::description::limits::{MAX_COORDINATE, MAX_WIDTH, MIN_DISTANCE};
+use crate::support::math::{lerp, nearest_fraction, unit};
 use crate::{Axes, CentrePoint, Gate, TrackError};
 
 /// One route as the user gave it.

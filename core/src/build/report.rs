@@ -39,7 +39,7 @@ impl Report {
         self.notes.sort_by_key(|&(_, first, _)| first);
         let wrap = |s: f64| circuit.filter(|&length| s > length).map_or(s, |length| s - length);
         let warnings = self.notes.into_iter().map(|(kind, first, last)| {
-            Warning::new(
+            crate::description::warning(
                 kind,
                 route,
                 [wrap(road.s_at_or_before(first)), wrap(road.s_at_or_after(last))],

@@ -2,15 +2,14 @@
 
 use ultraviolet::DVec3;
 
+use super::assemble::{RoutePlan, check_enough};
 use super::draft::{self, Draft};
 use super::node::{Node, centres};
 use super::report::Report;
 use super::{closure, fold, sides, spline, tidy};
-use crate::assemble::{RoutePlan, check_enough};
-use crate::line::distances;
-use crate::math::{nearest_fraction, unit_or_zero};
-use crate::scale::{Parting, Scale};
-use crate::table::Section;
+use crate::support::math::{nearest_fraction, unit_or_zero};
+use crate::support::polyline::distances;
+use crate::tables::{Parting, Scale, Section};
 use crate::{Junction, TrackError};
 
 /// A gate this close to the end of a gap serves as that end.

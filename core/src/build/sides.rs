@@ -3,8 +3,8 @@
 use super::draft::Draft;
 use super::report::Report;
 use crate::WarningKind;
-use crate::math::unit_or_zero;
-use crate::table::Section;
+use crate::support::math::unit_or_zero;
+use crate::tables::Section;
 
 pub fn unswap(gates: &mut [Draft], report: &mut Report) {
     // With an up vector the driving direction settles it. Without, a swap turns the road upside down,

@@ -5,12 +5,12 @@
 
 use ultraviolet::DVec3;
 
+use super::assemble::check_gate_count;
 use super::draft::{self, rightward};
 use super::node::{Extent, Node, centres};
 use crate::TrackError;
-use crate::assemble::check_gate_count;
-use crate::line::chords;
-use crate::math::{lerp, nearest_fraction, unit, unit_or_zero};
+use crate::support::math::{lerp, nearest_fraction, unit, unit_or_zero};
+use crate::support::polyline::chords;
 
 /// Each sweep at least halves the error of the spline's equations.
 const SWEEPS: usize = 56;

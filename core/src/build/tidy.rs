@@ -2,12 +2,12 @@
 
 use ultraviolet::DVec3;
 
+use super::assemble::check_enough;
 use super::node::{Extent, Node, centres};
 use super::report::Report;
-use crate::assemble::check_enough;
-use crate::limits::MIN_DISTANCE;
-use crate::line::distances;
-use crate::math::{UP, lerp, plan, unit, unit_or_zero};
+use crate::description::limits::MIN_DISTANCE;
+use crate::support::math::{UP, lerp, plan, unit, unit_or_zero};
+use crate::support::polyline::distances;
 use crate::{TrackError, WarningKind};
 
 /// The cosine of a turn of 120 degrees, beyond which a point is suspect.

@@ -5,7 +5,7 @@ use std::f64::consts::{PI, TAU};
 use ultraviolet::DVec3;
 
 use super::sketch::{Sketch, Stroke, direction};
-use crate::random::Random;
+use crate::support::random::Random;
 
 /// Shorter laps are scale models of one this long.
 const SMALLEST: f64 = 400.0;

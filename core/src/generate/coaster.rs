@@ -5,8 +5,8 @@ use std::f64::consts::{FRAC_PI_2, PI, TAU};
 use ultraviolet::DVec3;
 
 use super::sketch::{Sketch, Stroke, direction};
-use crate::math::{UP, ease};
-use crate::random::Random;
+use crate::support::math::{UP, ease};
+use crate::support::random::Random;
 
 /// Metres of one side, and of the arc that follows it.
 const SIDE: f64 = 520.0;

@@ -5,8 +5,8 @@ use std::f64::consts::{PI, TAU};
 use ultraviolet::DVec3;
 
 use super::sketch::{Hills, Sketch, Stroke, direction};
-use crate::math::{UP, turn_about, unit_or_zero};
-use crate::random::Random;
+use crate::support::math::{UP, turn_about, unit_or_zero};
+use crate::support::random::Random;
 
 /// Metres of the ring that one section takes.
 const SECTION: f64 = 750.0;

@@ -9,7 +9,8 @@ mod sketch;
 use std::fmt;
 use std::str::FromStr;
 
-use crate::random::Random;
+use crate::internal::choose_name;
+use crate::support::random::Random;
 use crate::{Axes, Track, TrackBuilder, TrackError, UnknownName};
 
 const SHORTEST: f64 = 10.0;
@@ -51,7 +52,7 @@ impl FromStr for TrackKind {
     type Err = UnknownName;
 
     fn from_str(name: &str) -> Result<Self, UnknownName> {
-        UnknownName::choose(name, &[Self::Oval, Self::Figure8, Self::Coaster, Self::Endurance], Self::name)
+        choose_name(name, &[Self::Oval, Self::Figure8, Self::Coaster, Self::Endurance], Self::name)
     }
 }
 

@@ -4,8 +4,9 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 
 use ultraviolet::DVec3;
 
-use crate::line::{distances, forwards};
-use crate::math::{UP, ease, lerp, unit_or_zero};
+use crate::description::AxesConversion;
+use crate::support::math::{UP, ease, lerp, unit_or_zero};
+use crate::support::polyline::{distances, forwards};
 use crate::{Axes, CentrePoint};
 
 const WIDTH: f64 = 12.0;

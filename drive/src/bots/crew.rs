@@ -1,8 +1,8 @@
 //! All the bots of a tracker, and the order of their work in a tick.
 
-use trackspace_core::lanes::V3;
+use trackspace_core::internal::{AxesConversion, TrackModel, V3};
 use trackspace_spatial::Tracker;
-use trackspace_spatial::road_order::{Fixture, RoadOrder};
+use trackspace_spatial::internal::{Dispatch, Fixture, PaddedFixes, RoadOrder};
 use ultraviolet::DVec3;
 
 use super::crossing::give_way;
@@ -152,7 +152,7 @@ impl Crew {
         };
         let fly = || {
             engine.for_pieces((mind.view(), deeds.view()), PARALLEL_FROM, |first, (mind, deeds)| {
-                let fixes = tracker.fixes().padded();
+                let fixes = PaddedFixes::of(tracker.fixes());
                 backend.run(Pilot { plan, fixes, states, first, mind, deeds, seconds: seconds as f32 });
             });
         };

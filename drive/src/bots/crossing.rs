@@ -4,9 +4,8 @@
 //! arms overlap, the one that can still stop brakes for the entry. If both can, that on the second arm does.
 
 use trackspace_core::Track;
-use trackspace_core::lanes::Scalar;
-use trackspace_spatial::order::{METRE_BITS, metres_of_rank, rank_of_metres};
-use trackspace_spatial::road_order::RoadOrder;
+use trackspace_core::internal::{RouteCells, Scalar, TrackModel};
+use trackspace_spatial::internal::{METRE_BITS, RoadOrder, metres_of_rank, rank_of_metres};
 use trackspace_spatial::{Stretch, overlaps};
 
 use super::mind::MindMut;
@@ -112,7 +111,7 @@ fn approaches(
     });
     let approach = |(row, s): (usize, f64)| {
         let (speed, [to_entry, to_exit]) =
-            (f64::from(speeds[row]).max(0.0), [entry, exit].map(|end| (end - s) * route.stretch()));
+            (f64::from(speeds[row]).max(0.0), [entry, exit].map(|end| (end - s) * route.metres_per_s()));
         Approach {
             row,
             times: [seconds(to_entry, speed, power), seconds(to_exit, 0.85 * speed, 1.5)],

@@ -1,6 +1,6 @@
 //! What each bot is like, has in mind and does. Left is positive.
 
-use trackspace_core::random::Random;
+use trackspace_core::internal::Random;
 
 /// The share of the best bot's speed that the worst has, on the straights and in the bends.
 const LEAST_PACE: f64 = 0.88;
@@ -52,8 +52,8 @@ impl Driver {
     }
 }
 
-trackspace_spatial::columns! {
-    pub struct Mind, MindMut, from 27 {
+trackspace_core::columns! {
+    pub struct Mind, MindMut {
         /// The route whose guide it follows.
         route: u16 = 0,
         /// 1 while it keeps to a lane, and 0 on the racing line.
@@ -74,8 +74,8 @@ trackspace_spatial::columns! {
     }
 }
 
-trackspace_spatial::columns! {
-    pub struct Deeds, DeedsMut, from 35 {
+trackspace_core::columns! {
+    pub struct Deeds, DeedsMut {
         /// See [`Control`]. The switches are 0 or 1.
         throttle: f32 = 0.0,
         steer: f32 = 0.0,

@@ -10,6 +10,8 @@ mod queue;
 mod traffic;
 
 use trackspace_core::Axes;
+use trackspace_core::internal::TrackModel;
+use trackspace_spatial::internal::{LoadVectors, check_length, check_range};
 use trackspace_spatial::{CallError, Status, Tracker, Vectors};
 
 use crate::Course;
@@ -102,15 +104,10 @@ impl Bots {
         seconds: f64,
     ) -> Result<&[Control], CallError> {
         for (what, vectors) in ["positions", "velocities", "headings"].into_iter().zip(&given.0) {
-            CallError::check_length(what, tracker.rows(), vectors.len())?;
-            CallError::check("the number of components", "3", 2.0, !vectors.is_flat())?;
+            check_length(what, tracker.rows(), vectors.len())?;
+            check_range("the number of components", "3", 2.0, !vectors.is_flat())?;
         }
-        CallError::check(
-            "the time step",
-            "above 0, and at most 1",
-            seconds,
-            seconds > 0.0 && seconds <= 1.0,
-        )?;
+        check_range("the time step", "above 0, and at most 1", seconds, seconds > 0.0 && seconds <= 1.0)?;
         let (own, track) = (self.crew.course.track().model(), tracker.track().model());
         if own.digest() != track.digest() {
             return Err(CallError::OtherTrack);

@@ -1,9 +1,9 @@
 //! Which route each bot takes. A bot chooses one leg ahead, so it never arrives at a fork without a plan.
 
-use trackspace_core::random::{Random, mix};
+use trackspace_core::internal::{Random, RouteCells, TrackModel, mix};
 use trackspace_race::Checkpoint;
 use trackspace_spatial::Tracker;
-use trackspace_spatial::road_order::{RoadOrder, rank_at};
+use trackspace_spatial::internal::{RoadOrder, rank_at};
 
 use super::{BotOptions, Driver};
 use crate::course::{Leg, Plan, bypassed};

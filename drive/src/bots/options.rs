@@ -1,8 +1,10 @@
 //! What a field of bots is like, and what it must allow for.
 
 use trackspace_core::Track;
+use trackspace_core::internal::{RouteCells, TrackModel};
 use trackspace_race::{CarSize, Checkpoint};
 use trackspace_spatial::CallError;
+use trackspace_spatial::internal::check_range;
 
 /// The settings of [`Bots`](crate::Bots).
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -65,7 +67,7 @@ impl RubberBand {
 impl BotOptions {
     pub(crate) fn check(&self, track: &Track) -> Result<(), CallError> {
         for &Obstacle { route, s, offset, .. } in &self.obstacles {
-            CallError::check(
+            check_range(
                 "an obstacle's route",
                 "one that the track has",
                 route as f64,
@@ -73,17 +75,17 @@ impl BotOptions {
             )?;
             let (on, [from, to]) =
                 (track.model().unwrap_on(&track.routes()[route], s), track.routes()[route].s_range());
-            CallError::check("an obstacle's s", "on its route", s, (from..=to).contains(&on))?;
-            CallError::check("an obstacle's offset", "within 10 km", offset, offset.abs() <= 1e4)?;
+            check_range("an obstacle's s", "on its route", s, (from..=to).contains(&on))?;
+            check_range("an obstacle's offset", "within 10 km", offset, offset.abs() <= 1e4)?;
         }
         self.rubber_band.map_or(Ok(()), |RubberBand { strength, distance, .. }| {
-            CallError::check(
+            check_range(
                 "the rubber band's strength",
                 "from 0 to 0.5",
                 strength,
                 (0.0..=0.5).contains(&strength),
             )?;
-            CallError::check(
+            check_range(
                 "the rubber band's distance",
                 "from 1 to 1e9",
                 distance,

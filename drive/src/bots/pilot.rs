@@ -5,8 +5,9 @@
 //! velocity lagging, and the car weaving.
 
 use trackspace_core::Axes;
-use trackspace_core::lanes::{Kernel, Lanes, MAX_LANES, V3, prefetch};
-use trackspace_spatial::{PaddedFixes, Vectors};
+use trackspace_core::internal::{Kernel, Lanes, MAX_LANES, V3, prefetch};
+use trackspace_spatial::Vectors;
+use trackspace_spatial::internal::{LoadVectors, PaddedFixes};
 
 use super::mind::{DeedsMut, MindMut};
 use crate::course::{LANE_CLEARANCE, Marker, Plan};

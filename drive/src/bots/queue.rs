@@ -2,10 +2,8 @@
 //!
 //! A bot looks at the traffic about fifteen times a second, so each tick only a share of them does.
 
-use trackspace_core::lanes::{Backend, MAX_LANES};
-use trackspace_core::model::Model;
-use trackspace_spatial::order::{Entry, METRE_BITS, metres_of_rank};
-use trackspace_spatial::road_order::{ADRIFT, RoadOrder, rank_at};
+use trackspace_core::internal::{Backend, MAX_LANES, Model, RouteCells};
+use trackspace_spatial::internal::{ADRIFT, Entry, METRE_BITS, RoadOrder, metres_of_rank, rank_at};
 
 use super::mind::{DeedsMut, MindMut};
 use super::traffic::{AHEAD, BEHIND, Judge};
@@ -130,7 +128,7 @@ impl<'a> Lookout<'a> {
             self.judge();
         }
         let (model, route) = (self.model, (line[0].rank >> METRE_BITS) as usize);
-        let (is_ring, stretch) = (model.closed && route == 0, model.routes[route].stretch());
+        let (is_ring, stretch) = (model.closed && route == 0, model.routes[route].metres_per_s());
         let metres = |entry: &Entry| metres_of_rank(entry.rank) * stretch;
         let lapped = line
             [line.len() - if is_ring { BEHIND.saturating_sub(own.start).min(line.len()) } else { 0 }..]

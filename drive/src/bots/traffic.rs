@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use trackspace_core::lanes::{Kernel, Lanes};
+use trackspace_core::internal::{Kernel, Lanes};
 
 use super::queue::Queue;
 use crate::handling::Handling;

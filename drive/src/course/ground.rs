@@ -1,8 +1,8 @@
 //! The road's surface as a car's suspension feels it: smooth, where the track's quads have kinks.
 
-use trackspace_core::lanes::{Lanes, Line, MAX_LANES, V3, prefetch};
-use trackspace_core::math::{lerp, unit, unit_or_zero};
-use trackspace_core::model::Model;
+use trackspace_core::internal::{
+    Lanes, Line, MAX_LANES, Model, RouteCells, V3, lerp, prefetch, unit, unit_or_zero,
+};
 use ultraviolet::DVec3;
 
 use super::strips::{Strip, Strips};

@@ -1,7 +1,6 @@
 //! All that a bot needs to know of the path under it, in one cache line.
 
-use trackspace_core::lanes::{AlignedLine, Ring, V3};
-use trackspace_core::model::Model;
+use trackspace_core::internal::{AlignedLine, Model, Ring, V3};
 use ultraviolet::DVec3;
 
 use super::strips::{Strip, Strips};
@@ -60,7 +59,7 @@ pub struct Guide {
 impl Guide {
     pub fn new(model: &Model, strips: Strips) -> Self {
         let origin =
-            model.table.left.iter().fold(DVec3::zero(), |sum, &left| sum + left) / model.table.rows() as f64;
+            model.table.left.iter().fold(DVec3::zero(), |sum, &left| sum + left) / model.table.gates() as f64;
         let samples = strips.samples();
         Self { strips, origin, markers: vec![AlignedLine::default(); 2 * samples], needs: vec![0.0; samples] }
     }

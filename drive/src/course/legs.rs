@@ -3,7 +3,7 @@
 //! Branches whose ranges overlap share a leg. Legs meet midway between such clusters, where the lines of all
 //! routes agree best.
 
-use trackspace_core::model::Model;
+use trackspace_core::internal::{Model, RouteCells};
 
 #[derive(Clone, Debug)]
 pub struct Leg {

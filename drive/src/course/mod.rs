@@ -10,6 +10,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use trackspace_core::Track;
+use trackspace_core::internal::TrackModel;
 
 use crate::bots::{Crossing, crossings, wide};
 use crate::handling::Handling;
@@ -51,7 +52,7 @@ impl Course {
     /// # Errors
     /// If the vehicle's limits make no sense.
     pub fn new(track: &Track, vehicle: &Vehicle) -> Result<Self, LineError> {
-        let is_small = track.model().table.rows() * track.routes().len() <= MOST_GATES_FOR_TIME;
+        let is_small = track.model().table.gates() * track.routes().len() <= MOST_GATES_FOR_TIME;
         Self::with_method(track, vehicle, if is_small { Method::Time } else { Method::Hinge })
     }
 

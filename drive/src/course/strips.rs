@@ -1,7 +1,6 @@
 //! Tables with evenly spaced samples along each route, so that a car finds its row from its `s` alone.
 
-use trackspace_core::lanes::{Lanes, MAX_LANES, Scalar};
-use trackspace_core::model::Model;
+use trackspace_core::internal::{Lanes, MAX_LANES, Model, RouteCells, Scalar};
 
 /// Metres between samples on a road of ordinary width.
 const SPACING: f64 = 2.0;
@@ -53,9 +52,9 @@ impl Strips {
     pub fn new(model: &Model, ranges: impl Iterator<Item = [f64; 2]>) -> Self {
         let (lap, mut first) = (if model.closed { model.length } else { 0.0 }, 0);
         let strip = |(route, [from, to]): (&trackspace_core::Route, [f64; 2])| {
-            let width = route.rows().map(|row| model.table.gate(row).across().mag()).sum::<f64>()
-                / route.rows().len() as f64;
-            let metres = (to - from) * route.stretch().max(1.0);
+            let width = route.gates().map(|row| model.table.gate(row).across().mag()).sum::<f64>()
+                / route.gates().len() as f64;
+            let metres = (to - from) * route.metres_per_s().max(1.0);
             let spans =
                 (metres / SPACING.min(width / SAMPLES_PER_WIDTH)).ceil().clamp(FEWEST_SAMPLES, MOST_SAMPLES);
             let lead = (lap - (to - from)).max(0.0) / 2.0;

@@ -1,8 +1,7 @@
 //! The two paths that bots follow round one lap: the racing line, and the middle of the lanes beside it.
 
 use trackspace_core::Track;
-use trackspace_core::math::{lerp, unit_or_zero};
-use trackspace_core::model::Model;
+use trackspace_core::internal::{Model, lerp, unit_or_zero};
 use ultraviolet::DVec3;
 
 use crate::line::Corridor;

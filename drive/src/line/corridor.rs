@@ -1,9 +1,9 @@
 //! The gates that a line passes through, and the room that it has on each.
 
 use trackspace_core::Track;
-use trackspace_core::math::{lerp, nearest_fraction, unit, unit_or_zero};
-use trackspace_core::model::Model;
-use trackspace_core::table::Section;
+use trackspace_core::internal::{
+    Model, RouteCells, Section, TrackModel, lerp, nearest_fraction, unit, unit_or_zero,
+};
 use ultraviolet::DVec3;
 
 use crate::LineError;

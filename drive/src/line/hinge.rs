@@ -1,6 +1,7 @@
 //! A chain of spring-loaded hinges, one per gate, relaxed from coarse to fine.
 
 use trackspace_core::Track;
+use trackspace_core::internal::AxesConversion;
 
 use super::energy::Model;
 use super::{Corridor, Gate, Weights};
@@ -102,7 +103,7 @@ impl HingeChain {
                 [-1, 0, 1, 2].map(|offset| gates[hinge(offset)].point(self.line[hinge(offset)]));
             let (first, end, chord) =
                 (hinge(0), if hinge(1) > hinge(0) { hinge(1) } else { gates.len() }, to - from);
-            let tangent = |a, b| trackspace_core::line::forward(a, b) * chord.mag();
+            let tangent = |a, b| trackspace_core::internal::forward(a, b) * chord.mag();
             let (start, finish) = (tangent(from - before, chord), tangent(chord, after - to));
             for (index, gate) in gates.iter().enumerate().take(end).skip(first + 1) {
                 let t = (index - first) as f64 / (end - first) as f64;

@@ -1,7 +1,6 @@
 //! A path on the road, as the forces see it.
 
-use trackspace_core::line::forward;
-use trackspace_core::math::{turn_about, unit_or_zero};
+use trackspace_core::internal::{forward, turn_about, unit_or_zero};
 use ultraviolet::DVec3;
 
 use crate::vehicle::GRAVITY;

@@ -1,10 +1,9 @@
 //! What happens to cars that touch.
 
 use serde::{Deserialize, Serialize};
-use trackspace_core::lanes::{AlignedLine, Lanes, Scalar, V3};
-use trackspace_core::math::unit_or_zero;
+use trackspace_core::internal::{AlignedLine, AxesConversion, Lanes, Scalar, TrackModel, V3, unit_or_zero};
 use trackspace_spatial::Contact;
-use trackspace_spatial::contacts::Body;
+use trackspace_spatial::internal::Body;
 use ultraviolet::DVec3;
 
 use super::physics::{BOX_WIDTHS, RIDE_WIDTHS};

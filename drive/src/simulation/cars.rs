@@ -4,14 +4,13 @@
 //! world's sign, so that the tracker and the caller can borrow the columns as they are.
 
 use trackspace_core::Axes;
-use trackspace_core::lanes::{Lanes, Scalar, V3};
-use trackspace_spatial::column::prefetch_rows;
+use trackspace_core::internal::{AxesConversion, Lanes, Scalar, V3, prefetch_rows};
 use ultraviolet::DVec3;
 
 use crate::bots::{Kinematics, States, wide};
 
-trackspace_spatial::columns! {
-    pub struct Cars, CarsMut, from 45 {
+trackspace_core::columns! {
+    pub struct Cars, CarsMut {
         east: f64 = 0.0,
         across: f64 = 0.0,
         up: f64 = 0.0,

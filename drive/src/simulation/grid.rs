@@ -3,7 +3,7 @@
 //! Every such place is one that a lookup with no hint finds, so that a log of the race can be timed again. For
 //! the same reason a circuit's grid lies within the half lap behind the line.
 
-use trackspace_core::math::unit_or_zero;
+use trackspace_core::internal::{AxesConversion, TrackModel, unit_or_zero};
 use trackspace_spatial::{Engine, Locator};
 use ultraviolet::DVec3;
 

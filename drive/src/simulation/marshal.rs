@@ -1,8 +1,9 @@
 //! Puts cars back on the road, and takes out of the traffic those whose race is over.
 
 use serde::{Deserialize, Serialize};
-use trackspace_core::lanes::{Kernel, Lanes, set_bits};
+use trackspace_core::internal::{Kernel, Lanes, TrackModel, set_bits};
 use trackspace_race::{CarState, EventKind};
+use trackspace_spatial::internal::{Dispatch, PaddedFixes};
 use trackspace_spatial::{Hint, Status};
 
 use super::Simulation;
@@ -53,7 +54,7 @@ impl Kernel for Patrol<'_> {
     fn run<L: Lanes>(self, lanes: L) {
         let Simulation { race, crew, cars, lost, totals, .. } = self.0;
         let (fixes, stalled, flown) =
-            (race.tracker().fixes().padded(), crew.mind.stalled.padded(), cars.flown.padded());
+            (PaddedFixes::of(race.tracker().fixes()), crew.mind.stalled.padded(), cars.flown.padded());
         for row in (0..crew.present.len()).step_by(L::COUNT) {
             let beside = lanes.lt(lanes.splat(1.0), lanes.abs(lanes.load(&fixes.v[row..])));
             let in_trouble = lanes.lt(lanes.splat(STUCK_SECONDS), lanes.load(&stalled[row..]))

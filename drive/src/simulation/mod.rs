@@ -9,9 +9,9 @@ mod physics;
 mod snapshot;
 mod tick;
 
-use trackspace_core::lanes::{AlignedLine, MAX_LANES, Scalar};
+use trackspace_core::internal::{AlignedLine, AxesConversion, MAX_LANES, Scalar, TrackModel};
 use trackspace_race::{CarSize, EventKind, Race};
-use trackspace_spatial::contacts::Search;
+use trackspace_spatial::internal::{Search, check_range};
 use trackspace_spatial::{CallError, Car, Hint, Tracker};
 
 use crate::bots::{Crew, wide};
@@ -115,16 +115,16 @@ impl Simulation {
         rules.events = rules.events.with(EventKind::Finish).with(EventKind::Disqualified);
         let (plan, rows) = (&*course.0, cars.saturating_mul(groups as usize));
         let bodies = rows as f64 + obstacles.len() as f64 * if ghost { rows as f64 } else { groups.into() };
-        CallError::check("the number of groups", "at least 1", 0.0, groups > 0)?;
-        CallError::check("the number of cars", "at least 1", rows as f64, rows > 0)?;
-        CallError::check(
+        check_range("the number of groups", "at least 1", 0.0, groups > 0)?;
+        check_range("the number of cars", "at least 1", rows as f64, rows > 0)?;
+        check_range(
             "the number of cars and copies of obstacles",
             "at most 20 million",
             bodies,
             bodies <= MOST_BODIES,
         )?;
         let anchor = rubber_band.map_or(0, |band| band.key);
-        CallError::check("the rubber band's car", "one of the race's", anchor as f64, anchor < rows as u64)?;
+        check_range("the rubber band's car", "one of the race's", anchor as f64, anchor < rows as u64)?;
         let bots = BotOptions { seed, ghost, obstacles, checkpoints: rules.checkpoints.clone(), rubber_band };
         bots.check(&plan.track)?;
         let mut race = Race::new(Tracker::new(&plan.track, 0).with_engine(engine), rules)?;
@@ -193,7 +193,7 @@ impl Simulation {
             .iter()
             .flat_map(|control| [("the throttle", control.throttle), ("the steering", control.steer)])
         {
-            CallError::check(what, "finite", value.into(), value.is_finite())?;
+            check_range(what, "finite", value.into(), value.is_finite())?;
         }
         match (
             self.control_index(row),
@@ -244,9 +244,9 @@ impl Simulation {
     /// Whether [`Self::restart`] takes these, for a caller that must restart many cars or none.
     #[doc(hidden)]
     pub fn check_restart(progress: f64, offset: f64, speed: f64) -> Result<(), CallError> {
-        CallError::check("the progress", "within 1e9", progress, progress.abs() <= 1e9)?;
-        CallError::check("the offset", "within 10 km", offset, offset.abs() <= 1e4)?;
-        CallError::check("the speed", "from 0 to 1e4", speed, (0.0..=1e4).contains(&speed))
+        check_range("the progress", "within 1e9", progress, progress.abs() <= 1e9)?;
+        check_range("the offset", "within 10 km", offset, offset.abs() <= 1e4)?;
+        check_range("the speed", "from 0 to 1e4", speed, (0.0..=1e4).contains(&speed))
     }
 
     /// The race: its tracker, laps, standings and events.

@@ -4,9 +4,8 @@
 //! into the surface, and the tyres give at most their friction times that: along the nose from the pedals, and
 //! across it in proportion to the slip. When the load would be negative, it flies.
 
-use trackspace_core::lanes::{AlignedLine, Kernel, Lanes, V3};
-use trackspace_spatial::PaddedFixes;
-use trackspace_spatial::contacts::Body;
+use trackspace_core::internal::{AlignedLine, Kernel, Lanes, V3};
+use trackspace_spatial::internal::{Body, PaddedFixes};
 
 use super::TICK;
 use super::cars::CarsMut;

@@ -4,8 +4,9 @@
 //! keep a copy for version 1, add a version, and convert when reading.
 
 use serde::{Deserialize, Serialize};
-use trackspace_core::random::Digest;
-use trackspace_race::{CarState, SnapshotError, seal, unseal};
+use trackspace_core::internal::{Digest, Envelope, decode};
+use trackspace_race::internal::snapshot_error;
+use trackspace_race::{CarState, SnapshotError};
 
 use super::bumps::Bump;
 use super::marshal::Record;
@@ -13,8 +14,7 @@ use super::{Simulation, Totals};
 use crate::Control;
 use crate::bots::Itinerary;
 
-const MAGIC: &[u8; 8] = b"\x89TSBOTS\n";
-const VERSION: u32 = 1;
+const ENVELOPE: Envelope = Envelope { magic: b"\x89TSBOTS\n", newest: 1 };
 
 #[derive(Serialize, Deserialize)]
 struct SimulationV1 {
@@ -57,11 +57,8 @@ impl Simulation {
     /// The whole state as bytes, which every later release can restore, in any process. To go back within
     /// one process, a clone is quicker.
     pub fn to_bytes(&self) -> Vec<u8> {
-        seal(
-            MAGIC,
-            VERSION,
-            &SimulationV1 { setup: self.setup(), race: self.race.to_bytes(), state: self.saved() },
-        )
+        ENVELOPE
+            .seal(1, &SimulationV1 { setup: self.setup(), race: self.race.to_bytes(), state: self.saved() })
     }
 
     /// Takes the state that [`Self::to_bytes`] gave, in a simulation with the same track, cars, seed, obstacles
@@ -70,7 +67,8 @@ impl Simulation {
     /// # Errors
     /// If the bytes are damaged or too new, or from another track or set-up. Then nothing has changed.
     pub fn restore_bytes(&mut self, bytes: &[u8]) -> Result<(), SnapshotError> {
-        let SimulationV1 { setup, race: race_bytes, state } = unseal(MAGIC, VERSION, bytes)?;
+        let SimulationV1 { setup, race: race_bytes, state } =
+            ENVELOPE.open(bytes).and_then(|(_, payload)| decode(payload)).map_err(snapshot_error)?;
         let mut race = self.race.clone();
         race.restore_bytes(&race_bytes)?;
         if setup != self.setup() {
@@ -119,7 +117,7 @@ impl Simulation {
     pub fn digest(&self) -> u64 {
         let mut digest = Digest::default();
         digest.add(self.race.digest());
-        digest.add_bytes(&seal(MAGIC, VERSION, &self.saved()));
+        digest.add_bytes(&ENVELOPE.seal(1, &self.saved()));
         digest.value()
     }
 

@@ -1,8 +1,8 @@
 //! The order of the work in a tick.
 
-use trackspace_core::lanes::{AlignedLine, MAX_LANES};
+use trackspace_core::internal::{AlignedLine, MAX_LANES, Split};
 use trackspace_race::Event;
-use trackspace_spatial::column::Split;
+use trackspace_spatial::internal::{Dispatch, PaddedFixes};
 use trackspace_spatial::{CallError, Vectors};
 
 use super::cars::{Cars, in_world};
@@ -89,7 +89,7 @@ impl Simulation {
         tracker.engine().for_pieces(columns, PARALLEL_FROM, |first, (cars, Bodies(bodies))| {
             tracker.engine().backend().run(Advance {
                 plan,
-                fixes: tracker.fixes().padded(),
+                fixes: PaddedFixes::of(tracker.fixes()),
                 deeds,
                 first,
                 cars,

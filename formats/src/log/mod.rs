@@ -7,6 +7,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use trackspace_core::internal::TrackModel;
 use trackspace_core::{Projection, Track};
 
 use crate::error::{FormatError, Result};
@@ -189,5 +190,5 @@ fn projection_of(track: &Track) -> Option<Projection> {
 
 fn has_elevations(track: &Track) -> bool {
     let table = &track.model().table;
-    (0..table.rows()).any(|row| table.gate(row).centre().z.abs() > 1e-6)
+    (0..table.gates()).any(|row| table.gate(row).centre().z.abs() > 1e-6)
 }

@@ -1,9 +1,7 @@
 //! The road as seen from above.
 
 use trackspace_core::Track;
-use trackspace_core::math::{lerp, plan};
-use trackspace_core::model::Spot;
-use trackspace_core::table::Section;
+use trackspace_core::internal::{RouteCells, Section, Spot, TrackModel, lerp, plan};
 use trackspace_spatial::Overlap;
 use ultraviolet::DVec3;
 
@@ -44,7 +42,7 @@ impl<'a> Map<'a> {
         let size = (high - low).max_by_component(DVec3::broadcast(1e-3));
         let pixels_per_metre = ((PAGE_WIDTH - 2.0 * PADDING) / size.x).min(TALLEST / size.y);
         let mean_width =
-            (0..table.rows()).map(|row| table.gate(row).across().mag()).sum::<f64>() / table.rows() as f64;
+            (0..table.gates()).map(|row| table.gate(row).across().mag()).sum::<f64>() / table.gates() as f64;
         let widening = round_step((THINNEST / (mean_width * pixels_per_metre)).max(1.0));
         let bottom = top + size.y * pixels_per_metre + 2.0 * PADDING;
         Self { track, pixels_per_metre, widening, top, bottom, middle: (low + high) / 2.0 }

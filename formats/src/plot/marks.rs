@@ -1,6 +1,6 @@
 //! What is written on the map: start line, direction, distances, names and the scale.
 
-use trackspace_core::math::{lerp, plan, unit};
+use trackspace_core::internal::{RouteCells, TrackModel, lerp, plan, unit};
 use trackspace_spatial::Overlap;
 use ultraviolet::DVec3;
 

@@ -10,6 +10,7 @@ mod svg;
 use std::path::Path;
 
 use trackspace_core::Track;
+use trackspace_core::internal::{AxesConversion, TrackModel};
 use trackspace_spatial::{Overlap, overlaps};
 use ultraviolet::DVec3;
 

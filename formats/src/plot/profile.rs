@@ -1,6 +1,7 @@
 //! Charts against distance, and that of height.
 
 use trackspace_core::Track;
+use trackspace_core::internal::{RouteCells, TrackModel};
 
 use super::svg::{Pixel, Svg, distance_label, round_step, stroke};
 use super::{BRANCH_INK, FAINT_INK, INK, MARGIN, PAGE_WIDTH, ROAD};
@@ -70,14 +71,14 @@ pub fn draw(svg: &mut Svg, track: &Track, top: f64) -> f64 {
     let heading = if heights[1] - heights[0] < LEVEL { "Height profile: level" } else { "Height profile" };
     let chart = Chart::new(svg, heading, track.length(), heights, top);
     let point = |row: usize| chart.pixel(model.table.s[row], model.table.gate(row).centre().z);
-    let main = || model.routes[0].rows().map(point);
+    let main = || model.routes[0].gates().map(point);
     svg.area(
         main().chain([[RIGHT, chart.bottom], [LEFT, chart.bottom]]),
         &format!(r#"fill="{ROAD}" fill-opacity="0.6""#),
     );
     chart.draw_axes(svg, "m");
     for branch in &model.routes[1..] {
-        let points: Vec<Pixel> = branch.rows().map(point).collect();
+        let points: Vec<Pixel> = branch.gates().map(point).collect();
         let (this_lap, next_lap) = points.split_at(points.partition_point(|point| point[0] <= RIGHT));
         svg.line(this_lap.iter().copied(), &stroke(BRANCH_INK, 1.2));
         if !next_lap.is_empty() {

@@ -1,5 +1,6 @@
 //! A racing line on the map, coloured by speed, and its speed chart.
 
+use trackspace_core::internal::AxesConversion;
 use trackspace_drive::{RacingLine, Trouble};
 
 use super::map::Map;

@@ -1,5 +1,6 @@
 //! What a file describes, before the reader's options are applied and the track is built.
 
+use trackspace_core::internal::branch_near;
 use trackspace_core::limits::MAX_GATES;
 use trackspace_core::{Axes, Branch, CentrePoint, Gate, GeoOrigin, Track, TrackBuilder};
 
@@ -118,7 +119,7 @@ impl Course {
         };
         for SideRoad { gates, ends } in self.branches {
             let branch = Branch::from_gates(gates.into_iter().map(scaled_gate));
-            builder = builder.branch(branch.near(ends.map(|(route, point)| (route, scaled(point)))));
+            builder = builder.branch(branch_near(branch, ends.map(|(route, point)| (route, scaled(point)))));
         }
         if let Some(closed) = reader.closed.or(self.closed) {
             builder = builder.closed(closed);

@@ -1,6 +1,6 @@
 //! Tracks in tables: gates, a centreline with widths, or a bare line.
 
-use trackspace_core::math::unit_or_zero;
+use trackspace_core::internal::unit_or_zero;
 use trackspace_core::{Axes, CentrePoint, Gate};
 use ultraviolet::DVec3;
 

@@ -1,7 +1,7 @@
 //! Lines of latitudes and longitudes, and how they become a course.
 
 use trackspace_core::GeoOrigin;
-use trackspace_core::math::{lerp, plan};
+use trackspace_core::internal::{AxesConversion, lerp, plan};
 use ultraviolet::DVec3;
 
 use super::TrackReader;

@@ -3,9 +3,8 @@
 //! A front moves along both edges, always taking the step that keeps it shortest. Smoothed, its path says
 //! which place on one edge faces which on the other, and there is a gate at each point of either edge.
 
+use trackspace_core::internal::{AxesConversion, distances, forwards, lerp, nearest_fraction, unit_or_zero};
 use trackspace_core::limits::{MAX_COORDINATE, MIN_DISTANCE};
-use trackspace_core::line::{distances, forwards};
-use trackspace_core::math::{lerp, nearest_fraction, unit_or_zero};
 use trackspace_core::{Axes, Gate};
 use ultraviolet::DVec3;
 
@@ -86,10 +85,10 @@ pub fn pair(
     if width < MIN_DISTANCE {
         return Err(FormatError::new("the two edges are the same line"));
     }
-    let is_ring = |edge: &[DVec3]| trackspace_core::line::looks_closed(edge, width);
+    let is_ring = |edge: &[DVec3]| trackspace_core::internal::looks_closed(edge, width);
     if closed.unwrap_or_else(|| is_ring(&first) && is_ring(&second)) {
         for ring in [&mut first, &mut second].into_iter().filter(|_| counts == Counts::Incidental) {
-            ring.truncate(trackspace_core::line::overrun(ring, width).unwrap_or(ring.len()));
+            ring.truncate(trackspace_core::internal::overrun(ring, width).unwrap_or(ring.len()));
         }
         close_rings(&mut first, &mut second, counts);
     } else if counts == Counts::Incidental {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use trackspace_core::math::angle_between;
+use trackspace_core::internal::angle_between;
 use ultraviolet::DVec3;
 
 use super::obj::Element;

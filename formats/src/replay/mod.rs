@@ -12,7 +12,7 @@ use serde_json::json;
 use trackspace_drive::Simulation;
 
 use crate::error::Result;
-use crate::write_whole;
+use crate::write::write_whole;
 use film::Film;
 
 /// Films the first race of a [`Simulation`], for a page with a map, moving cars, standings and a layer that

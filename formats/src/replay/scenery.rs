@@ -1,6 +1,7 @@
 //! The road of a replay, seen from above.
 
 use serde_json::{Value, json};
+use trackspace_core::internal::{AxesConversion, RouteCells};
 use trackspace_core::{Axes, Track};
 use trackspace_drive::Simulation;
 use ultraviolet::DVec3;

@@ -6,6 +6,7 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 use std::path::Path;
 
+use trackspace_core::internal::{AxesConversion, TrackModel};
 use trackspace_core::{Axes, Track};
 
 use crate::baked;
@@ -85,7 +86,7 @@ impl TrackWriter {
         match self.format {
             TrackFormat::GateCsv => gate_csv(track, self.axes.unwrap_or(track.axes()), &mut out),
             TrackFormat::Obj => obj(track, self.axes.unwrap_or(Axes::YUp), &mut out),
-            TrackFormat::Baked => out.write_all(&baked::write(track)?),
+            TrackFormat::Baked => out.write_all(&baked::write(track)),
         }
     }
 
@@ -109,8 +110,8 @@ impl TrackWriter {
 
 fn looks_closed(track: &Track) -> bool {
     let model = track.model();
-    let centres: Vec<_> = model.gate_rows(0).map(|row| model.table.gate(row).centre()).collect();
-    trackspace_core::line::looks_closed(&centres, model.table.gate(0).across().mag())
+    let centres: Vec<_> = model.given_gates(0).map(|row| model.table.gate(row).centre()).collect();
+    trackspace_core::internal::looks_closed(&centres, model.table.gate(0).across().mag())
 }
 
 fn gate_csv(track: &Track, axes: Axes, out: &mut dyn Write) -> io::Result<()> {
@@ -118,7 +119,7 @@ fn gate_csv(track: &Track, axes: Axes, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "{}", GATE_COLUMNS.join(","))?;
     // A circuit that would not be guessed to be one says so by ending with its first gate.
     let closing = (model.closed && !looks_closed(track)).then_some(0);
-    for gate in model.gate_rows(0).chain(closing).map(|row| model.table.gate(row)) {
+    for gate in model.given_gates(0).chain(closing).map(|row| model.table.gate(row)) {
         for (vector, end) in [(gate.left, ','), (gate.right, ','), (gate.up, ','), (gate.centre(), '\n')] {
             let [x, y, z] = axes.to_world(vector);
             write!(out, "{x:?},{y:?},{z:?}{end}")?;
@@ -135,7 +136,7 @@ fn obj(track: &Track, axes: Axes, out: &mut dyn Write) -> io::Result<()> {
     for route in 0..model.routes.len() {
         let name = if route == 0 { "road".into() } else { format!("branch_{route}") };
         writeln!(out, "o {name}")?;
-        let rows: Vec<usize> = model.gate_rows(route).collect();
+        let rows: Vec<usize> = model.given_gates(route).collect();
         for [x, y, z] in rows
             .iter()
             .flat_map(|&row| [model.table.left[row], model.table.right[row]])

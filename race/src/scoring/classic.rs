@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use trackspace_core::Track;
+use trackspace_spatial::internal::check_range;
 use trackspace_spatial::{CallError, Fix};
 use ultraviolet::DVec3;
 
@@ -44,16 +45,16 @@ impl Default for ClassicRule {
 impl ClassicRule {
     pub(super) fn check(&self) -> Result<(), CallError> {
         let Self { look_ahead, disqualifying: limit, award_interval, least_award, bands } = *self;
-        CallError::check("the look-ahead", "zero or more", look_ahead, look_ahead >= 0.0)?;
-        CallError::check(
+        check_range("the look-ahead", "zero or more", look_ahead, look_ahead >= 0.0)?;
+        check_range(
             "the disqualifying mean",
             "finite, and greater than the look-ahead",
             limit,
             limit > look_ahead && limit.is_finite(),
         )?;
-        CallError::check("the award interval", "zero or more", award_interval, award_interval >= 0.0)?;
-        CallError::check("the least award", "a number", least_award, !least_award.is_nan())?;
-        CallError::check("the middle band", "between the other two", bands[1], bands.is_sorted())
+        check_range("the award interval", "zero or more", award_interval, award_interval >= 0.0)?;
+        check_range("the least award", "a number", least_award, !least_award.is_nan())?;
+        check_range("the middle band", "between the other two", bands[1], bands.is_sorted())
     }
 }
 

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 use trackspace_core::Track;
-use trackspace_core::math::lerp;
+use trackspace_core::internal::lerp;
+use trackspace_spatial::internal::check_range;
 use trackspace_spatial::{CallError, Fix, Transition};
 
 use super::Score;
@@ -37,15 +38,15 @@ impl FairRule {
     pub(super) fn check(&self) -> Result<(), CallError> {
         let Self { full_within: full, none_from: none, disqualifying_offset: limit, grace_distance: grace } =
             *self;
-        CallError::check("the offset for full points", "zero or more", full, full >= 0.0)?;
-        CallError::check(
+        check_range("the offset for full points", "zero or more", full, full >= 0.0)?;
+        check_range(
             "the offset for no points",
             "finite, and greater than that for full points",
             none,
             none > full && none.is_finite(),
         )?;
-        CallError::check("the disqualifying offset", "zero or more", limit, limit >= 0.0)?;
-        CallError::check("the grace distance", "zero or more", grace, grace >= 0.0)
+        check_range("the disqualifying offset", "zero or more", limit, limit >= 0.0)?;
+        check_range("the grace distance", "zero or more", grace, grace >= 0.0)
     }
 
     fn points_at(&self, offset: f64) -> f64 {

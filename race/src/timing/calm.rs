@@ -1,7 +1,8 @@
 //! The wide path of timing: cars that are on the track, going forward, and not near any line.
 
-use trackspace_core::lanes::{Kernel, Lanes, MAX_LANES, V3, set_bits};
-use trackspace_spatial::{PaddedFixes, Status, Transition, Vectors};
+use trackspace_core::internal::{Kernel, Lanes, MAX_LANES, V3, set_bits};
+use trackspace_spatial::internal::{LoadVectors, PaddedFixes};
+use trackspace_spatial::{Status, Transition, Vectors};
 
 use super::Steward;
 
@@ -22,7 +23,7 @@ impl Kernel for Sweep<'_, '_> {
 
     #[inline(always)]
     fn run<L: Lanes>(mut self, lanes: L) {
-        let fixes = self.steward.tracker.fixes().padded();
+        let fixes = PaddedFixes::of(self.steward.tracker.fixes());
         for row in self.rows.clone().step_by(L::COUNT) {
             let index = self.first_position + row - self.rows.start;
             if self.rows.len() > PREFETCH_ROWS {

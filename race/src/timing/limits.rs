@@ -4,6 +4,7 @@
 //! away from it again. What it gained is the road's metres between those places less the metres it drove.
 //! It is a cut only if the part beyond the limits gained too, since any racing line gains on its way to an apex.
 
+use trackspace_core::internal::TrackModel;
 use trackspace_spatial::Transition;
 
 use super::record::Trip;

@@ -1,7 +1,7 @@
 //! The lines that a car crosses: the start line and the ends of sectors, together called marks, and the
 //! checkpoints. Each counts once, the first time that the car reaches it.
 
-use trackspace_core::math::lerp;
+use trackspace_core::internal::lerp;
 use trackspace_spatial::Transition;
 
 use super::limits::Spoilt;

@@ -48,8 +48,8 @@ pub struct Lap {
     pub partial: bool,
 }
 
-trackspace_spatial::columns! {
-    pub struct Live, LiveMut, from 12 {
+trackspace_core::columns! {
+    pub struct Live, LiveMut {
         /// The progress that the car has earned.
         distance: f64 = 0.0,
         /// The tracker's progress less that.

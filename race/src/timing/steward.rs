@@ -1,7 +1,8 @@
 //! One car's tick, when something may have happened to it.
 
-use trackspace_core::math::{lerp, plan};
-use trackspace_spatial::{DROPOUT, Fix, Status, Tracker, Transition};
+use trackspace_core::internal::{RouteCells, TrackModel, lerp, plan};
+use trackspace_spatial::internal::DROPOUT;
+use trackspace_spatial::{Fix, Status, Tracker, Transition};
 use ultraviolet::DVec3;
 
 use super::record::{CarState, Lap, LiveMut, Record, Trip};
@@ -90,7 +91,7 @@ impl Steward<'_> {
             expected: f64::from(live.speed[row] / live.stretch[row]) * (time - last_seen),
             driven: if flat { plan(moved) } else { moved }.mag(),
         };
-        let stretch = self.tracker.track().routes()[fix.route].stretch();
+        let stretch = self.tracker.track().routes()[fix.route].metres_per_s();
         if fix.transition != Transition::Followed {
             live.speed[row] = if step.is_driven() { live.speed[row] } else { 0.0 };
         } else if time > step.times[0] {

@@ -2,7 +2,8 @@
 
 mod road;
 
-use trackspace_spatial::column::PerRow;
+use trackspace_core::internal::{PerRow, TrackModel};
+use trackspace_spatial::internal::Dispatch;
 
 use crate::Race;
 pub use road::Road;

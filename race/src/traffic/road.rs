@@ -1,9 +1,8 @@
 //! The road order: cars by group, route and `s`, whatever their laps.
 
-use trackspace_core::model::Model;
+use trackspace_core::internal::{Model, RouteCells, TrackModel};
 use trackspace_spatial::Tracker;
-use trackspace_spatial::order::{Entry, JUMP, METRE_BITS, Order, metres_of_rank};
-use trackspace_spatial::road_order::rank_at;
+use trackspace_spatial::internal::{Entry, JUMP, METRE_BITS, Order, metres_of_rank, rank_at};
 
 pub const NOBODY: u32 = u32::MAX;
 

@@ -1,8 +1,7 @@
 //! The f64 solver, for what the f32 kernel does not trust itself with: positions far from the road or near
 //! a fold, past an open end, or with no solution at all.
 
-use trackspace_core::math::{lerp, plan};
-use trackspace_core::table::Section;
+use trackspace_core::internal::{RouteCells, Section, lerp, plan};
 
 use super::{Found, Lateral, ON_TOLERANCE, Probe, Resolver};
 

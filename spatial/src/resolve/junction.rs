@@ -1,6 +1,6 @@
 //! Tells a fork or a join, where a car may change route, from two routes that merely cross.
 
-use trackspace_core::model::Spot;
+use trackspace_core::internal::Spot;
 
 use super::{Found, Probe, Resolver};
 

@@ -1,11 +1,11 @@
 //! Finds a position that has no history, through the index.
 
-use trackspace_core::math::{lerp, nearest_fraction, plan, unit_or_zero};
+use trackspace_core::internal::{AxesConversion, RouteCells, lerp, nearest_fraction, plan, unit_or_zero};
 use ultraviolet::DVec3;
 
 use super::{Found, Probe, Resolver};
 use crate::Hint;
-use crate::index::{MOST_RUN_CELLS, Run};
+use crate::resolve::index::{MOST_RUN_CELLS, Run};
 
 /// What makes a stretch a worse choice, in metres of height: lying at the edge rather than the middle,
 /// being a branch, running square to the hinted heading, and not being the hinted route.

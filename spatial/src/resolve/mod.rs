@@ -1,22 +1,28 @@
 //! From one world position to coordinates: the pieces that the tracker and the cold lookup share.
 
 mod exact;
+pub mod index;
 mod junction;
+mod locator;
 mod lookup;
+mod overlap;
 pub mod quad;
+mod record;
 mod sighting;
 mod walk;
 mod work;
 
 use trackspace_core::Track;
-use trackspace_core::lanes::{Backend, Lanes, Scalar, V3};
-use trackspace_core::model::Model;
+use trackspace_core::internal::{Backend, Float, Lanes, Model, Scalar, TrackModel, V3};
 use ultraviolet::DVec3;
 
-use crate::index::Index;
+use crate::batch::{Dispatch, LoadVectors};
+use crate::resolve::index::Index;
 use crate::{Engine, HeightBand, Vectors};
+pub use locator::{Locator, last_fixes};
 pub use lookup::Best;
-pub use work::{Count, Meter, Tally, Work};
+pub use overlap::{Overlap, Stretch, overlaps};
+pub use work::{Count, CountsWork, Meter, Tally, Work};
 
 /// Metres past an edge, an end or the height band that still count as on the road. It covers rounding, so
 /// that a point placed exactly on an edge resolves as on.
@@ -61,7 +67,10 @@ pub struct Lateral<F> {
 
 impl<F: Copy> Lateral<F> {
     #[inline(always)]
-    pub fn is_on<L: Lanes<F32 = F>>(&self, lanes: L, band: HeightBand) -> L::Mask {
+    pub fn is_on<L: Lanes<F32 = F>>(&self, lanes: L, band: HeightBand) -> L::Mask
+    where
+        F: Float<L>,
+    {
         let edge = lanes.splat(-ON_TOLERANCE);
         let (low, high) = (band.low() as f32 - ON_TOLERANCE, band.high() as f32 + ON_TOLERANCE);
         lanes.le(edge, self.left) & lanes.le(edge, self.right) & lanes.within(self.height, low, high)
@@ -69,7 +78,10 @@ impl<F: Copy> Lateral<F> {
 
     /// These values in the lanes of the mask, and the others elsewhere.
     #[inline(always)]
-    pub fn or<L: Lanes<F32 = F>>(self, lanes: L, mask: L::Mask, other: Self) -> Self {
+    pub fn or<L: Lanes<F32 = F>>(self, lanes: L, mask: L::Mask, other: Self) -> Self
+    where
+        F: Float<L>,
+    {
         Self {
             v: lanes.select(mask, self.v, other.v),
             offset: lanes.select(mask, self.offset, other.offset),

@@ -3,10 +3,7 @@
 //! With M the middle of the blended gate, W its span and N its up vector, the fraction `t` of the cell is the
 //! root of the cubic `(p - M(t)) . (N(t) x W(t))`. What remains is two linear equations in the gate's plane.
 
-use trackspace_core::lanes::{Lanes, Ring, V3};
-use trackspace_core::model::Model;
-use trackspace_core::order::SURE_HEIGHTS;
-use trackspace_core::packed::{GateLanes, load_cells};
+use trackspace_core::internal::{GateLanes, Lanes, Model, Ring, SURE_HEIGHTS, V3, load_cells};
 
 use super::{Count, Lateral};
 
@@ -204,10 +201,10 @@ impl<L: Lanes> Problem<L> {
     /// The likely cells at some fractions of these ones, which may be far beyond 0 and 1.
     #[inline(always)]
     pub fn cells_at(&self, lanes: L, model: &Model, cells: L::I32, fractions: L::F32) -> L::I32 {
-        let cells = if model.milestones.is_empty() {
+        let cells = if model.cell_guess.is_empty() {
             cells + whole_cells(lanes, fractions)
         } else {
-            model.milestones.cells(lanes, cells, self.s_high, self.s_low + self.span * fractions)
+            model.cell_guess.cells(lanes, cells, self.s_high, self.s_low + self.span * fractions)
         };
         lanes.clamp_i32(cells, 0, model.packed.len() as i32 - 2)
     }

@@ -1,11 +1,10 @@
 //! The wide path of a lookup: a vector of positions with no history, each of which is plainly on one stretch.
 
-use trackspace_core::lanes::{Lanes, MAX_LANES, V3};
-use trackspace_core::packed::prefetch_cell;
+use trackspace_core::internal::{Lanes, MAX_LANES, V3, prefetch_cell};
 
 use super::quad::{self, Point};
 use super::{LINE_SNAP, Lateral, Resolver};
-use crate::index::{Frontier, Query};
+use crate::resolve::index::{Frontier, Query};
 
 /// The coordinates of a vector of positions.
 pub struct Sighting<L: Lanes> {

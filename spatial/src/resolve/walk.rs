@@ -1,8 +1,7 @@
 //! Follows the road from a cell, gate by gate, to the cell that holds a position. This walk defines
 //! which stretch a car is on.
 
-use trackspace_core::lanes::Scalar;
-use trackspace_core::packed::GateLanes;
+use trackspace_core::internal::{GateLanes, RouteCells, Scalar};
 
 use super::quad::{Plane, Problem};
 use super::{Found, Probe, Resolver};

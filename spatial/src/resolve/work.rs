@@ -14,6 +14,12 @@ pub struct Work {
     pub lookups: u64,
 }
 
+/// Something that counts its work.
+pub trait CountsWork {
+    /// The work of all batches so far.
+    fn work(&self) -> Work;
+}
+
 /// One thread's count.
 #[derive(Default)]
 pub struct Count(Cell<u64>);

@@ -1,12 +1,11 @@
 //! One car's tick in full: the definition that the wide path is a shortcut for.
 
-use trackspace_core::lanes::{Scalar, V3};
-use trackspace_core::math::{lerp, plan, unit_or_zero};
+use trackspace_core::internal::{RouteCells, Scalar, V3, lerp, plan, unit_or_zero};
 use ultraviolet::DVec3;
 
 use super::TrackingRules;
 use super::history::{Adrift, HistoryMut, Memory, NO_CELL, PARKED};
-use crate::fixes::FixesMut;
+use crate::batch::FixesMut;
 use crate::resolve::{Best, Found, Probe, Resolver, quad};
 use crate::{Hint, Status, Transition};
 
@@ -113,7 +112,8 @@ impl Follower<'_, '_> {
         flat: bool,
     ) -> bool {
         let model = self.resolver.model;
-        let onward = if self.fixes.step[row] < 0.0 { -1.0 } else { 1.0 } * model.route_of(own.cell).stretch();
+        let onward =
+            if self.fixes.step[row] < 0.0 { -1.0 } else { 1.0 } * model.route_of(own.cell).metres_per_s();
         let driven = |to: &Found| model.shorter_way(to.s - self.fixes.s[row]) * onward;
         // A car that was off its road before the dropout has strayed, not driven on.
         let was_seen_on = self.fixes.left[row].min(self.fixes.right[row]) >= 0.0
@@ -137,7 +137,7 @@ impl Follower<'_, '_> {
         let cell = (last.other_cell != NO_CELL).then_some(last.other_cell as usize)?;
         let from = |probe: &Probe| self.resolver.walk(cell, model.table.route[cell], probe);
         let (before, now) = (from(&Probe::new(last.position.into(), probe.flat)?), from(probe));
-        let metres = model.shorter_way(now.s - before.s) * model.route_of(now.cell).stretch();
+        let metres = model.shorter_way(now.s - before.s) * model.route_of(now.cell).metres_per_s();
         now.on.then_some((now, f64::from(last.travelled) + metres))
     }
 

@@ -34,8 +34,8 @@ pub struct Adrift {
     pub travelled: f32,
 }
 
-crate::columns! {
-    pub struct History, HistoryMut, from 8 {
+trackspace_core::columns! {
+    pub struct History, HistoryMut {
         /// The cell of the last fix.
         cell: i32 = 0,
         /// The cell expected next, or `PARKED`. It only saves time.

@@ -9,18 +9,19 @@ mod strays;
 mod wide;
 
 use trackspace_core::Track;
-use trackspace_core::random::Digest;
+use trackspace_core::internal::{Digest, Split, TrackModel};
 
-use crate::column::Split;
-use crate::index::Index;
+use crate::batch::{Dispatch, FixesMut};
+use crate::internal::{CountsWork, check_length, check_range};
+use crate::resolve::index::Index;
 use crate::resolve::{Meter, Resolver, Work};
-use crate::{CallError, Engine, Fix, Fixes, FixesMut, Hint, Vectors};
+use crate::{CallError, Engine, Fix, Fixes, Hint, Vectors};
 pub use follow::DROPOUT;
 use follow::Follower;
 use history::{History, HistoryMut, Memory, PARKED};
 use roster::Roster;
 pub use rules::TrackingRules;
-pub use saved::SavedCar;
+pub use saved::{SavedCar, SavedCars};
 use wide::{Batch, Seconds, Tick};
 
 /// Rows from which threads pay; see docs/performance.md.
@@ -138,32 +139,6 @@ impl Tracker {
         Ok(&self.fixes)
     }
 
-    /// As [`Self::update`], for a binding that copies the fixes: `copy` gets each run of rows, with its padding,
-    /// while that is still in the cache. `copies` has one row per row.
-    #[doc(hidden)]
-    pub fn update_and_copy<C: Split>(
-        &mut self,
-        positions: Vectors<'_>,
-        seconds: f64,
-        copies: C,
-        copy: impl Fn(&FixesMut<'_>, C) + Sync,
-    ) -> Result<(), CallError> {
-        let seconds = self.check_tick(&positions, seconds)?;
-        let Self { track, engine, rules, meter, fixes, history, .. } = self;
-        let columns = ((fixes.columns.view(), history.view()), copies);
-        engine.for_pieces(columns, PARALLEL_FROM, |start, mut rest| {
-            for first in (start..start + rest.rows()).step_by(CACHED_ROWS) {
-                let (mut fixes, history, copies);
-                let rows = rest.rows().min(CACHED_ROWS);
-                (((fixes, history), copies), rest) = rest.split_at(rows);
-                let batch = Batch { positions: &positions, first, seconds };
-                tick_rows(track, engine, rules, meter, (fixes.reborrow(), history), batch);
-                copy(&fixes, copies);
-            }
-        });
-        Ok(())
-    }
-
     /// Resolves only the listed rows, each with its own position and time step, as for a log or for packets
     /// that arrive apart. Other rows keep their fixes. The list `0, 1, 2 ...` of all rows is as fast as
     /// [`Self::update`]; any other is resolved car by car, in order.
@@ -177,8 +152,8 @@ impl Tracker {
         seconds: &[f64],
     ) -> Result<&Fixes, CallError> {
         let positions = positions.into();
-        CallError::check_length("positions", rows.len(), positions.len())?;
-        CallError::check_length("time steps", rows.len(), seconds.len())?;
+        check_length("positions", rows.len(), positions.len())?;
+        check_length("time steps", rows.len(), seconds.len())?;
         rows.iter().try_for_each(|&row| self.roster.check(row))?;
         seconds.iter().copied().try_for_each(check_seconds)?;
         if rows.len() > 2 && rows.iter().copied().eq(0..self.rows()) {
@@ -322,14 +297,8 @@ impl Tracker {
         digest.value()
     }
 
-    /// The work of all ticks so far.
-    #[doc(hidden)]
-    pub fn work(&self) -> Work {
-        self.meter.read()
-    }
-
     fn check_tick(&self, positions: &Vectors<'_>, seconds: f64) -> Result<Seconds<'static>, CallError> {
-        CallError::check_length("positions", self.rows(), positions.len())?;
+        check_length("positions", self.rows(), positions.len())?;
         check_seconds(seconds).map(|()| Seconds { least: seconds, each: &[] })
     }
 
@@ -362,6 +331,37 @@ impl Tracker {
     }
 }
 
+impl CountsWork for Tracker {
+    fn work(&self) -> Work {
+        self.meter.read()
+    }
+}
+
+/// As [`Tracker::update`], for a binding that copies the fixes: `copy` gets each run of rows, with its padding,
+/// while that is still in the cache. `copies` has one row per row.
+pub fn update_and_copy<C: Split>(
+    tracker: &mut Tracker,
+    positions: Vectors<'_>,
+    seconds: f64,
+    copies: C,
+    copy: impl Fn(&FixesMut<'_>, C) + Sync,
+) -> Result<(), CallError> {
+    let seconds = tracker.check_tick(&positions, seconds)?;
+    let Tracker { track, engine, rules, meter, fixes, history, .. } = tracker;
+    let columns = ((fixes.columns.view(), history.view()), copies);
+    engine.for_pieces(columns, PARALLEL_FROM, |start, mut rest| {
+        for first in (start..start + rest.rows()).step_by(CACHED_ROWS) {
+            let (mut fixes, history, copies);
+            let rows = rest.rows().min(CACHED_ROWS);
+            (((fixes, history), copies), rest) = rest.split_at(rows);
+            let batch = Batch { positions: &positions, first, seconds };
+            tick_rows(track, engine, rules, meter, (fixes.reborrow(), history), batch);
+            copy(&fixes, copies);
+        }
+    });
+    Ok(())
+}
+
 fn tick_rows<'a>(
     track: &Track,
     engine: &Engine,
@@ -376,15 +376,10 @@ fn tick_rows<'a>(
 
 fn unplaced(start: Option<f64>, hint: Hint) -> Result<Memory, CallError> {
     let near = start.unwrap_or(0.0);
-    CallError::check("the starting progress", "finite", near, near.is_finite())?;
+    check_range("the starting progress", "finite", near, near.is_finite())?;
     Ok(Memory::Unplaced { hint: hint.known_s().or(start).map_or(hint, |s| hint.s(s)), near })
 }
 
 fn check_seconds(seconds: f64) -> Result<(), CallError> {
-    CallError::check(
-        "the time step",
-        "finite and not negative",
-        seconds,
-        seconds >= 0.0 && seconds.is_finite(),
-    )
+    check_range("the time step", "finite and not negative", seconds, seconds >= 0.0 && seconds.is_finite())
 }

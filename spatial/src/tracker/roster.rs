@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use hashbrown::HashTable;
-use trackspace_core::random::mix;
+use trackspace_core::internal::mix;
 
 use crate::CallError;
 

@@ -1,5 +1,6 @@
 //! When a car is on the road, and when it is moved to another stretch.
 
+use crate::internal::check_range;
 use crate::{CallError, HeightBand};
 
 /// The adjustable thresholds of a [`Tracker`](crate::Tracker). An infinite one switches its rule off.
@@ -37,7 +38,7 @@ impl TrackingRules {
         ];
         thresholds
             .into_iter()
-            .try_for_each(|(what, value)| CallError::check(what, "zero or more", value, value >= 0.0))
+            .try_for_each(|(what, value)| check_range(what, "zero or more", value, value >= 0.0))
     }
 
     /// The longest step that is not a teleport.

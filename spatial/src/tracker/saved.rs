@@ -1,5 +1,7 @@
 //! A tracker's cars as plain words, for snapshots. The layout is part of the snapshot format.
 
+use trackspace_core::internal::{RouteCells, TrackModel};
+
 use super::Tracker;
 use super::history::{Adrift, Memory, NO_CELL, PARKED};
 use crate::{Hint, Status, Transition};
@@ -19,30 +21,33 @@ fn floats(word: u64) -> (f32, f32) {
     (f32::from_bits((word >> 32) as u32), f32::from_bits(word as u32))
 }
 
-#[doc(hidden)]
-impl Tracker {
+/// What snapshots need of a tracker.
+pub trait SavedCars: Sized {
     /// Takes over another tracker's cars, reusing this one's memory.
-    pub fn copy_cars_from(&mut self, source: &Self) {
+    fn copy_cars_from(&mut self, source: &Self);
+
+    /// The rows that have a car, in order of key.
+    fn rows_by_key(&self) -> Vec<usize>;
+
+    /// All that is known of a row.
+    fn save_row(&self, row: usize) -> SavedCar;
+
+    /// A tracker like this one, with other cars. `None` if they cannot be on its track.
+    fn with_saved_rows(&self, rows: impl Iterator<Item = SavedCar>) -> Option<Self>;
+}
+
+impl SavedCars for Tracker {
+    fn copy_cars_from(&mut self, source: &Self) {
         self.fixes.columns.clone_from(&source.fixes.columns);
         self.history.clone_from(&source.history);
         self.roster.copy_from(&source.roster);
     }
 
-    /// The rows that have a car, in order of key.
-    pub fn rows_by_key(&self) -> Vec<usize> {
+    fn rows_by_key(&self) -> Vec<usize> {
         self.roster.rows_by_key()
     }
 
-    /// Where a car that is off the road was last seen, in the internal axes; the origin for any other.
-    pub(crate) fn last_position(&self, row: usize) -> ultraviolet::DVec3 {
-        match self.history.memory.values()[row] {
-            Memory::Adrift(Adrift { position, .. }) => position.into(),
-            _ => ultraviolet::DVec3::zero(),
-        }
-    }
-
-    /// All that is known of a row.
-    pub fn save_row(&self, row: usize) -> SavedCar {
+    fn save_row(&self, row: usize) -> SavedCar {
         let (fix, history) = (self.fixes.at(row), &self.history);
         let both = |high: f64, low: f64| pair((high as f32).to_bits(), (low as f32).to_bits());
         let (tag, memory) = match history.memory.values()[row] {
@@ -74,8 +79,7 @@ impl Tracker {
         words
     }
 
-    /// A tracker like this one, with other cars. `None` if they cannot be on its track.
-    pub fn with_saved_rows(&self, rows: impl Iterator<Item = SavedCar>) -> Option<Self> {
+    fn with_saved_rows(&self, rows: impl Iterator<Item = SavedCar>) -> Option<Self> {
         let mut tracker =
             Self { engine: self.engine.clone(), rules: self.rules, ..Self::new(&self.track, 0) };
         for (row, words) in rows.enumerate() {
@@ -84,6 +88,16 @@ impl Tracker {
             tracker.load_row(row, words)?;
         }
         Some(tracker)
+    }
+}
+
+impl Tracker {
+    /// Where a car that is off the road was last seen, in the internal axes; the origin for any other.
+    pub(crate) fn last_position(&self, row: usize) -> ultraviolet::DVec3 {
+        match self.history.memory.values()[row] {
+            Memory::Adrift(Adrift { position, .. }) => position.into(),
+            _ => ultraviolet::DVec3::zero(),
+        }
     }
 
     fn load_row(&mut self, row: usize, words: SavedCar) -> Option<()> {
@@ -98,7 +112,8 @@ impl Tracker {
         (fixes.left[row], fixes.right[row]) = floats(edges);
         (history.cell[row], history.laps[row], history.guess[row]) =
             ((cell_laps >> 32) as i32, cell_laps as i32, PARKED);
-        let is_cell = |cell: usize| cell < model.table.rows() && model.route_of(cell).cells().contains(&cell);
+        let is_cell =
+            |cell: usize| cell < model.table.gates() && model.route_of(cell).cells().contains(&cell);
         let (position, (unseen, travelled), other_cell) =
             ([a, b, c].map(f64::from_bits), floats(d), e as u32);
         history.memory[row] = match tag {

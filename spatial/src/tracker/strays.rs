@@ -1,11 +1,11 @@
 //! Cars that are new or have probably teleported. They wait until a vector of them can be looked up together.
 
-use trackspace_core::lanes::{Kernel, Lanes, MAX_LANES, V3, prefetch};
+use trackspace_core::internal::{Kernel, Lanes, MAX_LANES, V3, prefetch};
 
 use super::follow::Follower;
 use super::wide::Batch;
-use crate::index::Frontier;
 use crate::resolve::Lateral;
+use crate::resolve::index::Frontier;
 use crate::resolve::quad::Point;
 
 /// Rows of one piece, whose positions are finite.

@@ -3,13 +3,14 @@
 //! A lane is accepted only where [`Follower::follow`] is certain to give the same bits. Any other takes
 //! that path, with its row untouched.
 
-use trackspace_core::lanes::{Kernel, Lanes, MAX_LANES, set_bits};
-use trackspace_core::packed::{load_cells, prefetch_cell};
+use trackspace_core::internal::{
+    Kernel, Lanes, MAX_LANES, load_cells, prefetch_cell, prefetch_rows, set_bits,
+};
 
 use super::follow::Follower;
 use super::history::{Memory, PARKED};
 use super::strays::Strays;
-use crate::column::prefetch_rows;
+use crate::batch::LoadVectors;
 use crate::resolve::quad::{self, Cubic, NEWTON_STEPS, Point, Problem, Root, Solution};
 use crate::resolve::{LINE_SNAP, Meter};
 use crate::{Transition, Vectors};
@@ -135,7 +136,7 @@ impl Tick<'_, '_> {
             metres: (0.999 * self.follower.rules.longest_step(self.batch.seconds.least)
                 - 2.0 * model.bulge
                 - 1e-3) as f32,
-            metres_per_s: model.most_stretch as f32,
+            metres_per_s: model.most_metres_per_s as f32,
             s: if model.closed { (0.49 * model.length) as f32 } else { f32::MAX },
         }
     }

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use trackspace::Simd;
 use trackspace::drive::{Control, Obstacle, RubberBand};
 use trackspace::race::{CarSize, SnapshotError};
-use trackspace_core::random::Random;
+use trackspace_core::internal::Random;
 
 use super::*;
 use crate::shapes::*;

@@ -4,7 +4,7 @@ use parry3d_f64::math::{Pose as ParryPose, Rotation, Vector};
 use parry3d_f64::query::sat;
 use parry3d_f64::shape::Cuboid;
 use trackspace::{Boxes, Car, Contacts, Engine, Pose, Track, Tracker};
-use trackspace_core::random::Random;
+use trackspace_core::internal::Random;
 
 use super::levels;
 use crate::shapes::*;

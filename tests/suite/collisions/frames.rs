@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 
 use trackspace::{Engine, Pose, Status, Tracker, Vectors};
-use trackspace_core::random::Random;
+use trackspace_core::internal::Random;
 use ultraviolet::DVec3;
 
 use super::levels;

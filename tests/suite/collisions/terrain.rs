@@ -4,7 +4,7 @@ use parry3d_f64::math::Vector;
 use parry3d_f64::query::{Ray, RayCast};
 use parry3d_f64::shape::TriMesh;
 use trackspace::{Boxes, Ground, Heightfield, HeightfieldError, Pose};
-use trackspace_core::random::Random;
+use trackspace_core::internal::Random;
 use ultraviolet::DVec3;
 
 use super::body::{RADIUS, rough_mesh};

@@ -86,7 +86,9 @@ fn a_failed_write_leaves_the_old_file() {
     let failing = |out: &mut dyn std::io::Write| {
         out.write_all(&[0; 200_000]).and(Err(std::io::Error::other("disk full")))
     };
-    assert!(trackspace_formats::write_whole(&path, failing).unwrap_err().cause().contains("disk full"));
+    assert!(
+        trackspace_formats::internal::write_whole(&path, failing).unwrap_err().cause().contains("disk full")
+    );
     assert_eq!(
         (std::fs::read(&path).unwrap(), folder.path().read_dir().unwrap().count()),
         (b"old".to_vec(), 1)

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use trackspace::formats::{TrackFormat, TrackReader};
 use trackspace::{Axes, Generator, Status, Track, TrackKind};
-use trackspace_core::random::Random;
+use trackspace_core::internal::Random;
 
 use super::{assert_refused, read, written};
 use crate::shapes::*;

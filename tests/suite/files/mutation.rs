@@ -3,8 +3,8 @@
 use proptest::prelude::*;
 use trackspace::formats::{LogReader, Plot, TrackFormat, TrackReader};
 use trackspace::{Locator, Track};
-use trackspace_core::random::Random;
-use trackspace_formats::coordinates::{CoordinateReader, CoordinateRows};
+use trackspace_core::internal::Random;
+use trackspace_formats::internal::{CoordinateReader, CoordinateRows};
 
 use super::{baked, earth, geometry, read, written};
 use crate::shapes::*;

@@ -3,7 +3,8 @@
 use std::f64::consts::PI;
 
 use trackspace::Car;
-use trackspace::race::{CarSize, Checkpoint, Detail, EventKind::*, TrackLimits};
+use trackspace::race::EventKind::*;
+use trackspace::race::{CarSize, Checkpoint, Detail, TrackLimits};
 
 use super::{kinds, lone, race_with, round_ring, run};
 use crate::shapes::*;

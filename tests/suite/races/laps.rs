@@ -1,6 +1,7 @@
 //! Laps, sectors and finishes.
 
-use trackspace::race::{CarSize, CarState, Detail, EventKind::*, Race, RaceRules};
+use trackspace::race::EventKind::*;
+use trackspace::race::{CarSize, CarState, Detail, Race, RaceRules};
 use trackspace::{Car, Hint, Tracker};
 
 use super::{kinds, lone, race_with, round_ring, run};

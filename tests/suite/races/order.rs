@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use trackspace::race::{CarSize, CarState, Detail, EventKind, Race, Side};
 use trackspace::{Car, Engine, Track, Tracker};
-use trackspace_core::random::Random;
+use trackspace_core::internal::Random;
 
 use super::{race_with, run};
 use crate::shapes::*;

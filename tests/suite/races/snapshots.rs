@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use trackspace::race::{CarSize, Checkpoint, Event, Race, RaceRules, Scoring, SnapshotError};
 use trackspace::{Car, Engine, Generator, Simd, TrackKind, Tracker};
-use trackspace_core::random::Random;
+use trackspace_core::internal::Random;
 
 use super::race_with;
 use crate::shapes::*;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use trackspace::{Boxes, Contact, Contacts, Engine, Pose, Tracker};
-use trackspace_core::random::Digest;
+use trackspace_core::internal::Digest;
 use ultraviolet::DVec3;
 
 use crate::bench::stopwatch::{Checked, Pass, Stopwatch, for_each_tick};

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use trackspace::formats::Sample;
 use trackspace::{Engine, Fix, Hint, Locator, Status, Track, Tracker, Vectors};
-use trackspace_core::math::plan;
-use trackspace_core::random::Digest;
+use trackspace_core::internal::{AxesConversion, Digest, plan};
+use trackspace_spatial::internal::{CountsWork, last_fixes};
 
 use crate::bench::stopwatch::{Checked, Pass, Stopwatch};
 use crate::bench::workload::round_trip;
@@ -97,7 +97,7 @@ impl Log {
                     Ok(())
                 })?;
                 watch.count(locator.work());
-                locator.last_fixes()
+                last_fixes(&locator)
             };
             for (&row, &position) in tick.rows.iter().zip(&tick.world) {
                 let across =

@@ -1,7 +1,7 @@
 //! The road ahead of every car, in the car's own frame: what a bot or a learning agent observes.
 
 use trackspace::{Engine, Fixes, LookAhead, Placer, Tracker};
-use trackspace_core::random::Digest;
+use trackspace_core::internal::{AxesConversion, Digest};
 use ultraviolet::DVec3;
 
 use crate::bench::stopwatch::{Checked, Pass, Stopwatch};

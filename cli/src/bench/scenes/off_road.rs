@@ -4,8 +4,7 @@ use std::collections::HashSet;
 use std::f64::consts::TAU;
 
 use trackspace::{Fix, Fixes, Status, Track};
-use trackspace_core::math::nearest_fraction;
-use trackspace_core::random::Random;
+use trackspace_core::internal::{AxesConversion, Random, RouteCells, TrackModel, nearest_fraction};
 use ultraviolet::DVec3;
 
 use super::resolving::Field;
@@ -59,7 +58,7 @@ impl Wanderers {
             let gate = table.gate(row);
             (gate.left + gate.across() * nearest_fraction(gate.left, gate.right, point) - point).mag_sq()
         };
-        let nearest = (0..table.rows()).map(to_gate).fold(f64::INFINITY, f64::min).sqrt();
+        let nearest = (0..table.gates()).map(to_gate).fold(f64::INFINITY, f64::min).sqrt();
         // Coordinates lie in the plane of a gate, which need not pass through the very nearest point.
         if distance_from_road(fix) <= nearest + (fix.left + fix.right) {
             Ok(())

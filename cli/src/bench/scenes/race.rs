@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use trackspace::drive::{Course, Simulation, SimulationOptions, Vehicle};
 use trackspace::race::CarState;
 use trackspace::{Engine, Simd, Status, Track};
+use trackspace_spatial::internal::CountsWork;
 use ultraviolet::DVec3;
 
 use crate::bench::stopwatch::{Checked, Pass, Stopwatch};

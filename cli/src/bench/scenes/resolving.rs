@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 
 use trackspace::{Engine, Fixes, Locator, Track, Tracker};
+use trackspace_spatial::internal::{CountsWork, last_fixes};
 
 use crate::bench::stopwatch::{Checked, Pass, Stopwatch, for_each_tick};
 use crate::bench::workload::{TICK, WARM_UP_TICKS, Workload};
@@ -72,7 +73,7 @@ pub fn look_up(field: &impl Field, engine: &Engine, mut watch: Stopwatch) -> Che
             Ok(())
         })?;
         watch.count(locator.work());
-        if watch.checks(tick, ticks.len()) { field.check(tick, locator.last_fixes(), false) } else { Ok(()) }
+        if watch.checks(tick, ticks.len()) { field.check(tick, last_fixes(&locator), false) } else { Ok(()) }
     })?;
-    Ok(watch.finish(locator.last_fixes().digest(), locator))
+    Ok(watch.finish(last_fixes(&locator).digest(), locator))
 }

@@ -2,7 +2,8 @@
 
 use trackspace::race::{CarSize, Race, RaceRules};
 use trackspace::{Boxes, CallError, Car, Contacts, Engine, Tracker};
-use trackspace_core::random::Digest;
+use trackspace_core::internal::Digest;
+use trackspace_spatial::internal::CountsWork;
 
 use super::collisions::{HALF_SIZE, add_contacts, check_contacts};
 use crate::bench::stopwatch::{Checked, Pass, Stopwatch, for_each_tick};

@@ -1,7 +1,7 @@
 //! Altitudes over a spinning body.
 
 use trackspace::{Engine, Heightfield, Pose};
-use trackspace_core::random::{Digest, Random};
+use trackspace_core::internal::{Digest, Random};
 use ultraviolet::DVec3;
 
 use crate::bench::stopwatch::{Checked, Pass, Stopwatch};

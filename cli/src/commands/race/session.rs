@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use trackspace::drive::Simulation;
 use trackspace::formats::Replay;
 use trackspace::race::CarState;
-use trackspace_formats::write_whole;
+use trackspace_formats::internal::write_whole;
 
 use crate::failure::Outcome;
 use crate::input::progress_bar;

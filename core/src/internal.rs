@@ -1,0 +1,30 @@
+//! What the other trackspace crates use of this one. It is no part of the public API, and may change in any
+//! release. The traits give the public types methods that their users do not see.
+
+// The tables behind a track, in the internal axes.
+pub use crate::description::AxesConversion;
+pub use crate::tables::{
+    GateLanes, GateTable, Model, PackedGate, Parting, RouteCells, SURE_HEIGHTS, Section, Spot, load_cells,
+    prefetch_cell,
+};
+pub use crate::track::TrackModel;
+
+// For readers and writers of tracks.
+pub use crate::build::assemble::{Blueprint, RoutePlan};
+pub use crate::build::{branch_near, looks_closed, overrun};
+pub use crate::description::{WARNING_KINDS, warning};
+pub use crate::tables::junction;
+
+// For kernels.
+pub use crate::simd::{
+    AlignedLine, Backend, Column, Float, Kernel, Lanes, Line, MAX_LANES, PerRow, Ring, Scalar, Split, V3,
+    prefetch, prefetch_rows, set_bits,
+};
+
+// Small tools.
+pub use crate::support::digest::Digest;
+pub use crate::support::envelope::{Envelope, EnvelopeError, decode, encode};
+pub use crate::support::math::*;
+pub use crate::support::names::choose_name;
+pub use crate::support::polyline::*;
+pub use crate::support::random::{Random, mix};

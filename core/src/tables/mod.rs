@@ -1,0 +1,17 @@
+//! The data of a finished track, laid out for the kernels.
+
+mod cell_guess;
+mod gates;
+mod model;
+mod packed;
+mod plane_order;
+mod route;
+mod s_scale;
+
+pub use cell_guess::CellGuess;
+pub use gates::{GateTable, Section};
+pub use model::{Model, Spot};
+pub use packed::{GateLanes, PackedGate, load_cells, pack, prefetch_cell};
+pub use plane_order::SURE_HEIGHTS;
+pub use route::{Junction, Route, RouteCells, junction};
+pub use s_scale::{Parting, Scale};

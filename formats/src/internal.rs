@@ -1,0 +1,5 @@
+//! What the other trackspace crates use of this one. It is no part of the public API, and may change in any
+//! release.
+
+pub use crate::coordinates::{CoordinateReader, CoordinateRows};
+pub use crate::write::{spreadsheet_text, write_whole};

@@ -1,0 +1,62 @@
+//! Why a call was refused.
+
+use trackspace_core::Simd;
+
+/// A mistake in a call. The call then changes nothing. A bad position is not an error: it gives its car
+/// the status [`Invalid`](crate::Status::Invalid).
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum CallError {
+    /// Columns that belong together differ in length.
+    #[error("expected {expected} {what}, but got {found}")]
+    #[non_exhaustive]
+    Length {
+        /// What the column holds.
+        what: &'static str,
+        /// The length needed.
+        expected: usize,
+        /// The length given.
+        found: usize,
+    },
+    /// The row holds no car.
+    #[error("there is no car in row {0}")]
+    NoSuchCar(usize),
+    /// Another car has this key.
+    #[error("a car with the key {0} exists already")]
+    DuplicateKey(u64),
+    /// A number is outside its range.
+    #[error("{what} must be {range}, but is {found}")]
+    #[non_exhaustive]
+    OutOfRange {
+        /// What the number is.
+        what: &'static str,
+        /// The values allowed.
+        range: &'static str,
+        /// The value given.
+        found: f64,
+    },
+    /// Things that must share a track do not.
+    #[error("the tracker is on another track")]
+    OtherTrack,
+    /// The processor lacks this instruction set.
+    #[error("this processor has no {0}")]
+    UnsupportedSimd(Simd),
+    /// The system refused to start the threads.
+    #[error("cannot start threads: {0}")]
+    Threads(String),
+}
+
+/// Refuses a column of the wrong length.
+pub fn check_length(what: &'static str, expected: usize, found: usize) -> Result<(), CallError> {
+    if expected == found { Ok(()) } else { Err(CallError::Length { what, expected, found }) }
+}
+
+/// Refuses a number that is not `valid`, with its allowed `range` in words.
+pub fn check_range(
+    what: &'static str,
+    range: &'static str,
+    found: f64,
+    valid: bool,
+) -> Result<(), CallError> {
+    if valid { Ok(()) } else { Err(CallError::OutOfRange { what, range, found }) }
+}

@@ -1,0 +1,18 @@
+//! What goes into a batch, what comes out, and what it runs on.
+
+mod engine;
+mod error;
+mod fix;
+mod fixes;
+mod hint;
+mod pose;
+mod transform;
+mod vectors;
+
+pub use engine::{Dispatch, Engine};
+pub use error::{CallError, check_length, check_range};
+pub use fix::{Fix, HeightBand, Status, Transition};
+pub use fixes::{Fixes, FixesMut, PaddedFixes};
+pub use hint::Hint;
+pub use pose::{Pose, turned_axes};
+pub use vectors::{LoadVectors, Numbers, Real, Vectors};

@@ -1,0 +1,14 @@
+//! What the other trackspace crates use of this one. It is no part of the public API, and may change in any
+//! release. The traits give the public types methods that their users do not see.
+
+// For other crates' batches: checks, input, fixes and threads.
+pub use crate::batch::{Dispatch, FixesMut, LoadVectors, PaddedFixes, check_length, check_range};
+
+// Orders of cars, and contacts among them.
+pub use crate::collide::{Body, Search};
+pub use crate::ordering::*;
+
+// For snapshots, bindings and benchmarks.
+pub use crate::collide::HeightfieldNodes;
+pub use crate::resolve::{CountsWork, Work, last_fixes};
+pub use crate::tracker::{DROPOUT, SavedCar, SavedCars, update_and_copy};

@@ -1,0 +1,137 @@
+//! The other direction, in batches: from track coordinates to the world.
+
+mod coordinates;
+mod queries;
+mod road;
+
+use trackspace_core::Track;
+use trackspace_core::internal::{Kernel, Lanes, PerRow, TrackModel};
+
+use crate::batch::Dispatch;
+use crate::internal::check_length;
+use crate::{CallError, Engine, Vectors};
+pub use coordinates::Coordinates;
+use queries::{Frames, Group, Motions, Positions, Query, Samples};
+pub use queries::{LookAhead, Motion, RoadFrame};
+
+/// Answers from which threads pay; see docs/performance.md.
+const PARALLEL_FROM: usize = 8192;
+
+/// Answers questions about batches of track coordinates.
+///
+/// Each call replaces the contents of the vector that it is given, and allocates nothing once that is large
+/// enough. A row with a number that is not finite gets answers that are not finite, and disturbs no other.
+/// Every call fails, with the vector unchanged, if its columns differ in length or name a missing route.
+#[derive(Clone, Debug)]
+pub struct Placer {
+    track: Track,
+    engine: Engine,
+}
+
+impl Placer {
+    /// A placer with the default engine.
+    pub fn new(track: &Track) -> Self {
+        Self { track: track.clone(), engine: Engine::new() }
+    }
+
+    /// Chooses the SIMD level and the threads.
+    #[must_use]
+    pub fn with_engine(self, engine: Engine) -> Self {
+        Self { engine, ..self }
+    }
+
+    /// The world position of each row.
+    pub fn place<'a>(
+        &self,
+        at: impl Into<Coordinates<'a>>,
+        positions: &mut Vec<[f64; 3]>,
+    ) -> Result<(), CallError> {
+        self.ask(&at.into(), &Positions, 1, positions)
+    }
+
+    /// The world position of each row, with the road's frame, widths and curvature there.
+    pub fn frames<'a>(
+        &self,
+        at: impl Into<Coordinates<'a>>,
+        frames: &mut Vec<RoadFrame>,
+    ) -> Result<(), CallError> {
+        self.ask(&at.into(), &Frames, 1, frames)
+    }
+
+    /// Each row's world velocity and heading, in the road's frame. Headings may have any length.
+    pub fn motion<'a>(
+        &self,
+        at: impl Into<Coordinates<'a>>,
+        velocities: impl Into<Vectors<'a>>,
+        headings: impl Into<Vectors<'a>>,
+        motions: &mut Vec<Motion>,
+    ) -> Result<(), CallError> {
+        let (at, query) = (at.into(), Motions { velocities: velocities.into(), headings: headings.into() });
+        check_length("velocities", at.s.len(), query.velocities.len())?;
+        check_length("headings", at.s.len(), query.headings.len())?;
+        self.ask(&at, &query, 1, motions)
+    }
+
+    /// The road at each of some distances ahead of each car, in the car's own frame: all samples of the first
+    /// car, then those of the second, and so on. Negative distances look behind.
+    ///
+    /// A car's frame is its heading and its up vector, which is the road's if `ups` is `None`. Samples stay on
+    /// the car's route, and follow a branch through its join.
+    pub fn look_ahead<'a>(
+        &self,
+        at: impl Into<Coordinates<'a>>,
+        headings: impl Into<Vectors<'a>>,
+        ups: Option<Vectors<'a>>,
+        distances: &[f64],
+        samples: &mut Vec<LookAhead>,
+    ) -> Result<(), CallError> {
+        let (at, query) = (at.into(), Samples { headings: headings.into(), ups, distances });
+        check_length("headings", at.s.len(), query.headings.len())?;
+        check_length("up vectors", at.s.len(), ups.map_or(at.s.len(), |ups| ups.len()))?;
+        self.ask(&at, &query, distances.len(), samples)
+    }
+
+    fn ask<Q: Query>(
+        &self,
+        at: &Coordinates<'_>,
+        query: &Q,
+        each: usize,
+        answers: &mut Vec<Q::Answer>,
+    ) -> Result<(), CallError> {
+        let model = self.track.model();
+        at.check(model)?;
+        answers.resize(at.s.len() * each, Q::Answer::default());
+        if !answers.is_empty() {
+            self.engine.for_pieces(
+                PerRow { items: answers, each },
+                PARALLEL_FROM / each,
+                |first, answers| {
+                    self.engine.backend().run(Piece {
+                        query,
+                        group: Group { model, coordinates: at, first },
+                        answers,
+                    });
+                },
+            );
+        }
+        Ok(())
+    }
+}
+
+struct Piece<'a, Q: Query> {
+    query: &'a Q,
+    group: Group<'a>,
+    answers: PerRow<'a, Q::Answer>,
+}
+
+impl<Q: Query> Kernel for Piece<'_, Q> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Lanes>(mut self, lanes: L) {
+        for answers in self.answers.items.chunks_mut(L::COUNT * self.answers.each) {
+            self.query.answer(lanes, &self.group, answers);
+            self.group.first += L::COUNT;
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! Cold lookup: coordinates for positions that have no history.
+
+use trackspace_core::Track;
+use trackspace_core::internal::{Kernel, Lanes, TrackModel, set_bits};
+
+use crate::batch::{Dispatch, FixesMut, LoadVectors};
+use crate::internal::{CountsWork, check_length};
+use crate::resolve::index::{Frontier, Index};
+use crate::resolve::quad::Point;
+use crate::resolve::{Found, LINE_SNAP, Meter, Resolver, Work};
+use crate::{CallError, Engine, Fix, Fixes, HeightBand, Hint, Status, Transition, Vectors};
+
+/// Rows from which threads pay; see docs/performance.md.
+const PARALLEL_FROM: usize = 2048;
+
+/// Resolves independent positions. To follow cars over time, use a [`Tracker`](crate::Tracker).
+///
+/// A position gets the stretch that it is on. Among several, a [`Hint`] chooses. On none, it gets the nearest.
+#[derive(Clone, Debug)]
+pub struct Locator {
+    track: Track,
+    engine: Engine,
+    band: HeightBand,
+    fixes: Fixes,
+    meter: Meter,
+}
+
+impl Locator {
+    /// A locator with the default engine and height band. The first use of a track builds its index.
+    pub fn new(track: &Track) -> Self {
+        Index::of(track.model());
+        let fixes = Fixes::new(track.length());
+        let (engine, band, meter) = (Engine::new(), HeightBand::default(), Meter::default());
+        Self { track: track.clone(), engine, band, fixes, meter }
+    }
+
+    /// Chooses the SIMD level and the threads.
+    #[must_use]
+    pub fn with_engine(self, engine: Engine) -> Self {
+        Self { engine, ..self }
+    }
+
+    /// Sets the heights between which a position is on the road.
+    #[must_use]
+    pub fn with_band(self, band: HeightBand) -> Self {
+        Self { band, ..self }
+    }
+
+    /// Resolves a batch, into columns that the next call reuses.
+    pub fn locate<'a>(&mut self, positions: impl Into<Vectors<'a>>) -> &Fixes {
+        self.run(&positions.into(), &[])
+    }
+
+    /// As [`Self::locate`], with one hint per position.
+    ///
+    /// # Errors
+    /// If the counts differ.
+    pub fn locate_with_hints<'a>(
+        &mut self,
+        positions: impl Into<Vectors<'a>>,
+        hints: &[Hint],
+    ) -> Result<&Fixes, CallError> {
+        let positions = positions.into();
+        check_length("hints", positions.len(), hints.len())?;
+        Ok(self.run(&positions, hints))
+    }
+
+    /// Every stretch on which a position is on the road, in order of route and `s`.
+    pub fn stretches(&self, position: [f64; 3]) -> Vec<Fix> {
+        self.list(&[position])
+    }
+
+    /// Every stretch above or below a place, given by its two horizontal components.
+    pub fn stretches_in_plan(&self, place: [f64; 2]) -> Vec<Fix> {
+        self.list(&[place])
+    }
+
+    fn list<'a>(&self, position: impl Into<Vectors<'a>>) -> Vec<Fix> {
+        let (resolver, position) = (Resolver::new(&self.track, self.band, &self.engine), position.into());
+        let mut stretches: Vec<Found> = Vec::new();
+        if let Some(probe) = resolver.probe(&position, 0) {
+            resolver.for_each_stretch(&probe, |found| stretches.push(found));
+        }
+        stretches.sort_by_key(|found| found.cell);
+        let mut fixes = Fixes::new(self.track.length());
+        fixes.columns.resize(stretches.len());
+        for (row, found) in stretches.iter().enumerate() {
+            fixes.columns.view().write(row, resolver.model, found, 0.0, Transition::Placed);
+        }
+        fixes.iter().collect()
+    }
+
+    fn run(&mut self, positions: &Vectors<'_>, hints: &[Hint]) -> &Fixes {
+        self.fixes.columns.resize(positions.len());
+        self.engine.for_pieces(self.fixes.columns.view(), PARALLEL_FROM, |first, fixes| {
+            let (resolver, meter) = (Resolver::new(&self.track, self.band, &self.engine), &self.meter);
+            resolver.backend.run(Lookup { resolver, meter, positions, hints, first, fixes });
+        });
+        &self.fixes
+    }
+}
+
+impl CountsWork for Locator {
+    fn work(&self) -> Work {
+        self.meter.read()
+    }
+}
+
+/// The results of a locator's last batch.
+pub fn last_fixes(locator: &Locator) -> &Fixes {
+    &locator.fixes
+}
+
+struct Lookup<'a, 'b> {
+    resolver: Resolver<'a>,
+    meter: &'a Meter,
+    positions: &'a Vectors<'a>,
+    hints: &'a [Hint],
+    /// The row of the batch at which `fixes` begins.
+    first: usize,
+    fixes: FixesMut<'b>,
+}
+
+impl Kernel for Lookup<'_, '_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Lanes>(mut self, lanes: L) {
+        let rows = self.fixes.s.len().min(self.positions.len() - self.first);
+        let (model, mut frontier) = (self.resolver.model, Frontier::default());
+        let lap = if model.closed { model.length } else { f64::INFINITY };
+        for row in (0..rows).step_by(L::COUNT) {
+            let count = L::COUNT.min(rows - row);
+            let point = Point::new(lanes, self.positions.load(lanes, self.first + row, model.axes));
+            let sighting = self.resolver.sight(lanes, &point, count, self.positions.is_flat(), &mut frontier);
+            // Progress starts within half a lap of the line. The miss path settles what is close to the half.
+            let (s, past_half) = (sighting.s, lanes.narrow(sighting.s - lanes.splat_f64(lap / 2.0)));
+            let progress =
+                lanes.select_f64(lanes.lt(lanes.splat(0.0), past_half), s - lanes.splat_f64(lap), s);
+            lanes.store_f64(s, &mut self.fixes.s[row..]);
+            lanes.store_f64(progress, &mut self.fixes.progress[row..]);
+            self.fixes.store_lateral(lanes, row, sighting.lateral);
+            for lane in 0..count {
+                let row = row + lane;
+                (self.fixes.route[row], self.fixes.status[row]) = (sighting.routes[lane], Status::On);
+                self.fixes.transition[row] = Transition::Placed;
+            }
+            let solved =
+                lanes.bitmask(sighting.plain & lanes.le(lanes.splat(LINE_SNAP), lanes.abs(past_half)));
+            for lane in set_bits(!solved & ((1 << count) - 1)) {
+                self.look_up(row + lane);
+            }
+        }
+        self.meter.add(&self.resolver.work);
+    }
+}
+
+impl Lookup<'_, '_> {
+    #[inline(never)]
+    fn look_up(&mut self, row: usize) {
+        self.resolver.work.misses.add(1);
+        let hint = self.hints.get(self.first + row).copied().unwrap_or_default();
+        match self.resolver.probe(self.positions, self.first + row) {
+            Some(probe) => {
+                let found = self.resolver.look_up(&probe, &hint);
+                self.fixes.write(row, self.resolver.model, &found, 0.0, Transition::Placed);
+            }
+            None => self.fixes.blank(row),
+        }
+    }
+}
