@@ -13,7 +13,8 @@ use parry3d_f64::query::{Ray, RayCast, details};
 use parry3d_f64::shape::{Cuboid, TriMesh};
 use trackspace::{Boxes, Contacts, Engine, Heightfield, Pose, Tracker};
 use trackspace_cli::bench::collisions::{HALF_SIZE, rotations};
-use trackspace_cli::bench::workload::{STANDARD_CARS, STANDARD_LENGTH, TICK, WARM_UP_TICKS, Workload};
+use trackspace_cli::bench::constants::{STANDARD_CARS, STANDARD_LENGTH, TICK, WARM_UP_TICKS};
+use trackspace_cli::bench::workload::Workload;
 use trackspace_core::internal::Random;
 
 use common::{Contest, Contestant};

@@ -6,10 +6,12 @@ mod walk;
 
 use std::time::Instant;
 
-use common::{Contest, Contestant};
 use trackspace::drive::{LinePlanner, Method};
 use trackspace::{Generator, Track, TrackKind};
-use trackspace_cli::bench::workload::{STANDARD_CARS, STANDARD_LENGTH, Workload};
+use trackspace_cli::bench::constants::{STANDARD_CARS, STANDARD_LENGTH};
+use trackspace_cli::bench::workload::Workload;
+
+use common::{Contest, Contestant};
 
 fn endurance(length: f64) -> Track {
     Generator::new(TrackKind::Endurance).length(length).build().unwrap()

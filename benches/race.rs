@@ -6,11 +6,13 @@ mod suite;
 #[path = "resolve/walk.rs"]
 mod walk;
 
+use trackspace::Engine;
+use trackspace_cli::bench::constants::{STANDARD_CARS, STANDARD_LENGTH};
+use trackspace_cli::bench::scenario::{Scenario, Setting};
+use trackspace_cli::bench::workload::Workload;
+
 use common::Contest;
 use suite::{ours, ours_in};
-use trackspace::Engine;
-use trackspace_cli::bench::scenario::{Scenario, Setting};
-use trackspace_cli::bench::workload::{STANDARD_CARS, STANDARD_LENGTH, Workload};
 
 fn main() {
     let standard = &Workload::standard(STANDARD_CARS, STANDARD_LENGTH).unwrap();

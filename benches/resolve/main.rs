@@ -12,14 +12,16 @@ mod rivals;
 mod suite;
 mod walk;
 
-use common::{Contest, Contestant};
-use rivals::{Nearest, Parry};
-use suite::ours;
 use trackspace::{Engine, Simd};
+use trackspace_cli::bench::constants::{STANDARD_CARS, STANDARD_LENGTH};
 use trackspace_cli::bench::motion::Motion;
 use trackspace_cli::bench::scenario::Scenario;
 use trackspace_cli::bench::scenes::off_road::Wanderers;
-use trackspace_cli::bench::workload::{STANDARD_CARS, STANDARD_LENGTH, Workload};
+use trackspace_cli::bench::workload::Workload;
+
+use common::{Contest, Contestant};
+use rivals::{Nearest, Parry};
+use suite::ours;
 use walk::checked;
 
 fn main() {

@@ -2,4 +2,5 @@
 //! release.
 
 pub use crate::coordinates::{CoordinateReader, CoordinateRows};
+pub use crate::plot::svg::{Pixel, Svg, stroke};
 pub use crate::write::{spreadsheet_text, write_whole};

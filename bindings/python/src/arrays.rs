@@ -131,3 +131,13 @@ impl<T: Element, const N: usize> Cell for [T; N] {
 pub fn column<C: Cell>(py: Python<'_>, cells: impl IntoIterator<Item = C>) -> Object<'_> {
     C::array(py, cells.into_iter().collect())
 }
+
+/// `columns!(py, Class; items => a, b)` is a dataclass with an array for each of those fields of the items.
+macro_rules! columns {
+    ($py:expr, $class:ident; $items:expr => $($field:ident),* $(; $($rest:tt)*)?) => {
+        $crate::records::record!($py, $class;
+            $($field = $crate::arrays::column($py, $items.iter().map(|item| item.$field)),)* $($($rest)*)?)
+    };
+}
+
+pub(crate) use columns;

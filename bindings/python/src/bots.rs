@@ -3,11 +3,11 @@
 use pyo3::prelude::*;
 use trackspace::drive::{self, BotOptions, Control, Driver, Intent, Obstacle, RubberBand};
 
-use crate::arrays::column;
+use crate::arrays::{column, columns};
 use crate::contacts::with_tracker;
 use crate::course::Course;
 use crate::failure::Outcome;
-use crate::records::{Object, columns, expect, field, read_fields, record};
+use crate::records::{Object, expect, field, read_fields, record};
 use crate::rules::{car_size, checkpoint};
 use crate::vectors::VectorArray;
 

@@ -4,11 +4,11 @@ use pyo3::prelude::*;
 use pyo3::types::PyType;
 use trackspace::{Boxes, CallError};
 
-use crate::arrays::{borrowed, column};
+use crate::arrays::{borrowed, column, columns};
 use crate::failure::Outcome;
 use crate::pose::Pose;
 use crate::race::Race;
-use crate::records::{Object, columns, expect};
+use crate::records::{Object, expect};
 use crate::tracker::Tracker;
 use crate::vectors::VectorArray;
 

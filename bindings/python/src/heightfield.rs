@@ -5,12 +5,12 @@ use pyo3::types::PyType;
 use trackspace::{Ground, HeightfieldError};
 use trackspace_spatial::internal::HeightfieldNodes;
 
-use crate::arrays::{column, numbers, rows};
+use crate::arrays::{column, columns, numbers, rows};
 use crate::contacts::with_boxes;
 use crate::engine::Engine;
 use crate::failure::{Outcome, bad_value};
 use crate::pose::Pose;
-use crate::records::{Object, Recipe, columns};
+use crate::records::{Object, Recipe};
 use crate::vectors::VectorArray;
 
 /// The cells in a map of radii. More is a mistake, and running out of memory would end the interpreter.

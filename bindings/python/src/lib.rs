@@ -15,8 +15,10 @@ mod lines;
 mod locator;
 mod logs;
 mod placer;
+mod plot;
 mod pose;
 mod race;
+mod reading;
 mod records;
 mod replay;
 mod results;
@@ -45,13 +47,13 @@ mod _native {
         locator::Locator,
         logs::{read_log, resolve_log, time_log},
         placer::Placer,
+        plot::plot,
         pose::Pose,
         race::{Race, Snapshot},
         replay::Replay,
         scorer::Scorer,
         simulation::Simulation,
         track::Track,
-        track_files::plot,
         tracker::Tracker,
     };
 

@@ -7,11 +7,11 @@ use pyo3::types::{PyTuple, PyType};
 use trackspace::drive::{self, LineError, LinePoint, Vehicle};
 use trackspace::formats;
 
-use crate::arrays::{column, helper, numbers, rows};
+use crate::arrays::{column, columns, helper, numbers, rows};
 use crate::failure::{Outcome, bad_value};
-use crate::records::{Object, Recipe, columns, expect, given, keywords, partial, read_fields, record};
+use crate::reading::check_exists;
+use crate::records::{Object, Recipe, expect, given, keywords, partial, read_fields, record};
 use crate::track::Track;
-use crate::track_files::check_exists;
 use crate::vectors::VectorArray;
 
 fn table<const N: usize>(object: &Object<'_>, name: &str) -> Outcome<Vec<[f64; N]>> {

@@ -13,11 +13,11 @@ use crate::engine::Engine;
 use crate::failure::{Outcome, bad_value};
 use crate::fixes::gather;
 use crate::race::Race;
+use crate::reading::{check_exists, warn};
 use crate::records::{Object, expect, field, given, record};
 use crate::results::{events, standings};
 use crate::rules::{car_size, race_rules, tracking_rules};
 use crate::track::Track;
-use crate::track_files::{check_exists, warn};
 
 /// The rows of a `Log`.
 pub struct Samples {

@@ -4,10 +4,10 @@ use numpy::PyReadonlyArrayDyn;
 use pyo3::prelude::*;
 use trackspace::{CallError, Coordinates, LookAhead};
 
-use crate::arrays::{borrowed, column, numbers};
+use crate::arrays::{borrowed, column, columns, numbers};
 use crate::engine::Engine;
 use crate::failure::{Outcome, bad_value};
-use crate::records::{Object, columns, expect, given, is_a, record, with};
+use crate::records::{Object, expect, given, is_a, record, with};
 use crate::track::Track;
 use crate::vectors::VectorArray;
 

@@ -31,6 +31,13 @@ impl Pose {
     }
 }
 
+impl VectorArray<'_> {
+    /// As seen from the pose on which a track is mounted, if it is.
+    pub fn local_to<'a>(&'a self, pose: Option<&'a Pose>) -> Result<Vectors<'a>, CallError> {
+        pose.map_or(self.vectors(), |pose| self.vectors()?.local_to(&pose.inner))
+    }
+}
+
 fn transformed<'py>(
     vectors: &Object<'py>,
     name: &str,

@@ -79,14 +79,6 @@ macro_rules! record {
     };
 }
 
-/// `columns!(py, Class; items => a, b)` is a dataclass with an array for each of those fields of the items.
-macro_rules! columns {
-    ($py:expr, $class:ident; $items:expr => $($field:ident),* $(; $($rest:tt)*)?) => {
-        $crate::records::record!($py, $class;
-            $($field = $crate::arrays::column($py, $items.iter().map(|item| item.$field)),)* $($($rest)*)?)
-    };
-}
-
 /// `read_fields!(object => target; a, b)` sets those fields from the attributes of the same names.
 macro_rules! read_fields {
     ($object:expr => $target:expr; $($name:ident),*) => {
@@ -94,4 +86,4 @@ macro_rules! read_fields {
     };
 }
 
-pub(crate) use {columns, keywords, read_fields, record};
+pub(crate) use {keywords, read_fields, record};

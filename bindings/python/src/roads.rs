@@ -3,9 +3,9 @@
 use pyo3::prelude::*;
 use trackspace::{Branch, CentrePoint, Gate, RoadSection, Stretch, TrackBuilder};
 
-use crate::arrays::{column, helper, numbers, optional_vectors, rows};
+use crate::arrays::{column, columns, helper, numbers, optional_vectors, rows};
 use crate::failure::{Outcome, bad_value};
-use crate::records::{Object, columns, expect, given, is_a, record, with};
+use crate::records::{Object, expect, given, is_a, record, with};
 
 pub enum Road {
     Centreline(Vec<CentrePoint>),

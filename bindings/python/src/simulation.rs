@@ -5,14 +5,14 @@ use pyo3::types::{PyBytes, PyDict, PyType};
 use trackspace::CallError::NoSuchCar;
 use trackspace::drive::{self, CarBody, Control, SimulationOptions};
 
-use crate::arrays::{Cell, column, finite, optional, selection};
+use crate::arrays::{Cell, column, columns, finite, optional, selection};
 use crate::bots::{self, obstacle, rubber_band_of};
 use crate::course::Course;
 use crate::engine::Engine;
 use crate::failure::Outcome;
 use crate::fixes::latest;
 use crate::race::{Race, traffic};
-use crate::records::{Object, Recipe, columns, hex, keywords, partial, record};
+use crate::records::{Object, Recipe, hex, keywords, partial, record};
 use crate::results;
 use crate::rules::{or_default, race_rules};
 use crate::tracker::checked_count;

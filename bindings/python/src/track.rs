@@ -8,6 +8,7 @@ use trackspace::{Axes, Generator, GeoOrigin, Projection, RoadSection, TrackBuild
 
 use crate::arrays::{column, numbers, optional, rows};
 use crate::failure::{Outcome, bad_value};
+use crate::reading::check_exists;
 use crate::records::{Object, Recipe, record, with};
 use crate::roads::{self, Road};
 use crate::track_files;
@@ -99,14 +100,12 @@ impl Track {
         other_edge: Option<PathBuf>,
         options: Option<&Bound<'_, PyDict>>,
     ) -> Outcome<Self> {
-        [&path]
-            .into_iter()
-            .chain(&other_edge)
-            .try_for_each(|path| track_files::check_exists(class.py(), path))?;
+        [&path].into_iter().chain(&other_edge).try_for_each(|path| check_exists(class.py(), path))?;
         track_files::read(class.py(), options, |reader| match &other_edge {
             Some(other) => reader.read_edges(&path, other),
             None => reader.read(&path),
         })
+        .map(Self)
     }
 
     /// Reads the contents of a file, with the options of `load`.
@@ -117,7 +116,7 @@ impl Track {
         data: &[u8],
         options: Option<&Bound<'_, PyDict>>,
     ) -> Outcome<Self> {
-        track_files::read(class.py(), options, |reader| reader.read_bytes("data", data))
+        track_files::read(class.py(), options, |reader| reader.read_bytes("data", data)).map(Self)
     }
 
     /// Writes a .csv, .obj or .track file, whole or not at all. What the format loses is given as a UserWarning.

@@ -6,7 +6,6 @@ use trackspace::{CallError, Real, Vectors};
 
 use crate::arrays::helper;
 use crate::failure::Outcome;
-use crate::pose::Pose;
 use crate::records::Object;
 
 /// An array of shape (n, 3) or (n, 2) in such a layout.
@@ -36,11 +35,6 @@ impl<'py> VectorArray<'py> {
             Self::Single(array) => view(array),
             Self::Double(array) => view(array),
         }
-    }
-
-    /// As seen from the pose on which a track is mounted, if it is.
-    pub fn local_to<'a>(&'a self, pose: Option<&'a Pose>) -> Result<Vectors<'a>, CallError> {
-        pose.map_or(self.vectors(), |pose| self.vectors()?.local_to(&pose.inner))
     }
 }
 

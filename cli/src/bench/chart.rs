@@ -1,37 +1,22 @@
 //! A sweep as an SVG chart: the cost per car against the first quantity that varies.
 
-use plotters::coord::Shift;
-use plotters::prelude::*;
-use plotters::style::text_anchor::{HPos, Pos, VPos};
+use trackspace_core::internal::lerp;
+use trackspace_formats::internal::{Pixel, Svg, stroke};
 
 use super::report::{Case, Report};
-use super::selection::distinct;
+use super::selection::{Dimension, distinct};
 use super::stopwatch::Checked;
 use super::summary::threads;
 use crate::document::{figures, grouped, kilometres};
 
-/// Pixels.
-const PLOT: [u32; 2] = [720, 520];
-const LEGEND_ROW: i32 = 20;
+/// Pixels: the page without its legend, and the corners of the plot on it.
+const PAGE: Pixel = [720.0, 520.0];
+const TOP_LEFT: Pixel = [90.0, 70.0];
+const BOTTOM_RIGHT: Pixel = [700.0, 460.0];
+const LEGEND_ROW: f64 = 20.0;
 /// Okabe and Ito's colours, which colour-blind readers can tell apart, without the yellow.
-const COLOURS: [RGBColor; 7] = [
-    RGBColor(0, 114, 178),
-    RGBColor(213, 94, 0),
-    RGBColor(0, 158, 115),
-    RGBColor(204, 121, 167),
-    RGBColor(230, 159, 0),
-    RGBColor(86, 180, 233),
-    RGBColor(0, 0, 0),
-];
-
-/// A quantity that a sweep can go over.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Dimension {
-    Cars,
-    Length,
-    Threads,
-    Simd,
-}
+const COLOURS: [&str; 7] = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"];
+const CENTRED: &str = r#"text-anchor="middle""#;
 
 impl Dimension {
     fn title(self) -> &'static str {
@@ -87,98 +72,73 @@ pub fn draw(report: &Report, axis: Dimension, others: &[Dimension]) -> Checked<S
     // The legend is in the order in which the lines end.
     lines.sort_by(|a, b| b.1[b.1.len() - 1].1.total_cmp(&a.1[a.1.len() - 1].1));
 
-    let longest = lines.iter().map(|line| line.0.len() as u32).max().unwrap_or(0);
-    let size = (PLOT[0] + 60 + 8 * longest, PLOT[1].max(90 + LEGEND_ROW as u32 * lines.len() as u32));
-    let mut svg = String::new();
-    {
-        let page = SVGBackend::with_string(&mut svg, size).into_drawing_area();
-        page.fill(&WHITE)?;
-        page.draw_text(&format!("Cost per car by {}", axis.title()), &font(22), (20, 14))?;
-        page.draw_text(
-            &format!("trackspace {} on {}", report.trackspace, report.machine),
-            &font(15),
-            (20, 42),
-        )?;
-        let (plot, legend) = page.margin(70, 0, 0, 0).split_horizontally(PLOT[0]);
-        draw_lines(&plot, axis, &ticks, &lines)?;
-        for (index, (name, _)) in lines.iter().enumerate() {
-            let y = LEGEND_ROW * index as i32 + LEGEND_ROW / 2;
-            legend.draw(&PathElement::new([(0, y), (28, y)], colour(index).stroke_width(2)))?;
-            mark(&legend, (14, y), index)?;
-            legend.draw_text(name, &font(16).pos(Pos::new(HPos::Left, VPos::Center)), (36, y))?;
-        }
-        page.present()?;
+    let longest = lines.iter().map(|line| line.0.len()).max().unwrap_or(0) as f64;
+    let legend_bottom = TOP_LEFT[1] + LEGEND_ROW * (lines.len() + 1) as f64;
+    let mut svg = Svg::default();
+    let title = format!("Cost per car by {}", axis.title());
+    svg.text([20.0, 24.0], 18.0, &title, "");
+    svg.text([20.0, 48.0], 12.0, &format!("trackspace {} on {}", report.trackspace, report.machine), "");
+    draw_lines(&mut svg, axis, &ticks, &lines);
+    for (index, (name, _)) in lines.iter().enumerate() {
+        let (x, y) = (PAGE[0], TOP_LEFT[1] + LEGEND_ROW * (index as f64 + 0.5));
+        svg.line([[x, y], [x + 28.0, y]], &stroke(colour(index), 2.0));
+        mark(&mut svg, [x + 14.0, y], index);
+        svg.text([x + 36.0, y], 13.0, name, "");
     }
-    Ok(svg)
+    Ok(svg.into_page([PAGE[0] + 60.0 + 8.0 * longest, PAGE[1].max(legend_bottom)], &title))
 }
 
-type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
-
-fn draw_lines(area: &Area<'_>, axis: Dimension, ticks: &[(f64, String)], lines: &[Line]) -> Checked {
+fn draw_lines(svg: &mut Svg, axis: Dimension, ticks: &[(f64, String)], lines: &[Line]) {
     let range = |values: &mut dyn Iterator<Item = f64>| {
         values.fold([f64::MAX, f64::MIN], |[least, most], value| [least.min(value), most.max(value)])
     };
-    let [left, right] = range(&mut ticks.iter().map(|tick| tick.0));
+    let [least, most] = range(&mut ticks.iter().map(|tick| tick.0));
     let [low, high] = range(&mut lines.iter().flat_map(|line| &line.1).map(|point| libm::log10(point.1)));
-    let margin = 0.05 * (right - left).max(0.1);
+    let margin = 0.05 * (most - least).max(0.1);
     // The cost axis is marked at 1, 2 and 5 times the powers of ten, and ends on a mark.
     let marks = (-12..36).map(|step: i32| {
         f64::from(step.div_euclid(3)) + libm::log10([1.0, 2.0, 5.0][step.rem_euclid(3) as usize])
     });
-    let bottom = marks.clone().rfind(|&mark| mark < low).unwrap_or(low);
-    let top = marks.clone().find(|&mark| mark > high).unwrap_or(high);
-    let chart = ChartBuilder::on(area)
-        .margin_right(20)
-        .x_label_area_size(60)
-        .y_label_area_size(90)
-        .build_cartesian_2d(left - margin..right + margin, bottom..top)?;
-    let (base, grid) = (area.get_base_pixel(), RGBColor(220, 220, 220));
-    let pixel = |x: f64, y: f64| {
-        let (x, y) = chart.backend_coord(&(x, y));
-        (x - base.0, y - base.1)
-    };
-    let (first, last) = (pixel(left - margin, bottom), pixel(right + margin, top));
-    let anchored = |across: HPos, up: VPos| font(15).pos(Pos::new(across, up));
-    for mark in marks.filter(|mark| (bottom..=top).contains(mark)) {
-        let (y, label) = (pixel(left, mark).1, figures(libm::exp10(mark)));
-        area.draw(&PathElement::new([(first.0, y), (last.0, y)], grid))?;
+    let low = marks.clone().rfind(|&mark| mark < low).unwrap_or(low);
+    let high = marks.clone().find(|&mark| mark > high).unwrap_or(high);
+    let ([left, top], [right, bottom]) = (TOP_LEFT, BOTTOM_RIGHT);
+    let x_of = |place: f64| lerp(left, right, (place - least + margin) / (most - least + 2.0 * margin));
+    let y_of = |cost: f64| lerp(bottom, top, (cost - low) / (high - low));
+
+    let grid = stroke("#dcdcdc", 1.0);
+    for mark in marks.filter(|mark| (low..=high).contains(mark)) {
+        let (y, label) = (y_of(mark), figures(libm::exp10(mark)));
+        svg.line([[left, y], [right, y]], &grid);
         let label =
             if label.contains('.') { label.trim_end_matches('0').trim_end_matches('.') } else { &label };
-        area.draw_text(label, &anchored(HPos::Right, VPos::Center), (first.0 - 8, y))?;
+        svg.text([left - 8.0, y], 12.0, label, r#"text-anchor="end""#);
     }
     for (place, label) in ticks {
-        let x = pixel(*place, bottom).0;
-        area.draw(&PathElement::new([(x, first.1), (x, last.1)], grid))?;
-        area.draw_text(label, &anchored(HPos::Center, VPos::Top), (x, first.1 + 8))?;
+        svg.line([[x_of(*place), bottom], [x_of(*place), top]], &grid);
+        svg.text([x_of(*place), bottom + 14.0], 12.0, label, CENTRED);
     }
-    let centred = anchored(HPos::Center, VPos::Center);
-    area.draw_text(axis.title(), &centred, ((first.0 + last.0) / 2, first.1 + 40))?;
-    let upright = centred.transform(FontTransform::Rotate270);
-    area.draw_text("ns per car in the median tick", &upright, (24, (first.1 + last.1) / 2))?;
+    svg.text([(left + right) / 2.0, bottom + 40.0], 12.0, axis.title(), CENTRED);
+    let upright = format!(r#"{CENTRED} transform="rotate(-90)""#);
+    svg.text([-(top + bottom) / 2.0, 24.0], 12.0, "ns per car in the median tick", &upright);
     for (index, (_, points)) in lines.iter().enumerate() {
-        let points: Vec<(i32, i32)> = points.iter().map(|&(x, ns)| pixel(x, libm::log10(ns))).collect();
-        area.draw(&PathElement::new(points.clone(), colour(index).stroke_width(2)))?;
-        points.into_iter().try_for_each(|point| mark(area, point, index))?;
+        let pixels = points.iter().map(|&(place, ns)| [x_of(place), y_of(libm::log10(ns))]);
+        svg.line(pixels.clone(), &stroke(colour(index), 2.0));
+        pixels.for_each(|pixel| mark(svg, pixel, index));
     }
-    Ok(())
 }
 
-fn font(size: u32) -> TextStyle<'static> {
-    ("sans-serif", size).into_font().color(&BLACK)
-}
-
-fn colour(line: usize) -> RGBColor {
+fn colour(line: usize) -> &'static str {
     COLOURS[line % COLOURS.len()]
 }
 
-/// Lines of one colour differ in their marks.
-fn mark(area: &Area<'_>, (x, y): (i32, i32), line: usize) -> Checked {
-    let style = colour(line).filled();
-    match line / COLOURS.len() % 4 {
-        0 => area.draw(&Circle::new((x, y), 4, style))?,
-        1 => area.draw(&TriangleMarker::new((x, y), 6, style))?,
-        2 => area.draw(&Rectangle::new([(x - 4, y - 4), (x + 4, y + 4)], style))?,
-        _ => area.draw(&Cross::new((x, y), 4, colour(line).stroke_width(2)))?,
-    }
-    Ok(())
+/// Lines of one colour differ in their marks: a dot, a triangle, a square or a diamond.
+fn mark(svg: &mut Svg, [x, y]: Pixel, line: usize) {
+    let fill = format!(r#"fill="{}""#, colour(line));
+    let corners: &[Pixel] = match line / COLOURS.len() % 4 {
+        0 => return svg.circle([x, y], 4.0, &fill),
+        1 => &[[0.0, -6.0], [5.0, 3.0], [-5.0, 3.0]],
+        2 => &[[-4.0, -4.0], [4.0, -4.0], [4.0, 4.0], [-4.0, 4.0]],
+        _ => &[[0.0, -6.0], [5.0, 0.0], [0.0, 6.0], [-5.0, 0.0]],
+    };
+    svg.area(corners.iter().map(|corner| [x + corner[0], y + corner[1]]), &fill);
 }

@@ -5,11 +5,12 @@ use std::time::{Duration, Instant};
 use indicatif::ProgressBar;
 use trackspace::Engine;
 
+use super::constants::TICK;
 use super::reference::Reference;
 use super::report::{Case, Counters, Measured, Stage};
 use super::scenario::{Scenario, Scene};
 use super::stopwatch::{Checks, Pass};
-use super::workload::TICK;
+use crate::bench::median::median;
 use crate::failure::{Failure, Outcome};
 
 /// A round ends early after this many ticks, so that their times take little memory.
@@ -160,13 +161,4 @@ fn nanoseconds(time: Duration) -> f64 {
 /// To four decimals, and not to zero.
 pub fn rounded(value: f64) -> f64 {
     (value * 1e4).round().max(1.0) / 1e4
-}
-
-pub fn median(mut values: Vec<f64>) -> f64 {
-    values.sort_unstable_by(f64::total_cmp);
-    (values[(values.len() - 1) / 2] + values[values.len() / 2]) / 2.0
-}
-
-pub fn median_ns_per_car(ticks: &mut [Duration], cars: usize) -> f64 {
-    ticks.select_nth_unstable(ticks.len() / 2).1.as_secs_f64() * 1e9 / cars as f64
 }

@@ -2,8 +2,10 @@
 #![allow(missing_docs, reason = "shared only with this project's own benchmarks and tests")]
 
 mod chart;
+pub mod constants;
 mod heap;
 pub(crate) mod measure;
+pub(crate) mod median;
 pub mod motion;
 mod reference;
 pub(crate) mod report;
@@ -26,8 +28,8 @@ use crate::document::{Destinations, check_folder};
 use crate::failure::{Failure, Outcome};
 use crate::input::progress_bar;
 use crate::output::{check_apart, tell};
-pub use measure::median_ns_per_car;
 use measure::{Effort, Entry, measure};
+pub use median::median_ns_per_car;
 use report::{FORMAT_VERSION, MOST_ROUNDS, Machine, Measured, Report};
 pub use scenes::collisions;
 use selection::{Plan, Selection, input_digest};

@@ -6,7 +6,7 @@ use trackspace::{Track, TrackingRules};
 use trackspace_core::internal::Random;
 use ultraviolet::DVec3;
 
-use super::workload::{SEED, TICK};
+use super::constants::{SEED, TICK};
 
 /// Metres by which an erratic car is ahead of or behind its steady place, at most: two segments.
 const JITTER: f64 = 4.0;

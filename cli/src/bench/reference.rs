@@ -4,7 +4,7 @@
 use std::hint::black_box;
 use std::time::Instant;
 
-use super::measure::median;
+use super::median::median;
 
 /// As large as the gate table of the standard track, and read in as scattered a way.
 const ROWS: usize = 50_000;

@@ -7,6 +7,7 @@ use clap::ValueEnum;
 use trackspace::drive::SimulationError;
 use trackspace::{Engine, Locator, Track, TrackError};
 
+use super::constants::{FEW_TICKS, STANDARD_CARS, STANDARD_LENGTH};
 use super::motion::Motion;
 use super::scenes::log::Log;
 use super::scenes::look_ahead::Observers;
@@ -15,7 +16,7 @@ use super::scenes::race::UnderWay;
 use super::scenes::resolving::{Followed, look_up};
 use super::scenes::{collisions, standings, terrain};
 use super::stopwatch::{Checked, Checks, Pass, Stopwatch};
-use super::workload::{FEW_TICKS, STANDARD_CARS, STANDARD_LENGTH, Workload, ticks_for};
+use super::workload::{Workload, ticks_for};
 use super::{heap, tracks};
 
 /// The most ticks of a scenario whose ticks are slow, or have more to prepare than positions.

@@ -7,7 +7,6 @@ use clap::{Args, ValueEnum};
 use trackspace::{Engine, Simd};
 use trackspace_core::internal::{Digest, TrackModel};
 
-use super::chart::Dimension;
 use super::scenario::{Road, Scenario, Setting};
 use super::scenes::log::Log;
 use crate::failure::{Failure, Outcome};
@@ -163,6 +162,15 @@ pub fn input_digest(scenario: Scenario, setting: &Setting) -> Option<u64> {
     digest.add(setting.road.as_ref()?.track.model().digest());
     setting.log.iter().filter(|_| scenario == Scenario::Log).for_each(|log| digest.add(log.digest));
     Some(digest.value())
+}
+
+/// A quantity that a sweep can go over.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Dimension {
+    Cars,
+    Length,
+    Threads,
+    Simd,
 }
 
 /// The values in their order, each once.

@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use trackspace_spatial::internal::Work;
 
+use super::constants::WARM_UP_TICKS;
 use super::heap;
-use super::workload::WARM_UP_TICKS;
 
 /// Fails with what was wrong about an answer.
 pub type Checked<T = ()> = Result<T, Box<dyn std::error::Error>>;

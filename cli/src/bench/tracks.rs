@@ -6,7 +6,7 @@ use trackspace::{CentrePoint, Gate, Generator, Track, TrackBuilder, TrackError, 
 use trackspace_core::internal::{Random, unit_or_zero};
 use ultraviolet::DVec3;
 
-use super::workload::SEED;
+use super::constants::SEED;
 
 /// Metres from which a track has room for its features at their real size.
 pub const FULL_SIZE: f64 = 2000.0;

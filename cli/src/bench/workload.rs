@@ -8,17 +8,6 @@ use super::motion::{Driver, Motion, drivers};
 use super::stopwatch::Checked;
 use super::tracks;
 
-pub const STANDARD_CARS: usize = 10_000;
-pub const STANDARD_LENGTH: f64 = 100_000.0;
-/// Seconds per tick.
-pub const TICK: f64 = 1.0 / 60.0;
-/// Ticks in which a tracker finds its cars and their speeds, and which are not timed as warm ones.
-pub const WARM_UP_TICKS: usize = 2;
-pub const SEED: u64 = 1;
-
-/// The ticks of a pass whose work is slow: a hundred times that of a warm tick, or more.
-pub const FEW_TICKS: usize = 7;
-
 /// Positions that are kept ready, over all ticks.
 const POSITION_BUDGET: usize = 1_200_000;
 /// Metres within which an answer is right.

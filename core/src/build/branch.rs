@@ -7,9 +7,9 @@ use super::node::{Input, Node};
 use super::report::Report;
 use super::road::Road;
 use crate::description::AxesConversion;
-use crate::internal::junction;
 use crate::support::math::{lerp, nearest_fraction, unit_or_zero};
 use crate::tables::Section;
+use crate::tables::junction;
 use crate::{Axes, CentrePoint, Gate, Junction, TrackError, WarningKind};
 
 /// An end may lie beside the other road, and above or below it, by these shares of its own width without

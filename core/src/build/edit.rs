@@ -4,9 +4,9 @@ use ultraviolet::DVec3;
 
 use super::assemble::check_gate_count;
 use crate::description::AxesConversion;
-use crate::internal::junction;
 use crate::support::math::lerp;
 use crate::support::polyline::distances;
+use crate::tables::junction;
 use crate::tables::{Model, RouteCells, Section};
 use crate::track::TrackModel;
 use crate::{Branch, Gate, Track, TrackBuilder, TrackError};

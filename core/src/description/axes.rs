@@ -6,7 +6,7 @@ use std::str::FromStr;
 use ultraviolet::DVec3;
 
 use crate::UnknownName;
-use crate::internal::choose_name;
+use crate::support::names::choose_name;
 
 /// Which world axis points up, and the handedness. It applies to a track, the positions on it and every
 /// vector that comes back.

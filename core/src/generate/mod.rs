@@ -9,7 +9,7 @@ mod sketch;
 use std::fmt;
 use std::str::FromStr;
 
-use crate::internal::choose_name;
+use crate::support::names::choose_name;
 use crate::support::random::Random;
 use crate::{Axes, Track, TrackBuilder, TrackError, UnknownName};
 

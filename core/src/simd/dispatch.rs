@@ -8,7 +8,7 @@ use fearless_simd::{Level, Simd as _};
 use super::wide::Wide;
 use super::{Lanes, Scalar};
 use crate::UnknownName;
-use crate::internal::choose_name;
+use crate::support::names::choose_name;
 
 /// An instruction set for the kernels. All of them give the same bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

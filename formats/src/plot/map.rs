@@ -5,8 +5,8 @@ use trackspace_core::internal::{RouteCells, Section, Spot, TrackModel, lerp, pla
 use trackspace_spatial::Overlap;
 use ultraviolet::DVec3;
 
+use super::style::{BRANCH, BRANCH_INK, INK, PAGE_WIDTH, REPAIR, ROAD};
 use super::svg::{Pixel, Svg, round_step, stroke};
-use super::{BRANCH, BRANCH_INK, INK, PAGE_WIDTH, REPAIR, ROAD};
 
 pub const DASHED: &str = r#" stroke-dasharray="3 3""#;
 /// Pixels around the road for its labels.

@@ -5,8 +5,8 @@ use trackspace_spatial::Overlap;
 use ultraviolet::DVec3;
 
 use super::map::{Map, is_overpass};
+use super::style::{BRANCH_INK, FAINT_INK, INK, MARGIN, PAGE_WIDTH, START};
 use super::svg::{Pixel, Svg, distance_label, round_step, stroke};
-use super::{BRANCH_INK, FAINT_INK, INK, MARGIN, PAGE_WIDTH, START};
 
 /// Points along the road that labels keep clear of.
 const OBSTACLES: usize = 3000;

@@ -5,7 +5,8 @@ mod marks;
 mod profile;
 #[cfg(feature = "drive")]
 mod speeds;
-mod svg;
+mod style;
+pub mod svg;
 
 use std::path::Path;
 
@@ -15,23 +16,13 @@ use trackspace_spatial::{Overlap, overlaps};
 use ultraviolet::DVec3;
 
 use crate::error::Result;
+use crate::plot::style::{
+    BRANCH, FAINT_INK, HEADER_HEIGHT, INK, Key, MARGIN, PAGE_WIDTH, REPAIR, ROAD, START, TRACES,
+};
 use crate::write::write_whole;
 use map::Map;
-use svg::{Svg, escape, shortened, stroke};
+use svg::{Svg, shortened, stroke};
 
-const PAGE_WIDTH: f64 = 1100.0;
-const MARGIN: f64 = 40.0;
-const HEADER_HEIGHT: f64 = 78.0;
-
-const INK: &str = "#1f2933";
-const FAINT_INK: &str = "#66727f";
-const ROAD: &str = "#cfd5dc";
-const BRANCH: &str = "#bcdcf5";
-const BRANCH_INK: &str = "#1769aa";
-const REPAIR: &str = "#f5a623";
-const START: &str = "#d62828";
-/// Told apart by people with colour blindness too.
-const TRACES: [&str; 6] = ["#009e73", "#cc79a7", "#0072b2", "#d55e00", "#56b4e9", "#7a5c00"];
 /// Points kept of all traces together, and traces drawn.
 const MOST_POINTS: usize = 200_000;
 const MOST_TRACES: usize = 200;
@@ -56,12 +47,6 @@ pub struct Plot {
     joined: bool,
     #[cfg(feature = "drive")]
     line: Option<trackspace_drive::RacingLine>,
-}
-
-/// A sample of a line in the legend.
-struct Key {
-    label: String,
-    style: String,
 }
 
 impl Plot {
@@ -150,15 +135,7 @@ impl Plot {
         #[cfg(feature = "drive")]
         let top = self.line.as_ref().map_or(top, |line| speeds::draw_chart(&mut body, &map, line, top));
         let height = profile::draw(&mut body, &self.track, top).ceil();
-        format!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{PAGE_WIDTH}" height="{height}" viewBox="0 0 {PAGE_WIDTH} {height}" font-family="Helvetica, Arial, sans-serif" fill="{INK}" stroke-linejoin="round" role="img">
-<title>{}</title>
-<rect width="100%" height="100%" fill="white"/>
-{}</svg>
-"#,
-            escape(&self.title),
-            body.0
-        )
+        body.into_page([PAGE_WIDTH, height], &self.title)
     }
 
     fn summary(&self) -> String {

@@ -3,8 +3,8 @@
 use trackspace_core::Track;
 use trackspace_core::internal::{RouteCells, TrackModel};
 
+use super::style::{BRANCH_INK, FAINT_INK, INK, MARGIN, PAGE_WIDTH, ROAD};
 use super::svg::{Pixel, Svg, distance_label, round_step, stroke};
-use super::{BRANCH_INK, FAINT_INK, INK, MARGIN, PAGE_WIDTH, ROAD};
 
 const LEFT: f64 = MARGIN + 52.0;
 const RIGHT: f64 = PAGE_WIDTH - MARGIN;

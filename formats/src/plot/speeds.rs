@@ -5,8 +5,8 @@ use trackspace_drive::{RacingLine, Trouble};
 
 use super::map::Map;
 use super::profile::Chart;
+use super::style::{INK, Key, START};
 use super::svg::{Pixel, Svg, stroke};
-use super::{INK, Key, START};
 
 /// From slow to fast, evenly brighter, so that the order survives grey print and colour blindness.
 const COLOURS: [&str; 8] =

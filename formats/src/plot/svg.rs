@@ -1,6 +1,9 @@
-//! The few SVG elements that plots are made of.
+//! The few SVG elements that plots and charts are made of.
+#![allow(missing_docs, reason = "each writes the element that it names")]
 
 use std::fmt::Write;
+
+use super::style::INK;
 
 /// A point on the page, in pixels from its top left corner.
 pub type Pixel = [f64; 2];
@@ -14,6 +17,19 @@ const FAR: f64 = 1e5;
 pub struct Svg(pub String);
 
 impl Svg {
+    /// The whole document, on a white page of this size.
+    pub fn into_page(self, [width, height]: Pixel, title: &str) -> String {
+        format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="Helvetica, Arial, sans-serif" fill="{INK}" stroke-linejoin="round" role="img">
+<title>{}</title>
+<rect width="100%" height="100%" fill="white"/>
+{}</svg>
+"#,
+            escape(title),
+            self.0
+        )
+    }
+
     pub fn raw(&mut self, markup: impl std::fmt::Display) {
         // Writing to a string cannot fail.
         let _ = writeln!(self.0, "{markup}");

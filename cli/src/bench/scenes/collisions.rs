@@ -6,8 +6,9 @@ use trackspace::{Boxes, Contact, Contacts, Engine, Pose, Tracker};
 use trackspace_core::internal::Digest;
 use ultraviolet::DVec3;
 
+use crate::bench::constants::TICK;
 use crate::bench::stopwatch::{Checked, Pass, Stopwatch, for_each_tick};
-use crate::bench::workload::{TICK, Workload};
+use crate::bench::workload::Workload;
 
 pub const HALF_SIZE: [f32; 3] = [2.25, 1.0, 0.6];
 /// Metres of overlap or of gap within which either answer is right.

@@ -4,8 +4,9 @@ use trackspace::{Engine, Fixes, LookAhead, Placer, Tracker};
 use trackspace_core::internal::{AxesConversion, Digest};
 use ultraviolet::DVec3;
 
+use crate::bench::constants::TICK;
 use crate::bench::stopwatch::{Checked, Pass, Stopwatch};
-use crate::bench::workload::{TICK, Workload};
+use crate::bench::workload::Workload;
 
 /// Metres ahead.
 const DISTANCES: [f64; 8] = [5.0, 10.0, 20.0, 40.0, 70.0, 100.0, 150.0, 200.0];

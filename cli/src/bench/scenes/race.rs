@@ -8,8 +8,9 @@ use trackspace::{Engine, Simd, Status, Track};
 use trackspace_spatial::internal::CountsWork;
 use ultraviolet::DVec3;
 
+use crate::bench::constants::{SEED, TICK};
 use crate::bench::stopwatch::{Checked, Pass, Stopwatch};
-use crate::bench::workload::{SEED, TICK, leads_to};
+use crate::bench::workload::leads_to;
 
 /// Ticks from the start until the timing begins: 20 s, in which a car could reach its top speed.
 const GETAWAY: usize = 1200;
