@@ -9,6 +9,9 @@ pub use crate::tables::{
 };
 pub use crate::track::TrackModel;
 
+// The R-tree.
+pub use crate::tables::{FAN_OUT, Frontier, INDEXED_HEIGHTS, Index, MOST_RUN_CELLS, Node, Query, Run};
+
 // For readers and writers of tracks.
 pub use crate::build::assemble::{Blueprint, RoutePlan};
 pub use crate::build::{branch_near, looks_closed, overrun};

@@ -136,18 +136,20 @@ fn the_wide_path_equals_following_each_car_alone() {
 }
 
 #[test]
-fn the_wide_lookup_equals_a_first_fix() {
+fn the_wide_lookup_equals_the_scalar_definition() {
     for track in awkward_tracks() {
         let points = rough_race(&track, 300, 10).concat();
+        // Rows that are listed out of order are looked up one by one, with no lanes.
+        let (backwards, reversed): (Vec<usize>, Vec<Point>) =
+            points.iter().copied().enumerate().rev().unzip();
         for dimensions in [2, 3] {
-            let points = Vectors::strided(points.as_flattened(), dimensions, 3).unwrap();
-            let mut tracker = Tracker::new(&track, points.len());
-            let expected = tracker.update(points, TICK).unwrap();
-            Locator::new(&track)
-                .locate(points)
-                .iter()
-                .zip(expected.iter())
-                .for_each(|(fix, expected)| assert_eq!(fix, expected));
+            let [points, reversed] =
+                [&points, &reversed].map(|all| Vectors::strided(all.as_flattened(), dimensions, 3).unwrap());
+            let [mut alone, mut queued] = [0; 2].map(|_| Tracker::new(&track, points.len()));
+            let expected = alone.update_rows(&backwards, reversed, &vec![TICK; points.len()]).unwrap();
+            for fixes in [Locator::new(&track).locate(points), queued.update(points, TICK).unwrap()] {
+                fixes.iter().zip(expected.iter()).for_each(|(fix, expected)| assert_eq!(fix, expected));
+            }
         }
     }
 }

@@ -55,9 +55,8 @@ impl CellGuess {
         let (scale, most) = (lanes.splat(self.units_per_s), (1 << 29) as f32);
         let wanted = lanes.truncate(lanes.clamp(start * scale, -most, most))
             + lanes.truncate(lanes.clamp(onward * scale, -most, most));
-        let likely =
-            cell + lanes.truncate(lanes.clamp(onward * lanes.splat(self.cells_per_s), -100.0, 100.0));
-        let first = lanes.clamp_i32(likely - lanes.splat_i32(BEFORE), 0, (self.units.len() - WINDOW) as i32);
+        let likely = cell + lanes.truncate(lanes.clamp(onward * self.cells_per_s, -100.0, 100.0));
+        let first = lanes.clamp_i32(likely - BEFORE, 0, (self.units.len() - WINDOW) as i32);
         let (mut cells, mut places) = ([0; MAX_LANES], [0; MAX_LANES]);
         lanes.store_i32(first, &mut cells);
         lanes.store_i32(wanted, &mut places);
@@ -69,6 +68,6 @@ impl CellGuess {
                     .count_ones() as i32;
             }
         }
-        lanes.load_i32(&cells) - lanes.splat_i32(1)
+        lanes.load_i32(&cells) - 1
     }
 }

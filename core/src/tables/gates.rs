@@ -1,7 +1,7 @@
 //! The structure-of-arrays table of all gates, in f64 and the internal axes.
 //!
-//! Each route is a run of rows, and a circuit repeats its first gate at the end. The **cell** with index `i`
-//! is the road between rows `i` and `i + 1`. A cell is a whole segment, or part of a long one.
+//! Each route is a run of gates, and a circuit repeats its first gate at the end. The **cell** with index `i`
+//! is the road between gates `i` and `i + 1`. A cell is a whole segment, or part of a long one.
 
 use ultraviolet::DVec3;
 
@@ -91,7 +91,7 @@ impl Section {
     }
 }
 
-/// One column per quantity, one row per gate.
+/// One column per quantity, with one value per gate.
 #[derive(Debug, Default)]
 #[allow(missing_docs, reason = "the columns of `Section`")]
 pub struct GateTable {
@@ -106,37 +106,42 @@ pub struct GateTable {
     /// Of the centreline, about `up`, in 1/m.
     pub curvature: Vec<f64>,
     pub route: Vec<u16>,
-    /// The row only divides a long segment, and changes nothing about the road.
+    /// The gate only divides a long segment, and changes nothing about the road.
     pub inserted: Vec<bool>,
     /// The cell that starts here has no road.
     pub gap: Vec<bool>,
 }
 
 impl GateTable {
-    pub(crate) fn with_capacity(rows: usize) -> Self {
+    pub(crate) fn with_capacity(gates: usize) -> Self {
         Self {
-            left: Vec::with_capacity(rows),
-            right: Vec::with_capacity(rows),
-            up: Vec::with_capacity(rows),
-            share: Vec::with_capacity(rows),
-            s: Vec::with_capacity(rows),
-            forward: Vec::with_capacity(rows),
-            curvature: Vec::with_capacity(rows),
-            route: Vec::with_capacity(rows),
-            inserted: Vec::with_capacity(rows),
-            gap: Vec::with_capacity(rows),
+            left: Vec::with_capacity(gates),
+            right: Vec::with_capacity(gates),
+            up: Vec::with_capacity(gates),
+            share: Vec::with_capacity(gates),
+            s: Vec::with_capacity(gates),
+            forward: Vec::with_capacity(gates),
+            curvature: Vec::with_capacity(gates),
+            route: Vec::with_capacity(gates),
+            inserted: Vec::with_capacity(gates),
+            gap: Vec::with_capacity(gates),
         }
     }
 
-    /// The number of rows.
+    /// The number of gates.
     pub fn gates(&self) -> usize {
         self.s.len()
     }
 
-    /// The cross-section of a row.
+    /// The cross-section of a gate.
     #[inline]
-    pub fn gate(&self, row: usize) -> Section {
-        Section { left: self.left[row], right: self.right[row], up: self.up[row], share: self.share[row] }
+    pub fn gate(&self, index: usize) -> Section {
+        Section {
+            left: self.left[index],
+            right: self.right[index],
+            up: self.up[index],
+            share: self.share[index],
+        }
     }
 
     /// The cross-section a fraction of the way through a cell.

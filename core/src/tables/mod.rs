@@ -2,6 +2,7 @@
 
 mod cell_guess;
 mod gates;
+mod index;
 mod model;
 mod packed;
 mod plane_order;
@@ -10,6 +11,7 @@ mod s_scale;
 
 pub use cell_guess::CellGuess;
 pub use gates::{GateTable, Section};
+pub use index::{FAN_OUT, Frontier, INDEXED_HEIGHTS, Index, MOST_RUN_CELLS, Node, Query, Run};
 pub use model::{Model, Spot};
 pub use packed::{GateLanes, PackedGate, load_cells, pack, prefetch_cell};
 pub use plane_order::SURE_HEIGHTS;

@@ -1,8 +1,8 @@
 //! Everything that a track holds, as the other trackspace crates see it.
 
-use std::any::Any;
 use std::sync::OnceLock;
 
+use super::index::{Index, build_index};
 use super::{CellGuess, GateTable, PackedGate, Route};
 use crate::support::digest::Digest;
 use crate::tables::route::RouteCells;
@@ -36,11 +36,16 @@ pub struct Model {
     pub bulge: f64,
     /// See [`Self::digest`].
     pub(crate) digest: OnceLock<u64>,
-    /// The spatial index, which is built on first use by the crate that defines it, and then shared.
-    pub index: OnceLock<Box<dyn Any + Send + Sync>>,
+    /// See [`Self::index`].
+    pub(crate) index: OnceLock<Index>,
 }
 
 impl Model {
+    /// The R-tree, which is built on first use.
+    pub fn index(&self) -> &Index {
+        self.index.get_or_init(|| build_index(&self.table, &self.routes))
+    }
+
     /// The route that a cell belongs to.
     #[inline]
     pub fn route_of(&self, cell: usize) -> &Route {
@@ -120,11 +125,11 @@ impl Model {
         (route, self.wrap(s + metres))
     }
 
-    /// The rows of a route that are the builder's own gates. A circuit's first gate is not repeated.
+    /// The gates of a route that were given to the builder, and not inserted. A circuit's first gate is not repeated.
     pub fn given_gates(&self, route: usize) -> impl Iterator<Item = usize> + '_ {
-        let rows =
+        let gates =
             if route == 0 && self.closed { self.routes[0].cells() } else { self.routes[route].gates() };
-        rows.filter(|&row| !self.table.inserted[row])
+        gates.filter(|&index| !self.table.inserted[index])
     }
 
     /// A hash of all that coordinates depend on. Snapshots store it, so it may never change.
@@ -132,12 +137,14 @@ impl Model {
         *self.digest.get_or_init(|| {
             let (table, mut digest) = (&self.table, Digest::default());
             digest.add(self.axes as u64 * 2 + u64::from(self.closed));
-            for row in (0..table.gates()).filter(|&row| !table.inserted[row]) {
-                let vectors = [table.left[row], table.right[row], table.up[row]];
-                let numbers =
-                    vectors.into_iter().flat_map(<[f64; 3]>::from).chain([table.share[row], table.s[row]]);
+            for index in (0..table.gates()).filter(|&index| !table.inserted[index]) {
+                let vectors = [table.left[index], table.right[index], table.up[index]];
+                let numbers = vectors
+                    .into_iter()
+                    .flat_map(<[f64; 3]>::from)
+                    .chain([table.share[index], table.s[index]]);
                 numbers.for_each(|number| digest.add(number.to_bits()));
-                digest.add(u64::from(table.route[row]) * 2 + u64::from(table.gap[row]));
+                digest.add(u64::from(table.route[index]) * 2 + u64::from(table.gap[index]));
             }
             digest.value()
         })

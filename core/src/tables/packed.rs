@@ -67,15 +67,15 @@ pub fn pack(table: &GateTable, routes: &[Route]) -> Vec<PackedGate> {
     let mut packed = Vec::with_capacity(table.gates());
     for route in routes {
         let orders = plane_order::of_route(table, route.gates());
-        packed.extend(route.gates().zip(orders).map(|(row, order)| pack_gate(table, row, order)));
+        packed.extend(route.gates().zip(orders).map(|(index, order)| pack_gate(table, index, order)));
     }
     packed
 }
 
-fn pack_gate(table: &GateTable, row: usize, order: [PlaneOrder; 2]) -> PackedGate {
+fn pack_gate(table: &GateTable, index: usize, order: [PlaneOrder; 2]) -> PackedGate {
     let high = |vector: DVec3| [vector.x as f32, vector.y as f32, vector.z as f32];
     let low = |value: f64| (value - f64::from(value as f32)) as f32;
-    let (gate, s) = (table.gate(row), table.s[row]);
+    let (gate, s) = (table.gate(index), table.s[index]);
     let middle = gate.middle();
     let mut words = [0.0; 16];
     words[0..3].copy_from_slice(&high(middle));

@@ -60,11 +60,11 @@ impl Plane {
     }
 }
 
-/// The orders of a route's rows, in 3D and from above. The last row starts no cell, and gets zeros.
-pub(crate) fn of_route(table: &GateTable, rows: Range<usize>) -> impl Iterator<Item = [PlaneOrder; 2]> {
-    let s = &table.s[rows.clone()];
-    let solid = orders(&rows.clone().map(|row| Plane::new(table.gate(row))).collect::<Vec<_>>(), s);
-    let flat = orders(&rows.map(|row| Plane::new(table.gate(row).flattened())).collect::<Vec<_>>(), s);
+/// The orders of a route's gates, in 3D and from above. The last gate starts no cell, and gets zeros.
+pub(crate) fn of_route(table: &GateTable, gates: Range<usize>) -> impl Iterator<Item = [PlaneOrder; 2]> {
+    let s = &table.s[gates.clone()];
+    let solid = orders(&gates.clone().map(|index| Plane::new(table.gate(index))).collect::<Vec<_>>(), s);
+    let flat = orders(&gates.map(|index| Plane::new(table.gate(index).flattened())).collect::<Vec<_>>(), s);
     solid.into_iter().zip(flat).map(|(solid, flat)| [solid, flat])
 }
 

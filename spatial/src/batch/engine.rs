@@ -8,7 +8,7 @@ use trackspace_core::Simd;
 use trackspace_core::internal::{Backend, MAX_LANES, Split};
 
 use crate::CallError;
-use crate::internal::check_range;
+use crate::batch::check_range;
 
 const MOST_THREADS: usize = 1024;
 

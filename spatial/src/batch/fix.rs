@@ -2,8 +2,10 @@
 
 use std::fmt;
 
+use trackspace_core::internal::INDEXED_HEIGHTS;
+
 use crate::CallError;
-use crate::internal::check_range;
+use crate::batch::check_range;
 
 /// Whether a position is on the road.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -80,6 +82,11 @@ impl HeightBand {
         f64::from(self.low)
     }
 
+    /// Metres by which it reaches beyond the heights that the index holds.
+    pub(crate) fn beyond_index(self) -> f32 {
+        (f64::from(INDEXED_HEIGHTS[0]) - self.low()).max(self.high() - f64::from(INDEXED_HEIGHTS[1])) as f32
+    }
+
     pub(crate) fn contains(self, height: f32) -> bool {
         (self.low..=self.high).contains(&height)
     }
@@ -92,7 +99,7 @@ impl HeightBand {
 
 impl Default for HeightBand {
     fn default() -> Self {
-        Self { low: -1.0, high: 5.0 }
+        Self { low: INDEXED_HEIGHTS[0], high: INDEXED_HEIGHTS[1] }
     }
 }
 

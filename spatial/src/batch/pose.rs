@@ -4,7 +4,7 @@ use trackspace_core::internal::{Lanes, Ring, Scalar, V3};
 use ultraviolet::DVec3;
 
 use crate::CallError;
-use crate::internal::check_range;
+use crate::batch::check_range;
 
 /// Where a body is, how it is turned, and how it moves: `world = position + rotation * local`.
 ///

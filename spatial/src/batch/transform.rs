@@ -4,8 +4,7 @@ use trackspace_core::Axes;
 use trackspace_core::internal::{Kernel, Lanes, MAX_LANES};
 
 use super::pose::splat;
-use crate::batch::{Dispatch, LoadVectors};
-use crate::internal::check_length;
+use crate::batch::{Dispatch, LoadVectors, check_length};
 use crate::{CallError, Engine, Pose, Vectors};
 
 impl Pose {
@@ -83,7 +82,7 @@ impl Pose {
         Ok(())
     }
 
-    /// Memory limits these, so they run on one thread.
+    /// LastFix limits these, so they run on one thread.
     fn transform(&self, engine: &Engine, job: Job<'_>, vectors: Vectors<'_>, out: &mut Vec<[f64; 3]>) {
         out.resize(vectors.len(), [0.0; 3]);
         engine.backend().run(Transform { pose: self, job, vectors, out });

@@ -4,7 +4,7 @@ use sealed::{Data, Layout};
 use trackspace_core::Axes;
 use trackspace_core::internal::{AxesConversion, Lanes, MAX_LANES, V3, prefetch};
 
-use crate::internal::{check_length, check_range};
+use crate::batch::{check_length, check_range};
 use crate::{CallError, Pose};
 
 /// `f32` or `f64`.
@@ -176,7 +176,7 @@ impl<'a> Vectors<'a> {
             (false, true) => (z, y),
             (false, false) => (y, z),
         };
-        V3::new(x, north * lanes.splat_f64(axes.north_sign()), up)
+        V3::new(x, north * axes.north_sign(), up)
     }
 }
 

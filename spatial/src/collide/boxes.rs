@@ -4,8 +4,7 @@ use trackspace_core::Axes;
 use trackspace_core::internal::{Scalar, V3};
 use ultraviolet::DVec3;
 
-use crate::batch::{LoadVectors, turned_axes};
-use crate::internal::check_length;
+use crate::batch::{LoadVectors, check_length, turned_axes};
 use crate::{CallError, Vectors};
 
 /// The range of a rotation's squared length, and the greatest coordinate or half size, that make a box.

@@ -2,8 +2,7 @@
 
 use trackspace_core::internal::Model;
 
-use crate::batch::Numbers;
-use crate::internal::{check_length, check_range};
+use crate::batch::{Numbers, check_length, check_range};
 use crate::{CallError, Fixes, Real};
 
 /// Borrowed track coordinates, one set per row. A tracker's [`Fixes`] convert by themselves.

@@ -7,8 +7,7 @@ mod road;
 use trackspace_core::Track;
 use trackspace_core::internal::{Kernel, Lanes, PerRow, TrackModel};
 
-use crate::batch::Dispatch;
-use crate::internal::check_length;
+use crate::batch::{Dispatch, check_length};
 use crate::{CallError, Engine, Vectors};
 pub use coordinates::Coordinates;
 use queries::{Frames, Group, Motions, Positions, Query, Samples};

@@ -3,7 +3,7 @@
 use trackspace_core::internal::{Lanes, Model, V3};
 
 use super::Coordinates;
-use super::road::{Road, Spread, narrow, spread};
+use super::road::{Sections, Spread, narrow, spread};
 use crate::Vectors;
 use crate::batch::LoadVectors;
 
@@ -70,8 +70,8 @@ pub struct Group<'a> {
 
 impl Group<'_> {
     #[inline(always)]
-    fn road<L: Lanes>(&self, lanes: L, metres_ahead: f64) -> Road<L> {
-        Road::ahead_of(lanes, self.model, self.coordinates, self.first, metres_ahead)
+    fn road<L: Lanes>(&self, lanes: L, metres_ahead: f64) -> Sections<L> {
+        Sections::ahead_of(lanes, self.model, self.coordinates, self.first, metres_ahead)
     }
 
     #[inline(always)]

@@ -9,7 +9,7 @@ use ultraviolet::DVec3;
 use super::coordinates::{Across, Coordinates};
 
 /// A cross-section per lane.
-pub struct Road<L: Lanes> {
+pub struct Sections<L: Lanes> {
     gates: [GateLanes<L::F32>; 2],
     t: L::F32,
     middle: V3<L::F64>,
@@ -70,7 +70,7 @@ impl Staged {
     }
 }
 
-impl<L: Lanes> Road<L> {
+impl<L: Lanes> Sections<L> {
     /// The road some metres ahead of the coordinates from a row on. Lanes past the last row are arbitrary.
     #[inline(always)]
     pub fn ahead_of(
@@ -112,7 +112,7 @@ impl<L: Lanes> Road<L> {
             normal: lanes.unit(start.up.lerp(end.up, t)),
             forward: lanes.unit(V3::new(lanes.load(x), lanes.load(y), lanes.load(z))),
             curvature: lanes.load(&staged.curvature),
-            extended: lanes.lt(lanes.splat(0.0), lanes.load(&staged.extended)),
+            extended: lanes.lt(0.0, lanes.load(&staged.extended)),
             gates,
             t,
         }
@@ -121,10 +121,10 @@ impl<L: Lanes> Road<L> {
     /// The place that the coordinates from a row on have in this cross-section.
     #[inline(always)]
     pub fn place_of(&self, lanes: L, coordinates: &Coordinates<'_>, first: usize) -> Place<L::F32> {
-        let centre = self.share - lanes.splat(0.5);
+        let centre = self.share - 0.5;
         let sideways = match &coordinates.across {
             Across::Centre => centre,
-            Across::V(v) => v.load(lanes, first) * lanes.splat(0.5),
+            Across::V(v) => v.load(lanes, first) * 0.5,
             Across::Offset(offset) => offset.load(lanes, first) / self.width + centre,
         };
         let height = match &coordinates.height {

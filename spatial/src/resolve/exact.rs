@@ -23,12 +23,12 @@ impl Resolver<'_> {
     /// The coordinates on the straight continuation before (`t = 0`) or after (`t = 1`) an open track.
     pub(super) fn solve_past_end(&self, cell: usize, t: f64, probe: &Probe) -> Found {
         let table = &self.model.table;
-        let row = cell + t as usize;
-        let (gate, forward) = (self.gates_as_seen(cell, probe)[t as usize], table.forward[row]);
+        let index = cell + t as usize;
+        let (gate, forward) = (self.gates_as_seen(cell, probe)[t as usize], table.forward[index]);
         let beyond = (probe.exact - gate.middle()).dot(gate.normal()) / forward.dot(gate.normal());
         let beyond = if beyond.is_finite() { beyond } else { 0.0 };
-        let lateral = lateral(&table.gate(row), &Probe { exact: probe.exact - forward * beyond, ..*probe });
-        let found = self.found(cell, 0, table.s[row] + beyond, lateral);
+        let lateral = lateral(&table.gate(index), &Probe { exact: probe.exact - forward * beyond, ..*probe });
+        let found = self.found(cell, 0, table.s[index] + beyond, lateral);
         Found { on: found.on && beyond.abs() <= f64::from(ON_TOLERANCE), ..found }
     }
 

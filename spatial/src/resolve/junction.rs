@@ -4,7 +4,7 @@ use trackspace_core::internal::Spot;
 
 use super::{Found, Probe, Resolver};
 
-/// Road widths of verge that may lie between two roads that count as one surface.
+/// Sections widths of verge that may lie between two roads that count as one surface.
 const VERGE_WIDTHS: f64 = 0.25;
 /// Steps of half a road width over which two routes are followed.
 const MOST_STEPS: usize = 512;

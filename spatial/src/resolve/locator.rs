@@ -1,13 +1,11 @@
 //! Cold lookup: coordinates for positions that have no history.
 
 use trackspace_core::Track;
-use trackspace_core::internal::{Kernel, Lanes, TrackModel, set_bits};
+use trackspace_core::internal::{Frontier, Kernel, Lanes, TrackModel, set_bits};
 
-use crate::batch::{Dispatch, FixesMut, LoadVectors};
-use crate::internal::{CountsWork, check_length};
-use crate::resolve::index::{Frontier, Index};
-use crate::resolve::quad::Point;
-use crate::resolve::{Found, LINE_SNAP, Meter, Resolver, Work};
+use super::{Found, LINE_SNAP, Point, Resolver, Work, WorkTotal};
+use crate::batch::{Dispatch, FixesMut, LoadVectors, check_length};
+use crate::resolve::CountsWork;
 use crate::{CallError, Engine, Fix, Fixes, HeightBand, Hint, Status, Transition, Vectors};
 
 /// Rows from which threads pay; see docs/performance.md.
@@ -22,16 +20,16 @@ pub struct Locator {
     engine: Engine,
     band: HeightBand,
     fixes: Fixes,
-    meter: Meter,
+    work: WorkTotal,
 }
 
 impl Locator {
     /// A locator with the default engine and height band. The first use of a track builds its index.
     pub fn new(track: &Track) -> Self {
-        Index::of(track.model());
+        track.model().index();
         let fixes = Fixes::new(track.length());
-        let (engine, band, meter) = (Engine::new(), HeightBand::default(), Meter::default());
-        Self { track: track.clone(), engine, band, fixes, meter }
+        let (engine, band, work) = (Engine::new(), HeightBand::default(), WorkTotal::default());
+        Self { track: track.clone(), engine, band, fixes, work }
     }
 
     /// Chooses the SIMD level and the threads.
@@ -93,8 +91,8 @@ impl Locator {
     fn run(&mut self, positions: &Vectors<'_>, hints: &[Hint]) -> &Fixes {
         self.fixes.columns.resize(positions.len());
         self.engine.for_pieces(self.fixes.columns.view(), PARALLEL_FROM, |first, fixes| {
-            let (resolver, meter) = (Resolver::new(&self.track, self.band, &self.engine), &self.meter);
-            resolver.backend.run(Lookup { resolver, meter, positions, hints, first, fixes });
+            let (resolver, work) = (Resolver::new(&self.track, self.band, &self.engine), &self.work);
+            resolver.backend.run(Lookup { resolver, work, positions, hints, first, fixes });
         });
         &self.fixes
     }
@@ -102,7 +100,7 @@ impl Locator {
 
 impl CountsWork for Locator {
     fn work(&self) -> Work {
-        self.meter.read()
+        self.work.read()
     }
 }
 
@@ -113,7 +111,7 @@ pub fn last_fixes(locator: &Locator) -> &Fixes {
 
 struct Lookup<'a, 'b> {
     resolver: Resolver<'a>,
-    meter: &'a Meter,
+    work: &'a WorkTotal,
     positions: &'a Vectors<'a>,
     hints: &'a [Hint],
     /// The row of the batch at which `fixes` begins.
@@ -132,26 +130,25 @@ impl Kernel for Lookup<'_, '_> {
         for row in (0..rows).step_by(L::COUNT) {
             let count = L::COUNT.min(rows - row);
             let point = Point::new(lanes, self.positions.load(lanes, self.first + row, model.axes));
-            let sighting = self.resolver.sight(lanes, &point, count, self.positions.is_flat(), &mut frontier);
-            // Progress starts within half a lap of the line. The miss path settles what is close to the half.
-            let (s, past_half) = (sighting.s, lanes.narrow(sighting.s - lanes.splat_f64(lap / 2.0)));
-            let progress =
-                lanes.select_f64(lanes.lt(lanes.splat(0.0), past_half), s - lanes.splat_f64(lap), s);
+            let looked_up =
+                self.resolver.look_up_wide(lanes, &point, count, self.positions.is_flat(), &mut frontier);
+            // Progress starts within half a lap of the line. The scalar path settles what is close to the half.
+            let (s, past_half) = (looked_up.s, lanes.narrow(looked_up.s - (lap / 2.0)));
+            let progress = lanes.select_f64(lanes.lt(0.0, past_half), s - lap, s);
             lanes.store_f64(s, &mut self.fixes.s[row..]);
             lanes.store_f64(progress, &mut self.fixes.progress[row..]);
-            self.fixes.store_lateral(lanes, row, sighting.lateral);
+            self.fixes.store_lateral(lanes, row, looked_up.lateral);
             for lane in 0..count {
                 let row = row + lane;
-                (self.fixes.route[row], self.fixes.status[row]) = (sighting.routes[lane], Status::On);
+                (self.fixes.route[row], self.fixes.status[row]) = (looked_up.routes[lane], Status::On);
                 self.fixes.transition[row] = Transition::Placed;
             }
-            let solved =
-                lanes.bitmask(sighting.plain & lanes.le(lanes.splat(LINE_SNAP), lanes.abs(past_half)));
+            let solved = lanes.bitmask(looked_up.certain & lanes.le(LINE_SNAP, lanes.abs(past_half)));
             for lane in set_bits(!solved & ((1 << count) - 1)) {
                 self.look_up(row + lane);
             }
         }
-        self.meter.add(&self.resolver.work);
+        self.work.add(&self.resolver.work);
     }
 }
 

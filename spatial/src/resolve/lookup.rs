@@ -1,11 +1,12 @@
 //! Finds a position that has no history, through the index.
 
-use trackspace_core::internal::{AxesConversion, RouteCells, lerp, nearest_fraction, plan, unit_or_zero};
+use trackspace_core::internal::{
+    AxesConversion, MOST_RUN_CELLS, RouteCells, Run, V3, lerp, nearest_fraction, plan, unit_or_zero,
+};
 use ultraviolet::DVec3;
 
 use super::{Found, Probe, Resolver};
 use crate::Hint;
-use crate::resolve::index::{MOST_RUN_CELLS, Run};
 
 /// What makes a stretch a worse choice, in metres of height: lying at the edge rather than the middle,
 /// being a branch, running square to the hinted heading, and not being the hinted route.
@@ -18,26 +19,30 @@ impl Resolver<'_> {
     /// Calls `visit` for every stretch on which the position is on the road.
     pub fn for_each_stretch(&self, probe: &Probe, mut visit: impl FnMut(Found)) {
         self.work.lookups.add(1);
-        self.index.for_each_run_at(self.backend, probe, self.band, &mut |run: &Run| {
-            self.work.segments.add(run.cells().len() as u32);
-            let open_road = (run.route == 0 && !self.model.closed).then(|| self.model.routes[0].cells());
-            let mut past_start = self.is_past(run.cells().start, probe);
-            for cell in run.cells() {
-                let past_end = self.is_past(cell + 1, probe);
-                let found = match (past_start, past_end, &open_road) {
-                    (true, false, _) => Some(self.solve(cell, run.route, probe)),
-                    (false, false, Some(road)) if cell == road.start => {
-                        Some(self.solve_past_end(cell, 0.0, probe))
-                    }
-                    (_, true, Some(road)) if cell + 1 == road.end => {
-                        Some(self.solve_past_end(cell, 1.0, probe))
-                    }
-                    _ => None,
-                };
-                found.filter(|found| found.on).map(&mut visit);
-                past_start = past_end;
-            }
-        });
+        self.index.for_each_run_at(
+            self.backend,
+            self.query(probe.split.high, probe.flat),
+            &mut |run: &Run| {
+                self.work.segments.add(run.cells().len() as u32);
+                let open_road = (run.route == 0 && !self.model.closed).then(|| self.model.routes[0].cells());
+                let mut past_start = self.is_past(run.cells().start, probe);
+                for cell in run.cells() {
+                    let past_end = self.is_past(cell + 1, probe);
+                    let found = match (past_start, past_end, &open_road) {
+                        (true, false, _) => Some(self.solve(cell, run.route, probe)),
+                        (false, false, Some(road)) if cell == road.start => {
+                            Some(self.solve_past_end(cell, 0.0, probe))
+                        }
+                        (_, true, Some(road)) if cell + 1 == road.end => {
+                            Some(self.solve_past_end(cell, 1.0, probe))
+                        }
+                        _ => None,
+                    };
+                    found.filter(|found| found.on).map(&mut visit);
+                    past_start = past_end;
+                }
+            },
+        );
     }
 
     /// The best stretch that the position is on, or else the coordinates on the nearest.
@@ -80,7 +85,9 @@ impl Resolver<'_> {
     fn nearest_cell(&self, probe: &Probe) -> usize {
         let mut best = (0, f64::INFINITY);
         self.work.lookups.add(1);
-        self.index.for_nearest_runs(self.backend, probe, &mut |run: &Run| {
+        let (V3 { x, y, z }, low) = (probe.split.high, probe.split.low);
+        let point = &[x, y, z][..if probe.flat { 2 } else { 3 }];
+        self.index.for_nearest_runs(self.backend, point, low.dot(low).sqrt(), &mut |run: &Run| {
             let (cells, mut bounds) = (run.cells(), [0.0; MOST_RUN_CELLS]);
             self.work.segments.add(cells.len() as u32);
             let bounds = &mut bounds[..cells.len()];
@@ -106,8 +113,8 @@ impl Resolver<'_> {
     /// its corners, so the least of their distances along any direction will do. That toward the cell is tightest.
     fn bound_distances(&self, first: usize, probe: &Probe, bounds: &mut [f64]) {
         let table = &self.model.table;
-        let seen = |row: usize| {
-            let [left, right] = [table.left[row] - probe.exact, table.right[row] - probe.exact];
+        let seen = |gate: usize| {
+            let [left, right] = [table.left[gate] - probe.exact, table.right[gate] - probe.exact];
             let (left, right) = if probe.flat { (plan(left), plan(right)) } else { (left, right) };
             (left, right, lerp(left, right, nearest_fraction(left, right, DVec3::zero())))
         };

@@ -3,17 +3,17 @@
 use trackspace_core::Track;
 use trackspace_core::internal::{RouteCells, Spot, lerp};
 
-use crate::resolve::{Found, Probe, Resolver};
+use super::{Found, Probe, Resolver};
 use crate::{Engine, HeightBand};
 
 /// Samples along each road width, and their `v`.
 const SAMPLES_PER_WIDTH: f64 = 2.0;
-const LANES: [f64; 3] = [-0.9, 0.0, 0.9];
+const SAMPLED_V: [f64; 3] = [-0.9, 0.0, 0.9];
 /// A long, narrow road is sampled more thinly than that.
 const MOST_SAMPLES: f64 = 2e6;
 /// A tangle has no end of overlaps, and nobody reads them.
 const MOST_OVERLAPS: usize = 2000;
-/// Road widths along the road within which two places are one stretch.
+/// Sections widths along the road within which two places are one stretch.
 const SAME_STRETCH_WIDTHS: f64 = 2.0;
 
 /// A range of `s` on a route.
@@ -61,7 +61,7 @@ pub fn overlaps(track: &Track) -> Vec<Overlap> {
             let section = model.table.section(cell, t);
             let step = (section.across().mag() / SAMPLES_PER_WIDTH).max(shortest_step);
             let reach = SAME_STRETCH_WIDTHS * SAMPLES_PER_WIDTH * step;
-            for point in LANES.map(|v| section.point(v, 0.0)) {
+            for point in SAMPLED_V.map(|v| section.point(v, 0.0)) {
                 let Some(probe) = Probe::new(point, true) else { continue };
                 resolver.for_each_stretch(&probe, |other| {
                     let own = Found { cell, route: number as u16, s, ..other };

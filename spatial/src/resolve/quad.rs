@@ -5,7 +5,7 @@
 
 use trackspace_core::internal::{GateLanes, Lanes, Model, Ring, SURE_HEIGHTS, V3, load_cells};
 
-use super::{Count, Lateral};
+use super::{Count, Lateral, Point};
 
 /// Metres of error in `s` beyond which a lane is solved again in f64.
 const TOLERANCE: f32 = 3e-5;
@@ -13,26 +13,11 @@ const TOLERANCE: f32 = 3e-5;
 const ROUNDING: f32 = 1.2e-7;
 /// The least squared sine of the angle between a gate and its up vector that f32 solves well.
 const LEAST_SQUARENESS: f32 = 0.25;
-/// Tests of a guessed cell before a lane takes the miss path.
+/// Tests of a guessed cell before a lane takes the scalar path.
 const ROUNDS: usize = 4;
 pub const NEWTON_STEPS: usize = 2;
 /// Metres from its guessed cell beyond which no other guess will find a position.
 const FAR: f32 = 96.0;
-
-/// A position as a high and a low part.
-#[derive(Clone, Copy, Debug)]
-pub struct Point<F> {
-    pub high: V3<F>,
-    pub low: V3<F>,
-}
-
-impl<F: Ring> Point<F> {
-    #[inline(always)]
-    pub fn new<L: Lanes<F32 = F>>(lanes: L, position: V3<L::F64>) -> Self {
-        let (x, y, z) = (lanes.split(position.x), lanes.split(position.y), lanes.split(position.z));
-        Self { high: V3::new(x.0, y.0, z.0), low: V3::new(x.1, y.1, z.1) }
-    }
-}
 
 /// A gate as seen from a position.
 #[derive(Clone, Copy)]
@@ -182,16 +167,16 @@ impl<L: Lanes> Problem<L> {
 
     /// The cubic, at its first estimate.
     #[inline(always)]
-    pub fn cubic(&self, lanes: L) -> Cubic<L::F32> {
+    pub fn cubic(&self) -> Cubic<L::F32> {
         let (c0, c1, c3) = (self.ends[0], self.linear, self.cubic);
         let c2 = self.ends[1] - c0 - c1 - c3;
-        Cubic { value: [c0, c1, c2, c3], slope: [c2 + c2, c3 * lanes.splat(3.0)], t: self.estimate() }
+        Cubic { value: [c0, c1, c2, c3], slope: [c2 + c2, c3 * 3.0], t: self.estimate() }
     }
 
     /// Two Newton steps from the estimate.
     #[inline(always)]
     pub fn root(&self, lanes: L) -> Root<L::F32> {
-        let mut cubic = self.cubic(lanes);
+        let mut cubic = self.cubic();
         for _ in 0..NEWTON_STEPS {
             cubic.step();
         }
@@ -212,7 +197,7 @@ impl<L: Lanes> Problem<L> {
     /// The lanes whose positions are so far outside that they have teleported or are invalid.
     #[inline(always)]
     pub fn is_far(&self, lanes: L) -> L::Mask {
-        !lanes.within(self.estimate() * lanes.min(self.span, lanes.splat(FAR / 3.0)), -FAR, FAR)
+        !lanes.within(self.estimate() * lanes.min(self.span, FAR / 3.0), -FAR, FAR)
     }
 
     /// As the gate table counts it.
@@ -248,10 +233,10 @@ impl<L: Lanes> Problem<L> {
         };
 
         let size = self.span + lanes.abs(sideways) * width + lanes.abs(upward);
-        let error = lanes.abs(root.residual) + size * width * lanes.splat(ROUNDING);
-        let trusted = lanes.le(error * self.span, root.slope * lanes.splat(-TOLERANCE))
-            & lanes.le(size, lanes.splat(TOLERANCE / ROUNDING))
-            & lanes.le(across_across * lanes.splat(LEAST_SQUARENESS), determinant);
+        let error = lanes.abs(root.residual) + size * width * ROUNDING;
+        let trusted = lanes.le(error * self.span, root.slope * -TOLERANCE)
+            & lanes.le(size, TOLERANCE / ROUNDING)
+            & lanes.le(across_across * LEAST_SQUARENESS, determinant);
         Solution { lateral, trusted, sure: lanes.within(upward, SURE_HEIGHTS[0], SURE_HEIGHTS[1]) }
     }
 
@@ -259,7 +244,7 @@ impl<L: Lanes> Problem<L> {
     #[inline(always)]
     pub fn order(&self, lanes: L, flat: bool) -> (L::I32, L::I32) {
         let bytes = if flat { lanes.bits_of(self.order) >> 16 } else { lanes.bits_of(self.order) };
-        (bytes & lanes.splat_i32(0xFF), (bytes >> 8) & lanes.splat_i32(0xFF))
+        (bytes & 0xFF, (bytes >> 8) & 0xFF)
     }
 }
 
@@ -304,7 +289,7 @@ pub fn correct_cells<L: Lanes>(
         tested.add(lanes.bitmask(retry).count_ones());
         // Rounding may point to the same cell again, though the position is just outside it.
         let corrected = problem.cells_at(lanes, model, cells, problem.estimate());
-        let is_past = lanes.le(lanes.splat(0.0), problem.ends[0]);
+        let is_past = lanes.le(0.0, problem.ends[0]);
         let next = cells + lanes.select_i32(is_past, lanes.splat_i32(1), lanes.splat_i32(-1));
         let is_same = lanes.le_i32(corrected, cells) & lanes.le_i32(cells, corrected);
         let corrected =
@@ -317,5 +302,5 @@ pub fn correct_cells<L: Lanes>(
 /// The whole cells in a number of cells, rounded down and kept within 100 of zero.
 #[inline(always)]
 pub fn whole_cells<L: Lanes>(lanes: L, cells: L::F32) -> L::I32 {
-    lanes.truncate(lanes.clamp(cells + lanes.splat(100.0), 0.0, 200.0)) - lanes.splat_i32(100)
+    lanes.truncate(lanes.clamp(cells + 100.0, 0.0, 200.0)) - 100
 }

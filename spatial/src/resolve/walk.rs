@@ -8,14 +8,14 @@ use super::{Found, Probe, Resolver};
 
 impl Resolver<'_> {
     #[inline(always)]
-    pub fn gate(&self, row: usize) -> GateLanes<f32> {
-        GateLanes::from_words(self.model.packed[row].0)
+    pub fn gate(&self, index: usize) -> GateLanes<f32> {
+        GateLanes::from_words(self.model.packed[index].0)
     }
 
     /// Whether the position is on or past the plane of a gate.
     #[inline(always)]
-    pub(super) fn is_past(&self, row: usize, probe: &Probe) -> bool {
-        Plane::new(Scalar, &self.gate(row), &probe.split, probe.flat).ahead >= 0.0
+    pub(super) fn is_past(&self, index: usize, probe: &Probe) -> bool {
+        Plane::new(Scalar, &self.gate(index), &probe.split, probe.flat).ahead >= 0.0
     }
 
     /// The coordinates of a position that is past a cell's first gate and not past its second.

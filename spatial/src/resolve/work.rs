@@ -33,7 +33,7 @@ impl Count {
 
 /// The work of one piece of a batch.
 #[derive(Default)]
-pub struct Tally {
+pub struct WorkOfPiece {
     pub segments: Count,
     pub misses: Count,
     pub lookups: Count,
@@ -41,11 +41,11 @@ pub struct Tally {
 
 /// The sum over the pieces of all batches.
 #[derive(Debug, Default)]
-pub struct Meter([AtomicU64; 3]);
+pub struct WorkTotal([AtomicU64; 3]);
 
-impl Meter {
+impl WorkTotal {
     /// Most ticks have no miss and no lookup, and skipping those spares a small batch two locked instructions.
-    pub fn add(&self, Tally { segments, misses, lookups }: &Tally) {
+    pub fn add(&self, WorkOfPiece { segments, misses, lookups }: &WorkOfPiece) {
         for (sum, count) in self.0.iter().zip([segments, misses, lookups]) {
             if count.0.get() != 0 {
                 sum.fetch_add(count.0.get(), Ordering::Relaxed);
@@ -59,7 +59,7 @@ impl Meter {
     }
 }
 
-impl Clone for Meter {
+impl Clone for WorkTotal {
     fn clone(&self) -> Self {
         Self(self.0.each_ref().map(|sum| sum.load(Ordering::Relaxed).into()))
     }

@@ -2,14 +2,14 @@
 
 use crate::Hint;
 
-/// The guess of a car that must take the miss path: new, off the road, invalid, reset, or absent.
-pub const PARKED: i32 = -1;
+/// The guess of a car that must take the scalar path: new, off the road, invalid, reset, or absent.
+pub const NO_GUESS: i32 = -1;
 /// The `other_cell` of a car that is on no other stretch.
 pub const NO_CELL: u32 = u32::MAX;
 
-/// The part of a car's history that only the miss path reads.
+/// The part of a car's history that only the scalar path reads.
 #[derive(Clone, Copy, Debug)]
-pub enum Memory {
+pub enum LastFix {
     /// The row has no car.
     Vacant,
     /// Its next position is looked up afresh, on the lap that brings its progress nearest to `near`.
@@ -17,13 +17,13 @@ pub enum Memory {
     /// Its last position follows from its coordinates.
     OnRoad,
     /// It is off the road, or its position has been invalid.
-    Adrift(Adrift),
+    Stored(StoredPosition),
 }
 
 /// Packed, so that it shares 40 bytes with the tag.
 #[derive(Clone, Copy, Debug)]
 #[repr(C, packed(4))]
-pub struct Adrift {
+pub struct StoredPosition {
     /// The last finite position, in the internal axes.
     pub position: [f64; 3],
     /// Seconds for which the position has been invalid since.
@@ -38,10 +38,10 @@ trackspace_core::columns! {
     pub struct History, HistoryMut {
         /// The cell of the last fix.
         cell: i32 = 0,
-        /// The cell expected next, or `PARKED`. It only saves time.
-        guess: i32 = PARKED,
+        /// The cell expected next, or `NO_GUESS`. It only saves time.
+        guess: i32 = NO_GUESS,
         /// Whole laps between the gate table's `s` and the progress.
         laps: i32 = 0,
-        memory: Memory = Memory::Vacant,
+        last: LastFix = LastFix::Vacant,
     }
 }

@@ -1,67 +1,36 @@
 //! The batch tracker: cars that are followed from tick to tick.
 
-mod follow;
+mod car;
 mod history;
+mod input;
+mod lookup_queue;
 mod roster;
 mod rules;
 mod saved;
-mod strays;
+mod scalar;
 mod wide;
 
 use trackspace_core::Track;
 use trackspace_core::internal::{Digest, Split, TrackModel};
 
-use crate::batch::{Dispatch, FixesMut};
-use crate::internal::{CountsWork, check_length, check_range};
-use crate::resolve::index::Index;
-use crate::resolve::{Meter, Resolver, Work};
+use crate::batch::{Dispatch, FixesMut, check_length, check_range};
+use crate::resolve::CountsWork;
+use crate::resolve::{Resolver, Work, WorkTotal};
 use crate::{CallError, Engine, Fix, Fixes, Hint, Vectors};
-pub use follow::DROPOUT;
-use follow::Follower;
-use history::{History, HistoryMut, Memory, PARKED};
+pub use car::Car;
+use history::{History, HistoryMut, LastFix, NO_GUESS};
+use input::{Batch, Seconds};
 use roster::Roster;
 pub use rules::TrackingRules;
 pub use saved::{SavedCar, SavedCars};
-use wide::{Batch, Seconds, Tick};
+pub use scalar::DROPOUT;
+use scalar::ScalarPath;
+use wide::Tick;
 
 /// Rows from which threads pay; see docs/performance.md.
 const PARALLEL_FROM: usize = 16_384;
 /// Rows whose fixes, gates and positions fit in a core's own cache.
 const CACHED_ROWS: usize = 3072;
-
-/// A car that is about to join a [`Tracker`].
-#[derive(Clone, Copy, Debug)]
-#[must_use]
-pub struct Car {
-    key: u64,
-    group: u32,
-    start: Option<f64>,
-    hint: Hint,
-}
-
-impl Car {
-    /// A car with a key of the caller's choice, which no other car of the tracker may have.
-    /// Keys break ties and order digests, so that results do not depend on rows.
-    pub fn new(key: u64) -> Self {
-        Self { key, group: 0, start: None, hint: Hint::none() }
-    }
-
-    /// The race that it is in; 0 by default. Cars of different groups never meet.
-    pub fn group(self, group: u32) -> Self {
-        Self { group, ..self }
-    }
-
-    /// Roughly the progress that it starts with, which chooses its lap and serves as a hint for `s`.
-    /// By default its first fix lies within half a lap of the start line.
-    pub fn start(self, progress: f64) -> Self {
-        Self { start: Some(progress), ..self }
-    }
-
-    /// Helps its first fix.
-    pub fn hint(self, hint: Hint) -> Self {
-        Self { hint, ..self }
-    }
-}
 
 /// Turns the world positions of many cars into track coordinates, tick after tick.
 ///
@@ -87,14 +56,14 @@ pub struct Tracker {
     fixes: Fixes,
     history: History,
     roster: Roster,
-    meter: Meter,
+    work: WorkTotal,
 }
 
 impl Tracker {
     /// A tracker that starts with this many cars, in group 0, whose keys are their rows.
     /// The first use of a track builds its index.
     pub fn new(track: &Track, cars: usize) -> Self {
-        Index::of(track.model());
+        track.model().index();
         let mut tracker = Self {
             track: track.clone(),
             engine: Engine::new(),
@@ -102,10 +71,10 @@ impl Tracker {
             fixes: Fixes::new(track.length()),
             history: History::default(),
             roster: Roster::numbered(cars),
-            meter: Meter::default(),
+            work: WorkTotal::default(),
         };
         tracker.resize_columns();
-        tracker.history.memory.padded_mut()[..cars].fill(Memory::Unplaced { hint: Hint::none(), near: 0.0 });
+        tracker.history.last.padded_mut()[..cars].fill(LastFix::Unplaced { hint: Hint::none(), near: 0.0 });
         tracker
     }
 
@@ -162,12 +131,12 @@ impl Tracker {
                 Seconds { least: seconds.iter().copied().fold(f64::MAX, f64::min), each: seconds },
             );
         } else {
-            let mut follower = self.follower();
+            let mut scalar = self.scalar();
             for (index, &row) in rows.iter().enumerate() {
-                follower.follow(row, follower.resolver.probe(&positions, index), seconds[index], None);
+                scalar.follow(row, scalar.resolver.probe(&positions, index), seconds[index], None);
             }
-            let work = follower.resolver.work;
-            self.meter.add(&work);
+            let work = scalar.resolver.work;
+            self.work.add(&work);
         }
         Ok(&self.fixes)
     }
@@ -180,7 +149,7 @@ impl Tracker {
         let unplaced = unplaced(car.start, car.hint)?;
         let row = self.roster.add(car.key, car.group)?;
         self.resize_columns();
-        self.history.memory.padded_mut()[row] = unplaced;
+        self.history.last.padded_mut()[row] = unplaced;
         Ok(row)
     }
 
@@ -209,11 +178,11 @@ impl Tracker {
     /// If the row has no car.
     pub fn reset(&mut self, row: usize, hint: Hint) -> Result<(), CallError> {
         self.roster.check(row)?;
-        let near = match self.history.memory.values()[row] {
-            Memory::Unplaced { near, .. } => near,
+        let near = match self.history.last.values()[row] {
+            LastFix::Unplaced { near, .. } => near,
             _ => self.fixes.progress()[row],
         };
-        self.park(row, Memory::Unplaced { hint, near });
+        self.await_lookup(row, LastFix::Unplaced { hint, near });
         Ok(())
     }
 
@@ -223,7 +192,7 @@ impl Tracker {
     /// If the row has no car, or the progress is not finite.
     pub fn restart(&mut self, row: usize, progress: f64, hint: Hint) -> Result<(), CallError> {
         self.roster.check(row)?;
-        self.park(row, unplaced(Some(progress), hint)?);
+        self.await_lookup(row, unplaced(Some(progress), hint)?);
         Ok(())
     }
 
@@ -303,16 +272,16 @@ impl Tracker {
     }
 
     fn tick(&mut self, positions: &Vectors<'_>, seconds: Seconds<'_>) {
-        let Self { track, engine, rules, meter, fixes, history, .. } = self;
+        let Self { track, engine, rules, work, fixes, history, .. } = self;
         let columns = (fixes.columns.view(), history.view());
         engine.for_pieces(columns, PARALLEL_FROM, |first, columns| {
-            tick_rows(track, engine, rules, meter, columns, Batch { positions, first, seconds });
+            tick_rows(track, engine, rules, work, columns, Batch { positions, first, seconds });
         });
     }
 
-    fn follower(&mut self) -> Follower<'_, '_> {
+    fn scalar(&mut self) -> ScalarPath<'_, '_> {
         let resolver = Resolver::new(&self.track, self.rules.band, &self.engine);
-        Follower {
+        ScalarPath {
             resolver,
             rules: &self.rules,
             fixes: self.fixes.columns.view(),
@@ -320,9 +289,9 @@ impl Tracker {
         }
     }
 
-    fn park(&mut self, row: usize, memory: Memory) {
+    fn await_lookup(&mut self, row: usize, last: LastFix) {
         let history = self.history.view();
-        (history.memory[row], history.guess[row]) = (memory, PARKED);
+        (history.last[row], history.guess[row]) = (last, NO_GUESS);
     }
 
     fn resize_columns(&mut self) {
@@ -333,7 +302,7 @@ impl Tracker {
 
 impl CountsWork for Tracker {
     fn work(&self) -> Work {
-        self.meter.read()
+        self.work.read()
     }
 }
 
@@ -347,7 +316,7 @@ pub fn update_and_copy<C: Split>(
     copy: impl Fn(&FixesMut<'_>, C) + Sync,
 ) -> Result<(), CallError> {
     let seconds = tracker.check_tick(&positions, seconds)?;
-    let Tracker { track, engine, rules, meter, fixes, history, .. } = tracker;
+    let Tracker { track, engine, rules, work, fixes, history, .. } = tracker;
     let columns = ((fixes.columns.view(), history.view()), copies);
     engine.for_pieces(columns, PARALLEL_FROM, |start, mut rest| {
         for first in (start..start + rest.rows()).step_by(CACHED_ROWS) {
@@ -355,7 +324,7 @@ pub fn update_and_copy<C: Split>(
             let rows = rest.rows().min(CACHED_ROWS);
             (((fixes, history), copies), rest) = rest.split_at(rows);
             let batch = Batch { positions: &positions, first, seconds };
-            tick_rows(track, engine, rules, meter, (fixes.reborrow(), history), batch);
+            tick_rows(track, engine, rules, work, (fixes.reborrow(), history), batch);
             copy(&fixes, copies);
         }
     });
@@ -366,18 +335,18 @@ fn tick_rows<'a>(
     track: &Track,
     engine: &Engine,
     rules: &TrackingRules,
-    meter: &Meter,
+    work: &WorkTotal,
     (fixes, history): (FixesMut<'a>, HistoryMut<'a>),
     batch: Batch<'_>,
 ) {
-    let follower = Follower { resolver: Resolver::new(track, rules.band, engine), rules, fixes, history };
-    engine.backend().run(Tick { follower, meter, batch, strays: Default::default() });
+    let scalar = ScalarPath { resolver: Resolver::new(track, rules.band, engine), rules, fixes, history };
+    engine.backend().run(Tick { scalar, work, batch, lookups: Default::default() });
 }
 
-fn unplaced(start: Option<f64>, hint: Hint) -> Result<Memory, CallError> {
+fn unplaced(start: Option<f64>, hint: Hint) -> Result<LastFix, CallError> {
     let near = start.unwrap_or(0.0);
     check_range("the starting progress", "finite", near, near.is_finite())?;
-    Ok(Memory::Unplaced { hint: hint.known_s().or(start).map_or(hint, |s| hint.s(s)), near })
+    Ok(LastFix::Unplaced { hint: hint.known_s().or(start).map_or(hint, |s| hint.s(s)), near })
 }
 
 fn check_seconds(seconds: f64) -> Result<(), CallError> {

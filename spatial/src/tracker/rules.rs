@@ -1,6 +1,6 @@
 //! When a car is on the road, and when it is moved to another stretch.
 
-use crate::internal::check_range;
+use crate::batch::check_range;
 use crate::{CallError, HeightBand};
 
 /// The adjustable thresholds of a [`Tracker`](crate::Tracker). An infinite one switches its rule off.

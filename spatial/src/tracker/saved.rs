@@ -3,7 +3,7 @@
 use trackspace_core::internal::{RouteCells, TrackModel};
 
 use super::Tracker;
-use super::history::{Adrift, Memory, NO_CELL, PARKED};
+use super::history::{LastFix, NO_CELL, NO_GUESS, StoredPosition};
 use crate::{Hint, Status, Transition};
 
 /// One row of a tracker, without its guess.
@@ -50,14 +50,14 @@ impl SavedCars for Tracker {
     fn save_row(&self, row: usize) -> SavedCar {
         let (fix, history) = (self.fixes.at(row), &self.history);
         let both = |high: f64, low: f64| pair((high as f32).to_bits(), (low as f32).to_bits());
-        let (tag, memory) = match history.memory.values()[row] {
-            Memory::Vacant => (0, [0; 5]),
-            Memory::Unplaced { hint, near } => {
+        let (tag, memory) = match history.last.values()[row] {
+            LastFix::Vacant => (0, [0; 5]),
+            LastFix::Unplaced { hint, near } => {
                 let [s, first, second] = hint.to_words();
                 (1, [s, first, second, near.to_bits(), 0])
             }
-            Memory::OnRoad => (2, [0; 5]),
-            Memory::Adrift(Adrift { position, unseen, other_cell, travelled }) => {
+            LastFix::OnRoad => (2, [0; 5]),
+            LastFix::Stored(StoredPosition { position, unseen, other_cell, travelled }) => {
                 let [x, y, z] = position.map(f64::to_bits);
                 (3, [x, y, z, pair(unseen.to_bits(), travelled.to_bits()), other_cell.into()])
             }
@@ -94,8 +94,8 @@ impl SavedCars for Tracker {
 impl Tracker {
     /// Where a car that is off the road was last seen, in the internal axes; the origin for any other.
     pub(crate) fn last_position(&self, row: usize) -> ultraviolet::DVec3 {
-        match self.history.memory.values()[row] {
-            Memory::Adrift(Adrift { position, .. }) => position.into(),
+        match self.history.last.values()[row] {
+            LastFix::Stored(StoredPosition { position, .. }) => position.into(),
             _ => ultraviolet::DVec3::zero(),
         }
     }
@@ -111,19 +111,19 @@ impl Tracker {
         (fixes.offset[row], fixes.height[row]) = floats(offset_height);
         (fixes.left[row], fixes.right[row]) = floats(edges);
         (history.cell[row], history.laps[row], history.guess[row]) =
-            ((cell_laps >> 32) as i32, cell_laps as i32, PARKED);
+            ((cell_laps >> 32) as i32, cell_laps as i32, NO_GUESS);
         let is_cell =
             |cell: usize| cell < model.table.gates() && model.route_of(cell).cells().contains(&cell);
         let (position, (unseen, travelled), other_cell) =
             ([a, b, c].map(f64::from_bits), floats(d), e as u32);
-        history.memory[row] = match tag {
-            0 => Memory::Vacant,
+        history.last[row] = match tag {
+            0 => LastFix::Vacant,
             1 if f64::from_bits(d).is_finite() => {
-                Memory::Unplaced { hint: Hint::from_words([a, b, c]), near: f64::from_bits(d) }
+                LastFix::Unplaced { hint: Hint::from_words([a, b, c]), near: f64::from_bits(d) }
             }
-            2 => Memory::OnRoad,
+            2 => LastFix::OnRoad,
             3 if other_cell == NO_CELL || is_cell(other_cell as usize) => {
-                Memory::Adrift(Adrift { position, unseen, other_cell, travelled })
+                LastFix::Stored(StoredPosition { position, unseen, other_cell, travelled })
             }
             _ => return None,
         };

@@ -1,19 +1,20 @@
 //! The wide path of a tick: test each car's guessed cell, a vector of cars at a time.
 //!
-//! A lane is accepted only where [`Follower::follow`] is certain to give the same bits. Any other takes
+//! A lane is accepted only where [`ScalarPath::follow`] is certain to give the same bits. Any other takes
 //! that path, with its row untouched.
 
 use trackspace_core::internal::{
     Kernel, Lanes, MAX_LANES, load_cells, prefetch_cell, prefetch_rows, set_bits,
 };
 
-use super::follow::Follower;
-use super::history::{Memory, PARKED};
-use super::strays::Strays;
+use super::history::{LastFix, NO_GUESS};
+use super::input::Batch;
+use super::lookup_queue::LookupQueue;
+use super::scalar::ScalarPath;
+use crate::Transition;
 use crate::batch::LoadVectors;
-use crate::resolve::quad::{self, Cubic, NEWTON_STEPS, Point, Problem, Root, Solution};
-use crate::resolve::{LINE_SNAP, Meter};
-use crate::{Transition, Vectors};
+use crate::resolve::quad::{self, Cubic, NEWTON_STEPS, Problem, Root, Solution};
+use crate::resolve::{LINE_SNAP, Point, WorkTotal};
 
 /// Rows between asking for a car's gates and using them.
 const PREFETCH_ROWS: usize = 48;
@@ -24,32 +25,10 @@ const BLOCK: usize = 4;
 
 /// One piece of a tick.
 pub struct Tick<'a, 'b> {
-    pub follower: Follower<'a, 'b>,
-    pub meter: &'a Meter,
+    pub scalar: ScalarPath<'a, 'b>,
+    pub work: &'a WorkTotal,
     pub batch: Batch<'a>,
-    pub strays: Strays,
-}
-
-/// The input of a tick, for one piece.
-pub struct Batch<'a> {
-    pub positions: &'a Vectors<'a>,
-    /// The row of the batch at which the follower's columns begin.
-    pub first: usize,
-    pub seconds: Seconds<'a>,
-}
-
-impl Batch<'_> {
-    pub fn seconds_of(&self, row: usize) -> f64 {
-        self.seconds.each.get(self.first + row).copied().unwrap_or(self.seconds.least)
-    }
-}
-
-/// The time since each car's last position.
-#[derive(Clone, Copy)]
-pub struct Seconds<'a> {
-    pub least: f64,
-    /// Empty if all have the least.
-    pub each: &'a [f64],
+    pub lookups: LookupQueue,
 }
 
 /// Bounds under which a step is surely neither a teleport nor half a lap.
@@ -71,8 +50,8 @@ impl Kernel for Tick<'_, '_> {
     #[inline(always)]
     fn run<L: Lanes>(mut self, lanes: L) {
         let (flat, limits) = (self.batch.positions.is_flat(), self.limits());
-        let rows = self.follower.history.cell.len().min(self.batch.positions.len() - self.batch.first);
-        let model = self.follower.resolver.model;
+        let rows = self.scalar.history.cell.len().min(self.batch.positions.len() - self.batch.first);
+        let model = self.scalar.resolver.model;
         // Options, since filling them all would be most of a small batch's work. Copying an optional cubic stalls.
         let mut points: [Option<Point<L::F32>>; BLOCK] = [const { None }; BLOCK];
         let mut problems: [Option<Problem<L>>; BLOCK] = [const { None }; BLOCK];
@@ -81,8 +60,8 @@ impl Kernel for Tick<'_, '_> {
         let vectors = BLOCK.min(MAX_LANES / L::COUNT);
         for start in (0..rows).step_by(vectors * L::COUNT) {
             let row = |vector: usize| start + vector * L::COUNT;
-            let guesses = &self.follower.history.guess[start..row(vectors)];
-            if guesses.iter().fold(PARKED, |all, &guess| all & guess) == PARKED {
+            let guesses = &self.scalar.history.guess[start..row(vectors)];
+            if guesses.iter().fold(NO_GUESS, |all, &guess| all & guess) == NO_GUESS {
                 (start..rows.min(row(vectors))).for_each(|row| self.miss(row, false));
                 continue;
             }
@@ -93,14 +72,14 @@ impl Kernel for Tick<'_, '_> {
             for vector in 0..vectors {
                 self.prefetch::<L>(row(vector), 0);
                 let Some(point) = &points[vector] else { continue };
-                let gates = load_cells(lanes, &model.packed, &self.follower.history.guess[row(vector)..]);
+                let gates = load_cells(lanes, &model.packed, &self.scalar.history.guess[row(vector)..]);
                 problems[vector] = Some(Problem::new(lanes, &gates, point, flat));
                 self.prefetch::<L>(row(vector), 1);
             }
             for vector in 0..vectors {
                 let (Some(point), Some(problem)) = (&points[vector], &mut problems[vector]) else { continue };
                 self.correct(lanes, row(vector), point, problem);
-                cubics[vector] = problem.cubic(lanes);
+                cubics[vector] = problem.cubic();
                 self.prefetch::<L>(row(vector), 2);
             }
             for _ in 0..NEWTON_STEPS {
@@ -124,16 +103,16 @@ impl Kernel for Tick<'_, '_> {
                 }
             }
         }
-        self.strays.settle(&mut self.follower, &self.batch);
-        self.meter.add(&self.follower.resolver.work);
+        self.lookups.flush(&mut self.scalar, &self.batch);
+        self.work.add(&self.scalar.resolver.work);
     }
 }
 
 impl Tick<'_, '_> {
     fn limits(&self) -> StepLimits {
-        let model = self.follower.resolver.model;
+        let model = self.scalar.resolver.model;
         StepLimits {
-            metres: (0.999 * self.follower.rules.longest_step(self.batch.seconds.least)
+            metres: (0.999 * self.scalar.rules.longest_step(self.batch.seconds.least)
                 - 2.0 * model.bulge
                 - 1e-3) as f32,
             metres_per_s: model.most_metres_per_s as f32,
@@ -146,13 +125,13 @@ impl Tick<'_, '_> {
     fn prefetch<L: Lanes>(&self, row: usize, quarter: usize) {
         let later = row + PREFETCH_ROWS;
         if let Some(guesses) = self
-            .follower
+            .scalar
             .history
             .guess
             .get(later + quarter * L::COUNT / 4..later + (quarter + 1) * L::COUNT / 4)
         {
             for &guess in guesses {
-                prefetch_cell(&self.follower.resolver.model.packed, guess);
+                prefetch_cell(&self.scalar.resolver.model.packed, guess);
             }
         }
     }
@@ -160,7 +139,7 @@ impl Tick<'_, '_> {
     /// Asks for the rows that the last step will read and write. So many streams outrun the processor's own guesses.
     #[inline(always)]
     fn prefetch_columns(&self, row: usize) {
-        let Follower { fixes, history, .. } = &self.follower;
+        let ScalarPath { fixes, history, .. } = &self.scalar;
         if self.batch.positions.len() >= UNCACHED_ROWS && row.is_multiple_of(MAX_LANES) {
             [&fixes.s, &fixes.progress].into_iter().for_each(|column| prefetch_rows(column, row));
             for column in [&fixes.step, &fixes.v, &fixes.offset, &fixes.height, &fixes.left, &fixes.right] {
@@ -173,18 +152,18 @@ impl Tick<'_, '_> {
 
     #[inline(never)]
     fn miss(&mut self, row: usize, is_far: bool) {
-        match self.follower.resolver.probe(self.batch.positions, self.batch.first + row) {
-            Some(_) if is_far || matches!(self.follower.history.memory[row], Memory::Unplaced { .. }) => {
-                self.strays.add(&mut self.follower, &self.batch, row);
+        match self.scalar.resolver.probe(self.batch.positions, self.batch.first + row) {
+            Some(_) if is_far || matches!(self.scalar.history.last[row], LastFix::Unplaced { .. }) => {
+                self.lookups.add(&mut self.scalar, &self.batch, row);
             }
-            probe => self.follower.follow(row, probe, self.batch.seconds_of(row), None),
+            probe => self.scalar.follow(row, probe, self.batch.seconds_of(row), None),
         }
     }
 
     /// Guesses again for the cars from a row that are not in their cells.
     #[inline(always)]
     fn correct<L: Lanes>(&mut self, lanes: L, row: usize, point: &Point<L::F32>, problem: &mut Problem<L>) {
-        let (Follower { resolver, history, .. }, flat) = (&mut self.follower, self.batch.positions.is_flat());
+        let (ScalarPath { resolver, history, .. }, flat) = (&mut self.scalar, self.batch.positions.is_flat());
         let (guesses, tested) = (&mut history.guess[row..][..L::COUNT], &resolver.work.segments);
         let warm = lanes.le_i32(lanes.splat_i32(0), lanes.load_i32(guesses));
         tested.add(lanes.bitmask(warm).count_ones());
@@ -219,7 +198,7 @@ impl Tick<'_, '_> {
         (root, solution): &Solved<L>,
         limits: StepLimits,
     ) -> [u32; 2] {
-        let Follower { resolver, fixes, history, .. } = &mut self.follower;
+        let ScalarPath { resolver, fixes, history, .. } = &mut self.scalar;
         let (model, zero) = (resolver.model, lanes.splat_i32(0));
         let (mut cell, table_s) = (lanes.load_i32(&history.guess[row..]), problem.s(lanes, root));
 
@@ -231,21 +210,20 @@ impl Tick<'_, '_> {
         let walked =
             lanes.le_i32(moved, behind) & lanes.le_i32(zero - ahead, moved) & (direct | solution.sure);
 
-        let past_line = table_s - lanes.splat_f64(if model.closed { model.length } else { f64::INFINITY });
-        let clear_of_line = lanes.le(lanes.splat(LINE_SNAP), lanes.abs(lanes.narrow(past_line)));
+        let past_line = table_s - (if model.closed { model.length } else { f64::INFINITY });
+        let clear_of_line = lanes.le(LINE_SNAP, lanes.abs(lanes.narrow(past_line)));
         let mut s = lanes.unless_negative(past_line, table_s);
         let laps = lanes.widen(lanes.to_f32(lanes.load_i32(&history.laps[row..])));
-        let mut progress = laps * lanes.splat_f64(model.length) + table_s;
+        let mut progress = laps * model.length + table_s;
         let last_progress = lanes.load_f64(&fixes.progress[row..]);
         let mut step = lanes.narrow(progress - last_progress);
 
         let mut lateral = solution.lateral;
         let (last_offset, last_height) = (lanes.load(&fixes.offset[row..]), lanes.load(&fixes.height[row..]));
-        let aside = (lanes.abs(lateral.offset) + lanes.abs(lateral.height))
+        let off_centre = (lanes.abs(lateral.offset) + lanes.abs(lateral.height))
             + (lanes.abs(last_offset) + lanes.abs(last_height));
-        let driven = lanes
-            .le(lanes.abs(step) * lanes.splat(limits.metres_per_s) + aside, lanes.splat(limits.metres))
-            & lanes.le(lanes.abs(step), lanes.splat(limits.s));
+        let driven = lanes.le(lanes.abs(step) * limits.metres_per_s + off_centre, limits.metres)
+            & lanes.le(lanes.abs(step), limits.s);
 
         let on = problem.inside & solution.trusted & lateral.is_on(lanes, resolver.band);
         let accepted = lanes.le_i32(zero, cell) & on & walked & driven & clear_of_line;
@@ -259,7 +237,7 @@ impl Tick<'_, '_> {
             step = lanes.select(accepted, step, lanes.load(&fixes.step[row..]));
             lateral = lateral.or(lanes, accepted, fixes.load_lateral(lanes, row));
             cell = lanes.select_i32(accepted, cell, last_cell);
-            guess = lanes.select_i32(accepted, guess, lanes.splat_i32(PARKED));
+            guess = lanes.select_i32(accepted, guess, lanes.splat_i32(NO_GUESS));
         }
         lanes.store_f64(s, &mut fixes.s[row..]);
         lanes.store_f64(progress, &mut fixes.progress[row..]);
@@ -267,7 +245,7 @@ impl Tick<'_, '_> {
         fixes.store_lateral(lanes, row, lateral);
         lanes.store_i32(cell, &mut history.cell[row..]);
         lanes.store_i32(guess, &mut history.guess[row..]);
-        // The miss path sets this again for its own cars.
+        // The scalar path sets this again for its own cars.
         fixes.transition[row..][..L::COUNT].fill(Transition::Followed);
         [lanes_accepted, far]
     }

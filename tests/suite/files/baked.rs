@@ -62,12 +62,14 @@ fn damage_is_refused() {
     for length in 4..VERSION_1.len() {
         assert_refused(&VERSION_1[..length], None, "damaged");
     }
-    for index in (4..8).chain(12..VERSION_1.len()) {
+    for index in 4..VERSION_1.len() {
         let mut bytes = VERSION_1.to_vec();
         bytes[index] ^= 0x10;
         assert_refused(bytes, None, "damaged");
     }
-    assert_refused([&VERSION_1[..8], &[2], &VERSION_1[9..]].concat(), None, "newer");
+    let mut newer = [&VERSION_1[..8], &[9], &VERSION_1[9..VERSION_1.len() - 4]].concat();
+    newer.extend(crc32fast::hash(&newer).to_le_bytes());
+    assert_refused(newer, None, "newer");
 }
 
 #[test]

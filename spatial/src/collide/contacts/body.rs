@@ -6,7 +6,7 @@ use trackspace_core::internal::{AlignedLine, Float, Kernel, Lanes, MAX_LANES, Ri
 use crate::Boxes;
 use crate::batch::{LoadVectors, turned_axes};
 use crate::collide::boxes::{LARGEST, ROTATIONS};
-use crate::resolve::quad::Point;
+use crate::resolve::Point;
 
 /// One box per lane.
 #[derive(Clone, Copy)]
@@ -33,7 +33,7 @@ impl<F: Ring> Body<F> {
     where
         F: Float<L>,
     {
-        let radius = lanes.select(solid, lanes.sqrt(half.dot(half)), lanes.splat(f32::NEG_INFINITY));
+        let radius = lanes.select(solid, lanes.sqrt(half.dot(half)), f32::NEG_INFINITY);
         Self { centre: Point::new(lanes, centre), forward, side, half, radius }
     }
 
@@ -96,7 +96,7 @@ impl Kernel for Read<'_> {
             };
             let (centre, size) = (centres.load(lanes, first, Axes::ZUp), (x * x + y * y) + (z * z + w * w));
             let is_box = lanes.within(size, ROTATIONS[0], ROTATIONS[1])
-                & lanes.le(lanes.narrow(centre.dot(centre)), lanes.splat(LARGEST * LARGEST))
+                & lanes.le(lanes.narrow(centre.dot(centre)), LARGEST * LARGEST)
                 & lanes.within(half.x, 0.0, LARGEST)
                 & lanes.within(half.y, 0.0, LARGEST)
                 & lanes.within(half.z, 0.0, LARGEST);

@@ -2,10 +2,9 @@
 //! world boxes, sixteen to a node. The order makes the boxes tight with no sorting in space, and the boxes make
 //! the search complete where the road crosses itself, forks or closes.
 
-use trackspace_core::internal::{Kernel, Lanes, V3, set_bits};
+use trackspace_core::internal::{FAN_OUT, Kernel, Lanes, Node, Query, V3, set_bits};
 
 use crate::ordering::Entry;
-use crate::resolve::index::{FAN_OUT, Node, Query};
 
 /// Cars in a leaf.
 pub const BLOCK: usize = FAN_OUT;
@@ -125,8 +124,7 @@ fn in_box<L: Lanes>(lanes: L, leaf: &Leaf, query: &Query) -> u32 {
         let radius = lanes.load(&leaf[3][first..]);
         for (column, (&low, &high)) in leaf.iter().zip(query.low.iter().zip(&query.high)) {
             let centre = lanes.load(&column[first..]);
-            let meets =
-                lanes.le(lanes.splat(low), centre + radius) & lanes.le(centre - radius, lanes.splat(high));
+            let meets = lanes.le(low, centre + radius) & lanes.le(centre - radius, high);
             bits &= !(lanes.bitmask(!meets) << first);
         }
     }
@@ -143,8 +141,7 @@ fn in_sphere<L: Lanes>(lanes: L, leaf: &Leaf, [x, y, z, radius]: [f32; 4]) -> u3
             lanes.load(&leaf[1][first..]),
             lanes.load(&leaf[2][first..]),
         );
-        let (apart, radii) =
-            (centre - lanes.splat3([x, y, z]), lanes.load(&leaf[3][first..]) + lanes.splat(radius));
+        let (apart, radii) = (centre - lanes.splat3([x, y, z]), lanes.load(&leaf[3][first..]) + radius);
         bits |= lanes.bitmask(lanes.le(apart.dot(apart), radii * lanes.abs(radii))) << first;
     }
     bits

@@ -8,28 +8,16 @@ mod near;
 
 use trackspace_core::internal::{AlignedLine, Backend, MAX_LANES};
 
-use crate::batch::Dispatch;
-use crate::internal::check_length;
+use crate::batch::{Dispatch, check_length};
 use crate::ordering::RoadOrder;
 use crate::{Boxes, CallError, Tracker};
 pub use body::Body;
 use body::Read;
 pub use edges::EdgeContact;
 use far::{Far, Tree};
+pub use narrow::Contact;
 use narrow::Separate;
 use near::Near;
-
-/// Two cars whose boxes overlap.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Contact {
-    /// Their rows; the first has the lower key.
-    pub rows: [usize; 2],
-    /// The unit world direction in which the second must move to part them soonest.
-    pub normal: [f32; 3],
-    /// How far, in metres.
-    pub depth: f32,
-}
 
 /// Finds contacts, with memory that it reuses. What it remembers between calls only saves time.
 #[derive(Clone, Debug, Default)]

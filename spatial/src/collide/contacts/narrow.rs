@@ -5,12 +5,24 @@
 
 use trackspace_core::internal::{AlignedLine, Kernel, Lanes, MAX_LANES, V3, set_bits};
 
-use super::{Body, Contact};
+use super::Body;
 
 /// The squared sine under which two edges are parallel, and give no axis.
 const PARALLEL: f32 = 1e-14;
 /// An edge axis must beat a face's by this share of the depth, so that flush boxes get a face's normal.
 const FACE_BIAS: f32 = 5e-6;
+
+/// Two cars whose boxes overlap.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Contact {
+    /// Their rows; the first has the lower key.
+    pub rows: [usize; 2],
+    /// The unit world direction in which the second must move to part them soonest.
+    pub normal: [f32; 3],
+    /// How far, in metres.
+    pub depth: f32,
+}
 
 pub struct Separate<'a> {
     pub bodies: &'a [AlignedLine],
@@ -77,11 +89,11 @@ impl Kernel for Separate<'_> {
             }
             for V3 { x, y, z } in axes {
                 for axis in [V3::new(zero, -z, y), V3::new(z, zero, -x), V3::new(-y, x, zero)] {
-                    let (is_axis, axis) = (lanes.lt(lanes.splat(PARALLEL), axis.dot(axis)), lanes.unit(axis));
+                    let (is_axis, axis) = (lanes.lt(PARALLEL, axis.dot(axis)), lanes.unit(axis));
                     let depth = pair.overlap(lanes, axis);
                     pair.keep(
                         lanes,
-                        is_axis & lanes.lt(depth + lanes.abs(depth) * lanes.splat(FACE_BIAS), pair.depth),
+                        is_axis & lanes.lt(depth + lanes.abs(depth) * FACE_BIAS, pair.depth),
                         depth,
                         axis,
                     );

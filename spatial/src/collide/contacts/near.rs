@@ -86,8 +86,8 @@ impl Near<'_> {
         };
         let Body { centre, forward, side, half, radius } = Body::from_words(words);
         let V3 { x, y, z } = centre.high;
-        let size = (lanes.abs(x) + lanes.abs(y)) + (lanes.abs(z) + lanes.max(radius, lanes.splat(0.0)));
-        let slack = size * lanes.splat(SLACK);
+        let size = (lanes.abs(x) + lanes.abs(y)) + (lanes.abs(z) + lanes.max(radius, 0.0));
+        let slack = size * SLACK;
         store3(lanes, centre.high, &mut columns.centre, row);
         lanes.store(radius + slack, &mut columns.radius[row..]);
         store3(lanes, side, &mut columns.side, row);

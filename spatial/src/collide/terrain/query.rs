@@ -1,17 +1,39 @@
 //! The altitude kernel.
 
 use trackspace_core::Axes;
-use trackspace_core::internal::{Kernel, Lanes, MAX_LANES, V3, prefetch};
+use trackspace_core::internal::{Kernel, Lanes, Line, MAX_LANES, V3, prefetch};
 
-use super::{Ground, Heightfield};
 use crate::batch::LoadVectors;
 use crate::{Pose, Vectors};
 
 /// Vectors whose cells are fetched together.
 const BLOCK: usize = 4;
 
+/// The surface under one point, sphere or box. A point that is not finite, or over 1e19 m away, is no hit, and
+/// has an altitude that is not finite.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
+#[non_exhaustive]
+pub struct Ground {
+    /// Metres above the surface, along the line from the body's centre; negative inside.
+    pub altitude: f32,
+    /// Metres from the surface's tangent plane there, which is less on a slope.
+    pub clearance: f32,
+    /// The unit world normal of the surface.
+    pub normal: [f32; 3],
+    /// Whether it touches the surface or is inside.
+    pub hit: bool,
+}
+
+/// The radius and the normal at the four corners of a cell.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
+pub struct Cell(pub Line);
+
 pub struct Altitudes<'a> {
-    pub field: &'a Heightfield,
+    /// The cells along a side of the cube.
+    pub side: usize,
+    pub cells: &'a [Cell],
     pub pose: &'a Pose,
     pub points: &'a Vectors<'a>,
     pub first: usize,
@@ -32,60 +54,55 @@ impl Kernel for Altitudes<'_> {
 
     #[inline(always)]
     fn run<L: Lanes>(self, lanes: L) {
-        let Self { field, pose, points, first, grounds } = self;
+        let Self { side, cells, pose, points, first, grounds } = self;
         for (first, grounds) in (first..).step_by(BLOCK * L::COUNT).zip(grounds.chunks_mut(BLOCK * L::COUNT))
         {
             let mut block = [None; BLOCK];
             for (vector, over) in block.iter_mut().enumerate().take(grounds.len().div_ceil(L::COUNT)) {
                 *over = Some(locate(
                     lanes,
-                    field,
+                    side,
+                    cells,
                     pose.local(lanes, points.load(lanes, first + vector * L::COUNT, Axes::ZUp)),
                 ));
             }
             for (over, grounds) in block.iter().flatten().zip(grounds.chunks_mut(L::COUNT)) {
-                measure(lanes, field, pose, over, grounds);
+                measure(lanes, cells, pose, over, grounds);
             }
         }
     }
 }
 
 #[inline(always)]
-fn locate<L: Lanes>(lanes: L, field: &Heightfield, local: V3<L::F64>) -> Over<L::F32> {
-    let (zero, side) = (lanes.splat(0.0), field.cube.side as f32);
+fn locate<L: Lanes>(lanes: L, side: usize, all: &[Cell], local: V3<L::F64>) -> Over<L::F32> {
+    let (zero, side) = (lanes.splat(0.0), side as f32);
     let (x, y, z) = (lanes.narrow(local.x), lanes.narrow(local.y), lanes.narrow(local.z));
     let distance = lanes.sqrt(x * x + y * y + z * z);
     // The centre has no direction, so it is given that of the x axis.
-    let x = lanes.select(lanes.le(distance, zero), lanes.splat(1.0), x);
+    let x = lanes.select(lanes.le(distance, zero), 1.0, x);
     let is_x = lanes.le(lanes.abs(y), lanes.abs(x)) & lanes.le(lanes.abs(z), lanes.abs(x));
     let is_y = lanes.le(lanes.abs(z), lanes.abs(y));
     let depth = lanes.select(is_x, x, lanes.select(is_y, y, z));
-    let axis = lanes.select(is_x, zero, lanes.select(is_y, lanes.splat(2.0), lanes.splat(4.0)));
-    let mut cell = lanes.truncate(axis + lanes.select(lanes.lt(depth, zero), lanes.splat(1.0), zero));
+    let axis = lanes.select(is_x, zero, lanes.select(is_y, 2.0, 4.0));
+    let mut cell = lanes.truncate(axis + lanes.select(lanes.lt(depth, zero), 1.0, zero));
     let (scale, mut fractions) = (lanes.splat(side / 2.0) / lanes.abs(depth), [zero; 2]);
     for (index, across) in [
         (1, lanes.select(is_x, z, lanes.select(is_y, x, y))),
         (0, lanes.select(is_x, y, lanes.select(is_y, z, x))),
     ] {
-        let place = lanes.clamp(across * scale + lanes.splat(side / 2.0), 0.0, side);
-        let whole = lanes.truncate(lanes.min(place, lanes.splat(side - 1.0)));
-        (cell, fractions[index]) = (cell * lanes.splat_i32(side as i32) + whole, place - lanes.to_f32(whole));
+        let place = lanes.clamp(across * scale + (side / 2.0), 0.0, side);
+        let whole = lanes.truncate(lanes.min(place, side - 1.0));
+        (cell, fractions[index]) = (cell * (side as i32) + whole, place - lanes.to_f32(whole));
     }
     let mut cells = [0; MAX_LANES];
     lanes.store_i32(cell, &mut cells);
-    cells[..L::COUNT].iter().for_each(|&cell| prefetch(&field.cells, cell as usize));
+    cells[..L::COUNT].iter().for_each(|&cell| prefetch(all, cell as usize));
     Over { cells, fractions, distance, outward: lanes.unit(V3::new(x, y, z)) }
 }
 
 #[inline(always)]
-fn measure<L: Lanes>(
-    lanes: L,
-    field: &Heightfield,
-    pose: &Pose,
-    over: &Over<L::F32>,
-    grounds: &mut [Ground],
-) {
-    let words = lanes.transpose(|lane| &field.cells[over.cells[lane] as usize].0);
+fn measure<L: Lanes>(lanes: L, cells: &[Cell], pose: &Pose, over: &Over<L::F32>, grounds: &mut [Ground]) {
+    let words = lanes.transpose(|lane| &cells[over.cells[lane] as usize].0);
     let ([u, v], mut blended) = (over.fractions, [words[0]; 4]);
     for (part, blended) in blended.iter_mut().enumerate() {
         let low = words[part] + (words[4 + part] - words[part]) * u;

@@ -2,11 +2,12 @@
 
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{ParentNode, RStarInsertionStrategy, RTree, RTreeNode, RTreeParams};
-use trackspace_core::internal::{GateTable, Model, RouteCells, V3};
 use ultraviolet::DVec3;
 
-use super::{FAN_OUT, Index, MOST_RUN_CELLS, Node, RUN_FLAG, Run};
-use crate::HeightBand;
+use super::node::{FAN_OUT, Node};
+use super::tree::{INDEXED_HEIGHTS, Index, MOST_RUN_CELLS, RUN_FLAG, Run};
+use crate::simd::V3;
+use crate::tables::{GateTable, Route, RouteCells};
 
 /// A run is about this many road widths long: shorter boxes overlap more, and longer ones fit worse.
 const RUN_WIDTHS: f64 = 1.3;
@@ -40,9 +41,10 @@ impl Bounds {
     }
 }
 
-pub fn build(model: &Model) -> Index {
-    let runs = runs(model);
-    let bounds: Vec<Bounds> = runs.iter().map(|run| bounds_of(&model.table, run)).collect();
+/// The index of all routes.
+pub fn build_index(table: &GateTable, routes: &[Route]) -> Index {
+    let runs = runs(table, routes);
+    let bounds: Vec<Bounds> = runs.iter().map(|run| bounds_of(table, run)).collect();
     // rstar cuts every axis equally often, and a road is thin in one of them: it gets the two long ones.
     let whole = bounds.iter().copied().fold(Bounds::EMPTY, Bounds::union);
     let mut axes = [0, 1, 2];
@@ -60,11 +62,10 @@ pub fn build(model: &Model) -> Index {
     Index { nodes, runs }
 }
 
-fn runs(model: &Model) -> Vec<Run> {
-    let table = &model.table;
+fn runs(table: &GateTable, routes: &[Route]) -> Vec<Run> {
     let narrow = |vector: DVec3| V3::new(vector.x as f32, vector.y as f32, vector.z as f32);
     let mut runs = Vec::new();
-    for (number, route) in model.routes.iter().enumerate() {
+    for (number, route) in routes.iter().enumerate() {
         let mut cells = route.cells();
         while !cells.is_empty() {
             let (first, start) = (cells.start, table.gate(cells.start));
@@ -90,18 +91,18 @@ fn runs(model: &Model) -> Vec<Run> {
 
 /// A cell lies in the convex hull of its cross-sections, but for the stretch of its up vector to unit length.
 fn bounds_of(table: &GateTable, run: &Run) -> Bounds {
-    let (band, cells) = (HeightBand::default(), run.cells());
+    let (heights, cells) = (INDEXED_HEIGHTS.map(f64::from), run.cells());
     let mut bounds = Bounds::EMPTY;
-    for gate in (cells.start..=cells.end).map(|row| table.gate(row)) {
+    for gate in (cells.start..=cells.end).map(|index| table.gate(index)) {
         for edge in [gate.left, gate.right] {
-            for corner in [band.low(), band.high()].map(|height| edge + gate.up * height) {
+            for corner in heights.map(|height| edge + gate.up * height) {
                 bounds = bounds.union(Bounds { low: corner, high: corner });
             }
         }
     }
     let shortest_up = |cell: usize| table.up[cell].mag() - (table.up[cell + 1] - table.up[cell]).mag();
     let shortest = cells.map(shortest_up).fold(1.0, f64::min).max(0.0);
-    let margin = DVec3::broadcast(MARGIN + band.high() * (1.0 - shortest));
+    let margin = DVec3::broadcast(MARGIN + heights[1] * (1.0 - shortest));
     Bounds { low: bounds.low - margin, high: bounds.high + margin }
 }
 

@@ -1,16 +1,14 @@
 //! The wide path of a lookup: a vector of positions with no history, each of which is plainly on one stretch.
 
-use trackspace_core::internal::{Lanes, MAX_LANES, V3, prefetch_cell};
+use trackspace_core::internal::{Frontier, Lanes, MAX_LANES, V3, prefetch_cell};
 
-use super::quad::{self, Point};
-use super::{LINE_SNAP, Lateral, Resolver};
-use crate::resolve::index::{Frontier, Query};
+use super::{LINE_SNAP, Lateral, Point, Resolver, quad};
 
 /// The coordinates of a vector of positions.
-pub struct Sighting<L: Lanes> {
+pub struct LookedUp<L: Lanes> {
     /// The lanes that are on the road in a cell whose order rules out every other candidate. For these,
     /// [`Resolver::look_up`] gives the same bits with any hint.
-    pub plain: L::Mask,
+    pub certain: L::Mask,
     pub cells: [i32; MAX_LANES],
     pub routes: [u16; MAX_LANES],
     pub s: L::F64,
@@ -20,21 +18,21 @@ pub struct Sighting<L: Lanes> {
 impl Resolver<'_> {
     /// Looks up the first `count` lanes.
     #[inline(always)]
-    pub fn sight<L: Lanes>(
+    pub fn look_up_wide<L: Lanes>(
         &self,
         lanes: L,
         point: &Point<L::F32>,
         count: usize,
         flat: bool,
         frontier: &mut Frontier,
-    ) -> Sighting<L> {
+    ) -> LookedUp<L> {
         let mut staged = [[0.0; MAX_LANES]; 3];
         lanes.store(point.high.x, &mut staged[0]);
         lanes.store(point.high.y, &mut staged[1]);
         lanes.store(point.high.z, &mut staged[2]);
         let at = |lane: usize| V3::new(staged[0][lane], staged[1][lane], staged[2][lane]);
-        let mut queries = [Query::new(at(0), flat, self.band); MAX_LANES];
-        (1..count).for_each(|lane| queries[lane] = Query::new(at(lane), flat, self.band));
+        let mut queries = [self.query(at(0), flat); MAX_LANES];
+        (1..count).for_each(|lane| queries[lane] = self.query(at(lane), flat));
         self.work.lookups.add(count as u32);
 
         // The lowest and highest cell whose box holds each position.
@@ -59,10 +57,9 @@ impl Resolver<'_> {
         let (behind, ahead) = problem.order(lanes, flat);
         let among = lanes.le_i32(lowest, cell) & lanes.le_i32(cell, highest);
         let alone = lanes.le_i32(cell - behind, lowest) & lanes.le_i32(highest, cell + ahead);
-        let past_line =
-            s - lanes.splat_f64(if self.model.closed { self.model.length } else { f64::INFINITY });
-        let before_line = lanes.le(lanes.narrow(past_line), lanes.splat(-LINE_SNAP));
+        let past_line = s - (if self.model.closed { self.model.length } else { f64::INFINITY });
+        let before_line = lanes.le(lanes.narrow(past_line), -LINE_SNAP);
         let on = problem.inside & solution.trusted & solution.sure & solution.lateral.is_on(lanes, self.band);
-        Sighting { plain: on & among & alone & before_line, cells, routes, s, lateral: solution.lateral }
+        LookedUp { certain: on & among & alone & before_line, cells, routes, s, lateral: solution.lateral }
     }
 }

@@ -4,7 +4,7 @@ use trackspace_core::internal::{RouteCells, Scalar, V3, lerp, plan, unit_or_zero
 use ultraviolet::DVec3;
 
 use super::TrackingRules;
-use super::history::{Adrift, HistoryMut, Memory, NO_CELL, PARKED};
+use super::history::{HistoryMut, LastFix, NO_CELL, NO_GUESS, StoredPosition};
 use crate::batch::FixesMut;
 use crate::resolve::{Best, Found, Probe, Resolver, quad};
 use crate::{Hint, Status, Transition};
@@ -17,36 +17,36 @@ const LONGEST_DETOUR: f64 = 3.0;
 pub const DROPOUT: f64 = 2.0;
 
 /// Some rows of a tracker, with all that is needed to move them on.
-pub struct Follower<'a, 'b> {
+pub struct ScalarPath<'a, 'b> {
     pub resolver: Resolver<'a>,
     pub rules: &'a TrackingRules,
     pub fixes: FixesMut<'b>,
     pub history: HistoryMut<'b>,
 }
 
-impl Follower<'_, '_> {
+impl ScalarPath<'_, '_> {
     /// Moves a car to a position, or to `None` if that is invalid, after some seconds.
-    /// `sighted` is what a lookup would give, if that is known.
+    /// `looked_up` is what a lookup would give, if that is known.
     #[inline(never)]
-    pub fn follow(&mut self, row: usize, probe: Option<Probe>, seconds: f64, sighted: Option<Found>) {
+    pub fn follow(&mut self, row: usize, probe: Option<Probe>, seconds: f64, looked_up: Option<Found>) {
         self.resolver.work.misses.add(1);
-        let last = match (self.history.memory[row], &probe) {
-            (Memory::Vacant, _) | (Memory::Unplaced { .. }, None) => return self.hold(row),
-            (Memory::Unplaced { hint, near }, Some(probe)) => {
-                return self.settle(
+        let last = match (self.history.last[row], &probe) {
+            (LastFix::Vacant, _) | (LastFix::Unplaced { .. }, None) => return self.hold(row),
+            (LastFix::Unplaced { hint, near }, Some(probe)) => {
+                return self.record(
                     row,
                     probe,
-                    &sighted.unwrap_or_else(|| self.resolver.look_up(probe, &hint)),
+                    &looked_up.unwrap_or_else(|| self.resolver.look_up(probe, &hint)),
                     near,
                     Transition::Placed,
                 );
             }
-            (Memory::OnRoad, _) => adrift_at(self.last_position(row)),
-            (Memory::Adrift(adrift), _) => adrift,
+            (LastFix::OnRoad, _) => stored_at(self.position_from_coordinates(row)),
+            (LastFix::Stored(stored), _) => stored,
         };
         let seconds = seconds + f64::from(last.unseen);
         let Some(probe) = probe else {
-            self.history.memory[row] = Memory::Adrift(Adrift { unseen: seconds as f32, ..last });
+            self.history.last[row] = LastFix::Stored(StoredPosition { unseen: seconds as f32, ..last });
             return self.hold(row);
         };
 
@@ -54,12 +54,12 @@ impl Follower<'_, '_> {
         let step = if probe.flat { plan(moved) } else { moved }.mag();
         let near = self.fixes.progress[row];
         if step > self.rules.longest_step(seconds) {
-            let found = sighted.unwrap_or_else(|| self.resolver.look_up(&probe, &Hint::none()));
-            return self.settle(row, &probe, &found, near, Transition::Teleported);
+            let found = looked_up.unwrap_or_else(|| self.resolver.look_up(&probe, &Hint::none()));
+            return self.record(row, &probe, &found, near, Transition::Teleported);
         }
         let own = self.resolver.walk(self.history.cell[row] as usize, self.fixes.route[row], &probe);
         if own.on {
-            self.settle(row, &probe, &own, near, Transition::Followed);
+            self.record(row, &probe, &own, near, Transition::Followed);
         } else {
             self.follow_off_road(row, &probe, &own, &last, step, seconds);
         }
@@ -72,7 +72,7 @@ impl Follower<'_, '_> {
         row: usize,
         probe: &Probe,
         own: &Found,
-        last: &Adrift,
+        last: &StoredPosition,
         step: f64,
         seconds: f64,
     ) {
@@ -86,19 +86,22 @@ impl Follower<'_, '_> {
             }
         });
         if let Some(found) = driven_to.found() {
-            return self.settle(row, probe, &found, near, Transition::Followed);
+            return self.record(row, probe, &found, near, Transition::Followed);
         }
         let Some(other) = other.found() else {
-            return self.settle(row, probe, own, near, Transition::Followed);
+            return self.record(row, probe, own, near, Transition::Followed);
         };
         let (other, travelled) = self.travel_along_other(probe, last).unwrap_or((other, 0.0));
         if travelled.abs() >= self.rules.stray_widths * other.width() {
-            return self.settle(row, probe, &other, near, Transition::Strayed);
+            return self.record(row, probe, &other, near, Transition::Strayed);
         }
-        self.settle(row, probe, own, near, Transition::Followed);
-        let adrift =
-            Adrift { other_cell: other.cell as u32, travelled: travelled as f32, ..adrift_at(probe.exact) };
-        self.history.memory[row] = Memory::Adrift(adrift);
+        self.record(row, probe, own, near, Transition::Followed);
+        let stored = StoredPosition {
+            other_cell: other.cell as u32,
+            travelled: travelled as f32,
+            ..stored_at(probe.exact)
+        };
+        self.history.last[row] = LastFix::Stored(stored);
     }
 
     /// Whether a stretch under the car is its own road after all: round a bend that one long step has
@@ -132,7 +135,7 @@ impl Follower<'_, '_> {
     }
 
     /// If the car is still on the other stretch that it was on, its place there and the net metres so far.
-    fn travel_along_other(&self, probe: &Probe, last: &Adrift) -> Option<(Found, f64)> {
+    fn travel_along_other(&self, probe: &Probe, last: &StoredPosition) -> Option<(Found, f64)> {
         let model = self.resolver.model;
         let cell = (last.other_cell != NO_CELL).then_some(last.other_cell as usize)?;
         let from = |probe: &Probe| self.resolver.walk(cell, model.table.route[cell], probe);
@@ -142,9 +145,9 @@ impl Follower<'_, '_> {
     }
 
     /// Rebuilt from the coordinates, which spares the wide path from storing it.
-    fn last_position(&self, row: usize) -> DVec3 {
+    fn position_from_coordinates(&self, row: usize) -> DVec3 {
         let cell = self.history.cell[row] as usize;
-        let wide = |vector: V3<f32>| DVec3::new(vector.x.into(), vector.y.into(), vector.z.into());
+        let to_f64 = |vector: V3<f32>| DVec3::new(vector.x.into(), vector.y.into(), vector.z.into());
         let [(start, from), (end, to)] = [cell, cell + 1].map(|row| {
             let gate = self.resolver.gate(row);
             (gate, f64::from(gate.s_high) + f64::from(gate.s_low))
@@ -153,30 +156,30 @@ impl Follower<'_, '_> {
         let t = (s - from) / (to - from);
         let t = if t > 0.0 { t.min(1.0) } else { 0.0 };
         let [first, second] = [start, end].map(|gate| {
-            wide(gate.middle_high)
-                + wide(gate.middle_low)
-                + wide(gate.across) * f64::from(self.fixes.v[row] / 2.0)
+            to_f64(gate.middle_high)
+                + to_f64(gate.middle_low)
+                + to_f64(gate.across) * f64::from(self.fixes.v[row] / 2.0)
         });
         lerp(first, second, t)
-            + unit_or_zero(lerp(wide(start.up), wide(end.up), t)) * f64::from(self.fixes.height[row])
+            + unit_or_zero(lerp(to_f64(start.up), to_f64(end.up), t)) * f64::from(self.fixes.height[row])
     }
 
     /// Keeps the coordinates of a car that has no position.
     fn hold(&mut self, row: usize) {
         (self.fixes.status[row], self.fixes.transition[row]) = (Status::Invalid, Transition::Followed);
-        (self.fixes.step[row], self.history.guess[row]) = (0.0, PARKED);
+        (self.fixes.step[row], self.history.guess[row]) = (0.0, NO_GUESS);
     }
 
     /// Records a fix, on the lap nearest to the progress `near`.
-    fn settle(&mut self, row: usize, probe: &Probe, found: &Found, near: f64, transition: Transition) {
+    fn record(&mut self, row: usize, probe: &Probe, found: &Found, near: f64, transition: Transition) {
         let last_step = self.fixes.step[row];
         self.history.laps[row] = self.fixes.write(row, self.resolver.model, found, near, transition);
         if matches!(transition, Transition::Followed | Transition::Strayed) {
             self.fixes.step[row] = (self.fixes.progress[row] - near) as f32;
         }
         self.history.cell[row] = found.cell as i32;
-        self.history.memory[row] =
-            if found.on { Memory::OnRoad } else { Memory::Adrift(adrift_at(probe.exact)) };
+        self.history.last[row] =
+            if found.on { LastFix::OnRoad } else { LastFix::Stored(stored_at(probe.exact)) };
         // The wide path does not write the status, so that must be right for it already.
         self.history.guess[row] = if found.on {
             let step = if transition == Transition::Teleported { last_step } else { self.fixes.step[row] };
@@ -186,11 +189,11 @@ impl Follower<'_, '_> {
             (found.cell as i32 + quad::whole_cells(Scalar, into_cell / span))
                 .clamp(0, self.resolver.model.packed.len() as i32 - 2)
         } else {
-            PARKED
+            NO_GUESS
         };
     }
 }
 
-fn adrift_at(position: DVec3) -> Adrift {
-    Adrift { position: position.into(), unseen: 0.0, other_cell: NO_CELL, travelled: 0.0 }
+fn stored_at(position: DVec3) -> StoredPosition {
+    StoredPosition { position: position.into(), unseen: 0.0, other_cell: NO_CELL, travelled: 0.0 }
 }
