@@ -67,8 +67,9 @@ pub mod formats {
 pub mod race {
     pub use trackspace_race::{
         Advice, CarSize, CarState, Checkpoint, ClassicBand, ClassicRule, Detail, Event, EventKind, EventSet,
-        FairRule, Gap, Lap, LogResult, LogTimer, Neighbour, Race, RaceRules, Respawn, Score, Scorer, Scoring,
-        Side, Snapshot, SnapshotError, Standing, Timing, TrackLimits, Traffic,
+        FairRule, Gap, Lap, LogCheck, LogResult, LogTimer, LogWarning, LogWarningKind, Neighbour, Race,
+        RaceRules, Respawn, Score, Scorer, Scoring, Side, Snapshot, SnapshotError, Standing, Timing,
+        TrackLimits, Traffic,
     };
 }
 

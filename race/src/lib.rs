@@ -20,7 +20,7 @@ mod traffic;
 pub mod internal;
 
 pub use event::{Detail, Event, EventKind, EventSet};
-pub use log::{LogResult, LogTimer};
+pub use log::{LogCheck, LogResult, LogTimer, LogWarning, LogWarningKind};
 pub use race::Race;
 pub use respawn::Respawn;
 pub use results::{Gap, Standing, Timing};

@@ -51,6 +51,9 @@ pub trait AxesConversion: Copy {
 
     /// Out of the internal axes. Exact, except that it gives no negative zero.
     fn to_world(self, vector: DVec3) -> [f64; 3];
+
+    /// The two horizontal components of a world position.
+    fn horizontal(self, point: [f64; 3]) -> [f64; 2];
 }
 
 impl AxesConversion for Axes {
@@ -69,6 +72,11 @@ impl AxesConversion for Axes {
     fn to_world(self, vector: DVec3) -> [f64; 3] {
         let (x, north, up) = (vector.x + 0.0, vector.y * self.north_sign() + 0.0, vector.z + 0.0);
         if self.is_y_up() { [x, up, north] } else { [x, north, up] }
+    }
+
+    #[inline(always)]
+    fn horizontal(self, [x, y, z]: [f64; 3]) -> [f64; 2] {
+        [x, if self.is_y_up() { z } else { y }]
     }
 }
 

@@ -1,20 +1,14 @@
 //! The result of a recorded race, in which each car has its own rate, jitter and dropouts.
 
-use trackspace_core::internal::lerp;
 use trackspace_spatial::internal::{check_length, check_range};
 use trackspace_spatial::{CallError, Car, Hint, Status, Tracker, Transition, Vectors};
 
-use crate::standings::{Standings, is_overtake, passing_time, running_rank};
-use crate::{CarSize, CarState, Detail, Event, EventKind, Gap, Race, RaceRules, Standing};
-
-/// A car's distance at a time, and whether it drove there from the sample before.
-#[derive(Clone, Copy)]
-struct Passage {
-    time: f64,
-    distance: f64,
-    driven: bool,
-    route: u16,
-}
+use super::check::LogCheck;
+use super::overtakes::overtakes;
+use super::passage::Passage;
+use super::warning::{LogWarning, LogWarningKind, distance_text, warning};
+use crate::standings::passing_time;
+use crate::{CarSize, CarState, Event, EventKind, Gap, Race, RaceRules, Standing};
 
 /// Times a race from a log. Each car's samples must be in order, but the cars may come in any order, even one
 /// after the other. Cars are compared at equal times, by interpolation, at the cost of 24 bytes a sample.
@@ -23,6 +17,7 @@ pub struct LogTimer {
     size: CarSize,
     passages: Vec<Vec<Passage>>,
     events: Vec<Event>,
+    check: LogCheck,
 }
 
 /// What a log says.
@@ -35,6 +30,8 @@ pub struct LogResult {
     pub standings: Vec<Standing>,
     /// Every event of the wanted kinds, in order.
     pub events: Vec<Event>,
+    /// Reasons to doubt the result, or why it is empty. Show them to whoever made the log.
+    pub warnings: Vec<LogWarning>,
 }
 
 impl LogTimer {
@@ -45,14 +42,15 @@ impl LogTimer {
     pub fn new(tracker: Tracker, mut rules: RaceRules, size: CarSize) -> Result<Self, CallError> {
         check_length("rows in the tracker", 0, tracker.rows())?;
         (rules.standings, rules.traffic) = (false, false);
-        Ok(Self { race: Race::new(tracker, rules)?, size, passages: Vec::new(), events: Vec::new() })
+        let check = LogCheck::new(tracker.track());
+        Ok(Self { race: Race::new(tracker, rules)?, size, passages: Vec::new(), events: Vec::new(), check })
     }
 
     /// Adds the next sample of a car, numbered from 0: one position, as three components or the two horizontal
     /// ones. `reset` says that the car was moved there on purpose.
     ///
     /// # Errors
-    /// If the time is not finite, or is before that of the car's last sample.
+    /// If the time is not finite, or is before that of the car's last sample; then nothing has changed.
     pub fn add<'a>(
         &mut self,
         car: usize,
@@ -63,18 +61,24 @@ impl LogTimer {
         let position = position.into();
         check_length("positions", 1, position.len())?;
         check_range("a car's time", "finite", time, time.is_finite())?;
+        if car < self.passages.len() {
+            let seconds = self.race.seconds_since(car, time)?;
+            check_range("the time since a car's last sample", "finite", seconds, seconds.is_finite())?;
+        }
         while self.passages.len() <= car {
             self.race.join(Car::new(self.passages.len() as u64), self.size)?;
             self.passages.push(Vec::new());
         }
         if reset {
-            // A sample that is refused must change nothing.
-            self.race.seconds_since(car, time)?;
             self.race.reset(car, Hint::none())?;
         }
         let was_racing = matches!(self.race.state.records[car].state, CarState::Waiting | CarState::Running);
         self.events.extend(self.race.update_rows_at(&[car], position, &[time])?);
         let (fixes, record) = (self.race.tracker().fixes(), &self.race.state.records[car]);
+        // Where a car goes after its finish has no bearing on the result.
+        if let Some(fix) = fixes.get(car).filter(|_| was_racing) {
+            self.check.add(car, Some(time), position, &fix);
+        }
         if was_racing && fixes.status()[car] != Status::Invalid {
             let time = if record.state == CarState::Finished { record.finish_time } else { time };
             let driven = fixes.transition()[car] == Transition::Followed;
@@ -93,7 +97,8 @@ impl LogTimer {
         self.events.extend(self.race.flush());
         self.race.log.events = std::mem::take(&mut self.events);
         if self.race.rules.events.contains(EventKind::Overtake) {
-            self.add_overtakes();
+            let overtakes = overtakes(&self.passages, self.race.tracker().keys());
+            self.race.log.events.extend(overtakes);
         }
         self.race.log.sort();
         // Samples came in any order, so only now can the cars that dropped out be put in order of time.
@@ -122,7 +127,27 @@ impl LogTimer {
             })
         };
         let standings = rows.iter().enumerate().filter_map(standing).collect();
-        LogResult { standings, events: std::mem::take(&mut self.race.log.events), race: self.race }
+        let warnings = self.check.warnings().into_iter().chain(self.no_lap()).collect();
+        LogResult { standings, events: std::mem::take(&mut self.race.log.events), race: self.race, warnings }
+    }
+
+    fn no_lap(&self) -> Option<LogWarning> {
+        let covered = |all: &Vec<Passage>| {
+            let start = all.first()?.distance;
+            all.iter().map(|passage| passage.distance - start).reduce(f64::max)
+        };
+        let has_lap = (0..self.passages.len()).any(|row| !self.race.laps(row).is_empty());
+        let farthest = self.passages.iter().filter(|_| !has_lap).filter_map(covered).reduce(f64::max)?;
+        let track = self.race.tracker().track();
+        let (covered, length) = (distance_text(farthest), distance_text(track.length()));
+        let message = if track.is_closed() {
+            format!(
+                "no car completes a lap, which is {length} from line to line; the most covered is {covered}"
+            )
+        } else {
+            format!("no car reaches the end of the open track of {length}; the most covered is {covered}")
+        };
+        Some(warning(LogWarningKind::NoLap, message))
     }
 
     fn gap(&self, row: usize, ahead: usize) -> Option<Gap> {
@@ -138,83 +163,5 @@ impl LogTimer {
             )
         });
         Some(Gap { seconds: gap.seconds.or(passed.map(|passed| own.time - passed)), ..gap })
-    }
-
-    /// Follows the order through time, in steps as short as those of the quickest logger.
-    fn add_overtakes(&mut self) {
-        let (cars, keys) = (self.passages.len(), self.race.tracker().keys().to_vec());
-        let mut standings = Standings::default();
-        standings.resize(cars);
-        // For each car, its first passage that is after the current time.
-        let mut next = vec![0; cars];
-        let (mut distances, mut earlier, mut jumpers) = (vec![0.0; cars], vec![0.0; cars], Vec::new());
-        let mut before = f64::NEG_INFINITY;
-        let ends = |next: &[usize]| {
-            let soonest = |skip: usize| {
-                self.passages
-                    .iter()
-                    .zip(next)
-                    .filter_map(move |(all, &next)| Some(all.get(next + skip)?.time))
-                    .reduce(f64::min)
-            };
-            // Up to the last sample that comes before any car's second.
-            let limit = soonest(1).unwrap_or(f64::INFINITY);
-            let within = self
-                .passages
-                .iter()
-                .zip(next)
-                .filter_map(|(all, &next)| all.get(next))
-                .map(|passage| passage.time);
-            within.filter(|&time| time < limit).reduce(f64::max).or(soonest(0))
-        };
-        let mut events = Vec::new();
-        while let Some(now) = ends(&next) {
-            earlier.copy_from_slice(&distances);
-            jumpers.clear();
-            for (row, all) in self.passages.iter().enumerate() {
-                let first = next[row];
-                next[row] += all[first..].iter().take_while(|passage| passage.time <= now).count();
-                let Some(last) = next[row].checked_sub(1).map(|index| all[index]) else { continue };
-                distances[row] = match all.get(next[row]).filter(|coming| coming.driven) {
-                    Some(coming) => {
-                        lerp(last.distance, coming.distance, (now - last.time) / (coming.time - last.time))
-                    }
-                    None => last.distance,
-                };
-                let has_ended = next[row] == all.len() && last.time < now;
-                if first == 0 {
-                    standings.insert(row, 0, running_rank(distances[row]));
-                } else if has_ended || all[first..next[row]].iter().any(|passage| !passage.driven) {
-                    jumpers.push(row as u32);
-                }
-            }
-            standings.update(&keys, &distances, &jumpers, |row| running_rank(distances[row]), true);
-            for [row, other] in standings.passes.iter().map(|pair| pair.map(|row| row as usize)) {
-                let started = self.passages[row][0].time.max(self.passages[other][0].time);
-                let [passer, passed] = [row, other].map(|row| [earlier[row], distances[row]]);
-                if is_overtake(passer, passed, started, before) {
-                    let (time, detail) = (
-                        passing_time(passer, passed, [before, now]),
-                        Detail::Overtake { row: other, key: keys[other] },
-                    );
-                    let route = self.route_at(row, time);
-                    events.push(Event {
-                        time,
-                        row,
-                        key: keys[row],
-                        route,
-                        kind: EventKind::Overtake,
-                        detail,
-                    });
-                }
-            }
-            before = now;
-        }
-        self.race.log.events.extend(events);
-    }
-
-    fn route_at(&self, row: usize, time: f64) -> usize {
-        let all = &self.passages[row];
-        usize::from(all[all.partition_point(|passage| passage.time < time).min(all.len() - 1)].route)
     }
 }

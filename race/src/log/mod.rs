@@ -1,0 +1,12 @@
+//! Recorded races: their results, and whether those can be believed.
+
+mod check;
+mod misfit;
+mod overtakes;
+mod passage;
+mod timer;
+mod warning;
+
+pub use check::LogCheck;
+pub use timer::{LogResult, LogTimer};
+pub use warning::{LogWarning, LogWarningKind};
