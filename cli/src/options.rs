@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use trackspace::formats::TrackReader;
 use trackspace::{Axes, Branch, Engine, Simd, Track};
+use trackspace_formats::internal::reversed_later;
 
 use crate::failure::{Failure, Outcome};
 use crate::input::{is_standard, name_of};
@@ -46,6 +47,12 @@ pub struct TrackOptions {
     /// z-up, y-up, z-up-left or y-up-left, for the track, the positions and the output [default: the format's own, else z-up]
     #[arg(long)]
     pub axes: Option<Axes>,
+    /// Take the road from the object, material or line of this name [default: the one most like a road]
+    #[arg(long, value_name = "NAME")]
+    object: Option<String>,
+    /// A place on the road of a ROS map, where the start line will be [default: 0 0]
+    #[arg(long, num_args = 2, value_names = ["X", "Y"], value_parser = finite, allow_negative_numbers = true, action = clap::ArgAction::Set)]
+    map_start: Vec<f64>,
     /// Refuse a track that needs a repair
     #[arg(long)]
     strict: bool,
@@ -93,9 +100,11 @@ impl TrackOptions {
     /// Refuses the options that say how to read a file, where there is none.
     pub fn check_without_file(&self) -> Outcome {
         let is_sized = self.branch.is_empty() && (self.width.is_some() || self.scale.is_some());
-        if self.open || self.closed || self.spline.is_some() || is_sized {
+        let picks_a_road = self.object.is_some() || !self.map_start.is_empty();
+        if self.open || self.closed || self.spline.is_some() || is_sized || picks_a_road {
             return Err(Failure::Usage(
-                "--open, --closed, --width, --scale and --spline need a track file".into(),
+                "--open, --closed, --width, --scale, --spline, --object and --map-start need a track file"
+                    .into(),
             ));
         }
         Ok(())
@@ -143,6 +152,9 @@ impl TrackOptions {
         if let Some(tolerance) = self.spline {
             reader = reader.spline(tolerance);
         }
+        reader = self.object.iter().fold(reader, TrackReader::object);
+        reader = self.map_start.first_chunk().copied().into_iter().fold(reader, TrackReader::map_start);
+        reader = if self.reverse { reversed_later(reader) } else { reader };
         let (track, name) = match (path, &self.edges[..]) {
             (Some(path), []) if is_standard(path) => {
                 (reader.read_stream(&name_of(path), std::io::stdin().lock())?, name_of(path))

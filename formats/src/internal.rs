@@ -3,4 +3,5 @@
 
 pub use crate::coordinates::{CoordinateReader, CoordinateRows};
 pub use crate::plot::svg::{Pixel, Svg, stroke};
+pub use crate::read::reversed_later;
 pub use crate::write::{spreadsheet_text, write_whole};

@@ -4,7 +4,8 @@ use trackspace_core::internal::branch_near;
 use trackspace_core::limits::MAX_GATES;
 use trackspace_core::{Axes, Branch, CentrePoint, Gate, GeoOrigin, Track, TrackBuilder};
 
-use super::{TrackReader, edges};
+use super::edges;
+use super::reading::Reading;
 use crate::error::{FormatError, Result};
 
 pub enum Shape {
@@ -85,16 +86,16 @@ impl Course {
         Ok(Self { origin: first.origin, ..Self::new(Shape::Gates(gates), Vec::new(), axes) })
     }
 
-    pub fn build(self, reader: &mut TrackReader) -> Result<Track> {
-        let factor = reader.scale.unwrap_or(1.0);
+    pub fn build(self, reading: &mut Reading) -> Result<Track> {
+        let factor = reading.scale.unwrap_or(1.0);
         let scaled = |point: [f64; 3]| point.map(|component| component * factor);
         let scaled_gate = |mut gate: Gate| {
             (gate.left, gate.right, gate.centre) =
                 (scaled(gate.left), scaled(gate.right), gate.centre.map(scaled));
             gate
         };
-        if reader.width.is_some() && !matches!(self.shape, Shape::Line(_)) {
-            reader.notes.push("the file has its own widths, so the width given is not used".into());
+        if reading.width.is_some() && !matches!(self.shape, Shape::Line(_)) {
+            reading.notes.push("the file has its own widths, so the width given is not used".into());
         }
         let mut builder = match self.shape {
             Shape::Gates(gates) => TrackBuilder::from_gates(gates.into_iter().map(scaled_gate)),
@@ -107,7 +108,7 @@ impl Course {
                 }))
             }
             Shape::Line(points) => {
-                let width = reader
+                let width = reading
                     .width
                     .ok_or_else(|| FormatError::new("it is a bare line; give the road's width (--width)"))?;
                 TrackBuilder::from_centreline(points.into_iter().map(|mut point| {
@@ -121,17 +122,17 @@ impl Course {
             let branch = Branch::from_gates(gates.into_iter().map(scaled_gate));
             builder = builder.branch(branch_near(branch, ends.map(|(route, point)| (route, scaled(point)))));
         }
-        if let Some(closed) = reader.closed.or(self.closed) {
+        if let Some(closed) = reading.closed.or(self.closed) {
             builder = builder.closed(closed);
         }
-        if let Some(tolerance) = reader.spline {
+        if let Some(tolerance) = reading.spline {
             builder = builder.spline(tolerance);
         }
         // A scaled track is no longer a map.
         if let Some(origin) = self.origin.filter(|_| factor == 1.0) {
             builder = builder.geo_origin(origin);
         }
-        builder.axes(self.axes).strict(reader.strict).build().map_err(|error| {
+        builder.axes(self.axes).strict(reading.strict).build().map_err(|error| {
             match error.gate().filter(|_| error.route() == 0).and_then(|gate| self.lines.get(gate)) {
                 Some(&line) => FormatError::at(line, error.cause()),
                 None => FormatError::new(error),

@@ -5,7 +5,8 @@ use trackspace_core::{Axes, CentrePoint, Gate};
 use ultraviolet::DVec3;
 
 use super::course::{Course, Shape, check_count};
-use super::{TrackReader, earth};
+use super::earth;
+use super::reading::Reading;
 use crate::error::{FormatError, Result};
 use crate::table::heading::{Heading, Quantity, Role, X, Y, Z, has_position};
 use crate::table::point::PointColumns;
@@ -45,7 +46,7 @@ fn has_edges(headings: &[Heading]) -> bool {
     LEFT[0].is_among(headings) || RIGHT[0].is_among(headings)
 }
 
-pub fn read(bytes: &[u8], reader: &mut TrackReader) -> Result<Course> {
+pub fn read(bytes: &[u8], reading: &mut Reading) -> Result<Course> {
     let mut table = Table::open(bytes, |headings| has_edges(headings) || has_position(headings), WANTED)?;
     let unnamed = table.unnamed_columns();
     let ambiguous = table.header_error(format!(
@@ -58,10 +59,10 @@ pub fn read(bytes: &[u8], reader: &mut TrackReader) -> Result<Course> {
             6 | 9 | 12 => &GATE_COLUMNS[..count],
             _ => return Err(ambiguous),
         };
-        reader.notes.push(format!("no header, so the columns are taken as {}", names.join(",")));
+        reading.notes.push(format!("no header, so the columns are taken as {}", names.join(",")));
         table.assume(names);
     }
-    let axes = reader.axes.unwrap_or_default();
+    let axes = reading.axes.unwrap_or_default();
     let course =
         if has_edges(table.headings()) { gates(&mut table, axes) } else { centreline(&mut table, axes) }?;
     match &course.shape {

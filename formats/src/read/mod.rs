@@ -4,10 +4,9 @@ mod course;
 mod csv;
 mod earth;
 mod edges;
-mod geojson;
-pub mod gpx;
-mod obj;
-mod ribbon;
+mod kind;
+mod mesh;
+mod reading;
 mod supertuxkart;
 
 use std::path::Path;
@@ -18,7 +17,12 @@ use crate::error::{FormatError, Result};
 use crate::{baked, text};
 use course::Course;
 pub use csv::GATE_COLUMNS;
-pub use obj::AXES_COMMENT;
+use earth::geojson;
+pub use earth::gpx;
+use kind::Kind;
+use mesh::obj;
+pub use mesh::obj::AXES_COMMENT;
+use reading::{Direction, Reading};
 
 /// Reads a track with the default options.
 ///
@@ -28,18 +32,18 @@ pub fn load_track(path: impl AsRef<Path>) -> Result<Track> {
     TrackReader::new().read(path)
 }
 
+/// Makes a reader take the branches of the other direction, for a caller that reverses the track itself.
+pub fn reversed_later(mut reader: TrackReader) -> TrackReader {
+    reader.reading.direction = Direction::ReversedLater;
+    reader
+}
+
 /// Reads tracks: CSV, GPX, GeoJSON, Wavefront OBJ, SuperTuxKart drivelines and baked `.track` files.
 /// The format is told from the contents. Every error names the file, the line if there is one, and the cause.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct TrackReader {
-    closed: Option<bool>,
-    width: Option<f64>,
-    scale: Option<f64>,
-    axes: Option<Axes>,
-    spline: Option<f64>,
-    strict: bool,
-    notes: Vec<String>,
+    reading: Reading,
 }
 
 impl TrackReader {
@@ -49,39 +53,66 @@ impl TrackReader {
     }
 
     /// Whether the track is a circuit. By default the file says so, or it is guessed.
-    pub fn closed(self, closed: bool) -> Self {
-        Self { closed: Some(closed), ..self }
+    pub fn closed(mut self, closed: bool) -> Self {
+        self.reading.closed = Some(closed);
+        self
     }
 
     /// The full width in metres of the road along a bare line. It is not scaled.
-    pub fn width(self, metres: f64) -> Self {
-        Self { width: Some(metres), ..self }
+    pub fn width(mut self, metres: f64) -> Self {
+        self.reading.width = Some(metres);
+        self
     }
 
     /// Multiplies the file's coordinates and widths.
-    pub fn scale(self, factor: f64) -> Self {
-        Self { scale: Some(factor), ..self }
+    pub fn scale(mut self, factor: f64) -> Self {
+        self.reading.scale = Some(factor);
+        self
     }
 
     /// The axes of the file, and so of the track. The default is y up for OBJ, y up and left-handed for
     /// SuperTuxKart, and else z up.
-    pub fn axes(self, axes: Axes) -> Self {
-        Self { axes: Some(axes), ..self }
+    pub fn axes(mut self, axes: Axes) -> Self {
+        self.reading.axes = Some(axes);
+        self
     }
 
     /// Takes the file's points as control points; see [`TrackBuilder::spline`](trackspace_core::TrackBuilder::spline).
-    pub fn spline(self, tolerance: f64) -> Self {
-        Self { spline: Some(tolerance), ..self }
+    pub fn spline(mut self, tolerance: f64) -> Self {
+        self.reading.spline = Some(tolerance);
+        self
     }
 
     /// Whether to refuse a track that needs a repair.
-    pub fn strict(self, strict: bool) -> Self {
-        Self { strict, ..self }
+    pub fn strict(mut self, strict: bool) -> Self {
+        self.reading.strict = strict;
+        self
+    }
+
+    /// Takes the road from the objects of this name, in any case: an object, group, node or material of a mesh, a
+    /// GeoJSON feature, or a GPX track or route. By default the one that is most like a road is chosen.
+    pub fn object(mut self, name: impl Into<String>) -> Self {
+        self.reading.object = Some(name.into());
+        self
+    }
+
+    /// A place on the road of an occupancy map, in the map's own metres; by default 0, 0. The start line is
+    /// there, and the lap runs the way that is nearer to +x.
+    pub fn map_start(mut self, place: [f64; 2]) -> Self {
+        self.reading.map_start = Some(place);
+        self
+    }
+
+    /// Whether the track is driven the other way. Unlike [`Track::reversed`], this also exchanges the branches
+    /// that a SuperTuxKart track has for one direction only.
+    pub fn reverse(mut self, reverse: bool) -> Self {
+        self.reading.direction = if reverse { Direction::Reversed } else { Direction::AsDrawn };
+        self
     }
 
     /// What the last read had to assume or leave out. Repairs are in [`Track::warnings`].
     pub fn notes(&self) -> &[String] {
-        &self.notes
+        &self.reading.notes
     }
 
     /// Reads a file, or the folder of a SuperTuxKart track.
@@ -94,14 +125,17 @@ impl TrackReader {
             return self
                 .driveline((&name, &bytes), (&graph.display().to_string(), &text::read_file(&graph)?));
         }
-        self.read_bytes(&name, &bytes)
+        self.reading.folder = path.parent().map(Path::to_owned);
+        let track = self.read_bytes(&name, &bytes);
+        self.reading.folder = None;
+        track
     }
 
     /// Reads a file's contents. The name is for messages.
     pub fn read_bytes(&mut self, name: &str, bytes: &[u8]) -> Result<Track> {
         self.attempt(name, |reader| match Kind::of(bytes) {
             Kind::Baked => reader.check_baked(baked::read(bytes)?),
-            _ => reader.course(bytes)?.build(reader),
+            _ => reader.course(bytes)?.build(&mut reader.reading),
         })
     }
 
@@ -129,50 +163,56 @@ impl TrackReader {
             let [first, second] = [first, second].map(|(name, bytes)| {
                 reader.course(bytes).and_then(Course::into_bare_line).map_err(|error| error.in_file(name))
             });
-            reader.notes.dedup();
-            Course::between_edges(first?, second?, reader.closed)?.build(reader)
+            reader.reading.notes.dedup();
+            Course::between_edges(first?, second?, reader.reading.closed)?.build(&mut reader.reading)
         })
     }
 
     fn driveline(&mut self, quads: (&str, &[u8]), graph: (&str, &[u8])) -> Result<Track> {
         self.attempt(quads.0, |reader| {
-            supertuxkart::read(&text::decode(quads.1)?, Some(graph), reader)?.build(reader)
+            supertuxkart::read(&text::decode(quads.1)?, Some(graph), &mut reader.reading)?
+                .build(&mut reader.reading)
         })
     }
 
     fn attempt(&mut self, name: &str, read: impl FnOnce(&mut Self) -> Result<Track>) -> Result<Track> {
-        self.notes.clear();
-        for (option, value) in [("width", self.width), ("scale", self.scale)] {
+        self.reading.notes.clear();
+        for (option, value) in [("width", self.reading.width), ("scale", self.reading.scale)] {
             if let Some(value) = value.filter(|value| !(value.is_finite() && *value > 0.0)) {
                 return Err(FormatError::new(format!("the {option} must be a positive number, not {value}"))
                     .in_file(name));
             }
         }
-        read(self).map_err(|error| error.in_file(name))
+        let directed = read(self).and_then(|track| match self.reading.direction {
+            Direction::Reversed => track.reversed().map_err(FormatError::new),
+            Direction::AsDrawn | Direction::ReversedLater => Ok(track),
+        });
+        directed.map_err(|error| error.in_file(name))
     }
 
     fn course(&mut self, bytes: &[u8]) -> Result<Course> {
         text::check_size(bytes.len() as u64)?;
+        let reading = &mut self.reading;
         match Kind::of(bytes) {
             Kind::Baked => Err(FormatError::new("a baked track is not a bare line")),
-            Kind::Table => csv::read(bytes, self),
-            Kind::Json => earth::course(geojson::paths(&text::decode(bytes)?)?, self),
-            Kind::Xml => earth::course(gpx::paths(&text::decode(bytes)?)?, self),
-            Kind::Driveline => supertuxkart::read(&text::decode(bytes)?, None, self),
-            Kind::Obj => obj::read(&text::decode(bytes)?, self),
+            Kind::Table => csv::read(bytes, reading),
+            Kind::Json => earth::course(geojson::paths(&text::decode(bytes)?)?, reading),
+            Kind::Xml => earth::course(gpx::paths(&text::decode(bytes)?)?, reading),
+            Kind::Driveline => supertuxkart::read(&text::decode(bytes)?, None, reading),
+            Kind::Obj => obj::read(&text::decode(bytes)?, reading),
         }
     }
 
     /// A baked track is finished, so an option can only agree with it.
     fn check_baked(&self, track: Track) -> Result<Track> {
-        let repair = track.warnings().iter().find(|warning| self.strict && warning.kind.is_repair());
-        let conflict = if self.closed.is_some_and(|closed| closed != track.is_closed()) {
+        let repair = track.warnings().iter().find(|warning| self.reading.strict && warning.kind.is_repair());
+        let conflict = if self.reading.closed.is_some_and(|closed| closed != track.is_closed()) {
             format!("as {}", if track.is_closed() { "closed" } else { "open" })
-        } else if self.axes.is_some_and(|axes| axes != track.axes()) {
+        } else if self.reading.axes.is_some_and(|axes| axes != track.axes()) {
             format!("with the axes {}", track.axes())
-        } else if self.scale.is_some_and(|scale| scale != 1.0) {
+        } else if self.reading.scale.is_some_and(|scale| scale != 1.0) {
             "at its final scale".into()
-        } else if self.spline.is_some() {
+        } else if self.reading.spline.is_some() {
             "with its final gates".into()
         } else if let Some(repair) = repair {
             format!("with a repair ({repair})")
@@ -182,35 +222,5 @@ impl TrackReader {
         Err(FormatError::new(format!(
             "it was baked {conflict}; drop the option, or convert its source again"
         )))
-    }
-}
-
-#[derive(PartialEq)]
-enum Kind {
-    Baked,
-    Json,
-    Xml,
-    Driveline,
-    Obj,
-    Table,
-}
-
-impl Kind {
-    fn of(bytes: &[u8]) -> Self {
-        if baked::is_baked(bytes) {
-            return Self::Baked;
-        }
-        let start = text::decode(&bytes[..bytes.len().min(1 << 16)]).unwrap_or_default();
-        let is_vertex = |line: &str| {
-            let mut words = line.split_ascii_whitespace();
-            words.next() == Some("v") && words.next().is_some_and(|word| word.parse::<f64>().is_ok())
-        };
-        match start.trim_start().chars().next() {
-            Some('{') => Self::Json,
-            Some('<') if start.contains("<quads") && !start.contains("<gpx") => Self::Driveline,
-            Some('<') => Self::Xml,
-            _ if start.split(['\n', '\r']).any(is_vertex) => Self::Obj,
-            _ => Self::Table,
-        }
     }
 }

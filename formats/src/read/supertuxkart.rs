@@ -5,8 +5,8 @@ use trackspace_core::limits::MAX_ROUTES;
 use trackspace_core::{Axes, Gate};
 use ultraviolet::DVec3;
 
-use super::TrackReader;
 use super::course::{Course, Shape, SideRoad, check_count};
+use super::reading::Reading;
 use crate::error::{FormatError, Result, excerpt};
 use crate::text;
 use crate::xml::{self, LineCounter};
@@ -25,14 +25,14 @@ struct Graph {
     forks: Vec<[usize; 2]>,
 }
 
-pub fn read(quads: &str, graph: Option<(&str, &[u8])>, reader: &mut TrackReader) -> Result<Course> {
+pub fn read(quads: &str, graph: Option<(&str, &[u8])>, reading: &mut Reading) -> Result<Course> {
     let (quads, quad_lines) = parse_quads(quads)?;
     let graph = match graph {
         Some((name, bytes)) => text::decode(bytes)
             .and_then(|text| Graph::parse(&text, quads.len()))
             .map_err(|error| error.in_file(name))?,
         None => {
-            reader.notes.push("there is no graph.xml, so all the quads are taken as one lap".into());
+            reading.notes.push("there is no graph.xml, so all the quads are taken as one lap".into());
             Graph {
                 main: (0..quads.len()).collect(),
                 closed: true,
@@ -48,7 +48,7 @@ pub fn read(quads: &str, graph: Option<(&str, &[u8])>, reader: &mut TrackReader)
 
     let (paths, unreached) = graph.branches();
     if unreached > 0 {
-        reader
+        reading
             .notes
             .push(format!("{unreached} quads are on no way from the main road back to it, and are left out"));
     }
@@ -60,7 +60,7 @@ pub fn read(quads: &str, graph: Option<(&str, &[u8])>, reader: &mut TrackReader)
         };
         SideRoad { gates, ends: [(fork.0, middle(&leaves).into()), (join.0, middle(&meets).into())] }
     };
-    let course = Course::new(Shape::Gates(gates), lines, reader.axes.unwrap_or(Axes::YUpLeft));
+    let course = Course::new(Shape::Gates(gates), lines, reading.axes.unwrap_or(Axes::YUpLeft));
     Ok(Course { closed: Some(graph.closed), branches: paths.into_iter().map(branch).collect(), ..course })
 }
 

@@ -2,7 +2,7 @@
 
 use roxmltree::Node;
 
-use super::earth::{EarthPath, EarthPoint, check_place};
+use super::line::{EarthPath, EarthPoint, check_place};
 use crate::error::{FormatError, Result};
 use crate::table::value::clock_time;
 use crate::xml::{self, LineCounter, children};

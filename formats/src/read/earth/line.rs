@@ -4,9 +4,9 @@ use trackspace_core::GeoOrigin;
 use trackspace_core::internal::{AxesConversion, lerp, plan};
 use ultraviolet::DVec3;
 
-use super::TrackReader;
-use super::course::{Course, Shape, check_count};
 use crate::error::{FormatError, Result};
+use crate::read::course::{Course, Shape, check_count};
+use crate::read::reading::Reading;
 
 /// Metres within which two paths of a file are one course.
 const MEETING_DISTANCE: f64 = 50.0;
@@ -53,7 +53,7 @@ pub fn origin_of(mut places: impl Iterator<Item = [f64; 3]>) -> Option<GeoOrigin
 type Mapped = (DVec3, u64);
 
 /// Paths that meet end to start are one course. Of several courses, the longest is taken.
-pub fn course(paths: Vec<EarthPath>, reader: &mut TrackReader) -> Result<Course> {
+pub fn course(paths: Vec<EarthPath>, reading: &mut Reading) -> Result<Course> {
     let courses = {
         let mut courses: Vec<Vec<EarthPoint>> = Vec::new();
         for path in paths.into_iter().map(|path| join_parts(path.parts)).filter(|path| path.len() > 1) {
@@ -65,7 +65,7 @@ pub fn course(paths: Vec<EarthPath>, reader: &mut TrackReader) -> Result<Course>
         courses
     };
     if courses.len() > 1 {
-        reader.notes.push(format!("the file has {} separate lines; the longest is used", courses.len()));
+        reading.notes.push(format!("the file has {} separate lines; the longest is used", courses.len()));
     }
     let length =
         |course: &[EarthPoint]| course.windows(2).map(|pair| rough_distance(&pair[0], &pair[1])).sum::<f64>();
@@ -79,13 +79,13 @@ pub fn course(paths: Vec<EarthPath>, reader: &mut TrackReader) -> Result<Course>
     let projection = origin.projection(trackspace_core::Axes::ZUp);
     let mut mapped: Vec<Mapped> =
         points.iter().map(|point| (projection.to_world(point.place).into(), point.line)).collect();
-    fill_elevations(&mut mapped, &mut reader.notes);
+    fill_elevations(&mut mapped, &mut reading.notes);
     if mapped.iter().any(|(point, _)| plan(*point).mag_sq() > TRUE_SCALE_RADIUS * TRUE_SCALE_RADIUS) {
-        reader
+        reading
             .notes
             .push("the course spans over 800 km, so lengths at its ends are more than 0.1% too long".into());
     }
-    let axes = reader.axes.unwrap_or_default();
+    let axes = reading.axes.unwrap_or_default();
     let lines = mapped.iter().map(|&(_, line)| line).filter(|&line| line > 0).collect();
     let shape = Shape::line(mapped.into_iter().map(|(point, _)| axes.to_world(point)));
     Ok(Course { origin: Some(origin), ..Course::new(shape, lines, axes) })

@@ -2,7 +2,7 @@
 
 use geojson::{GeoJson, Geometry, GeometryValue, Position};
 
-use super::earth::{EarthPath, EarthPoint, check_place};
+use super::line::{EarthPath, EarthPoint, check_place};
 use crate::error::{FormatError, Result};
 use crate::limits::MAX_NESTING;
 use crate::xml::line_at;

@@ -4,15 +4,14 @@ use std::collections::HashMap;
 
 use trackspace_core::Axes;
 
-use super::course::{Course, Shape, check_count};
-use super::{TrackReader, edges, ribbon};
+use super::ribbon::{self, Element};
 use crate::error::{FormatError, Result, excerpt};
+use crate::read::course::{Course, Shape, check_count};
+use crate::read::edges;
+use crate::read::reading::Reading;
 
 /// The comment by which a file that trackspace wrote names its axes.
 pub const AXES_COMMENT: &str = "# axes:";
-
-/// The indices of a face's or a line's vertices.
-pub type Element = Vec<usize>;
 
 #[derive(Default)]
 struct Mesh {
@@ -25,19 +24,19 @@ struct Mesh {
     axes: Option<Axes>,
 }
 
-pub fn read(text: &str, reader: &mut TrackReader) -> Result<Course> {
+pub fn read(text: &str, reading: &mut Reading) -> Result<Course> {
     let mesh = parse(text)?;
-    let axes = reader.axes.or(mesh.axes).unwrap_or(Axes::YUp);
+    let axes = reading.axes.or(mesh.axes).unwrap_or(Axes::YUp);
     let points = |chain: &[usize]| chain.iter().map(|&vertex| mesh.vertices[vertex]).collect::<Vec<_>>();
     if mesh.objects.iter().any(|faces| !faces.is_empty()) {
-        let ribbon::Outline { sides, closed } = mesh.outline(&mut reader.notes)?;
+        let ribbon::Outline { sides, closed } = mesh.outline(&mut reading.notes)?;
         let gates = edges::pair(sides.map(|side| points(&side)), Some(closed), edges::Counts::Paired, axes)?;
         return Ok(Course {
             closed: closed.then_some(true),
             ..Course::new(Shape::Gates(gates), Vec::new(), axes)
         });
     }
-    let chain = mesh.polyline(&mut reader.notes)?;
+    let chain = mesh.polyline(&mut reading.notes)?;
     let lines = chain.iter().map(|&vertex| mesh.lines[vertex]).collect();
     Ok(Course::new(Shape::line(points(&chain)), lines, axes))
 }

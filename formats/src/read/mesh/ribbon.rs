@@ -5,8 +5,10 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use trackspace_core::internal::angle_between;
 use ultraviolet::DVec3;
 
-use super::obj::Element;
 use crate::error::{FormatError, Result};
+
+/// The indices of a face's or a line's vertices.
+pub type Element = Vec<usize>;
 
 /// The vertices of both sides. The first side holds the earliest vertex that can be a start, and begins there.
 pub struct Outline {

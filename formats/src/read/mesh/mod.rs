@@ -1,0 +1,4 @@
+//! Tracks from level editors.
+
+pub mod obj;
+mod ribbon;
