@@ -21,7 +21,7 @@ pub use crate::tables::junction;
 // For kernels.
 pub use crate::simd::{
     AlignedLine, Backend, Column, Float, Kernel, Lanes, Line, MAX_LANES, PerRow, Ring, Scalar, Split, V3,
-    prefetch, prefetch_rows, set_bits,
+    atan2, prefetch, prefetch_rows, set_bits,
 };
 
 // Small tools.

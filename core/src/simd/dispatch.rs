@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use fearless_simd::{Level, Simd as _};
 
-use super::wide::Wide;
+use super::native::Native;
 use super::{Lanes, Scalar};
 use crate::UnknownName;
 use crate::support::names::choose_name;
@@ -126,7 +126,7 @@ impl Backend {
             ($proof:ident) => {
                 $proof.vectorize(
                     #[inline(always)]
-                    || kernel.run(Wide($proof)),
+                    || kernel.run(Native($proof)),
                 )
             };
         }
@@ -174,10 +174,10 @@ mod tests {
         fn run<L: Lanes>(self, lanes: L) {
             let values = [f32::NAN, -0.0, 0.0, 1.0, f32::NEG_INFINITY];
             for (a, b) in values.into_iter().flat_map(|a| values.map(|b| (a, b))) {
-                let (wide_a, wide_b, mut found) =
+                let (all_a, all_b, mut found) =
                     (lanes.splat(a), lanes.splat(std::hint::black_box(b)), [[0.0; 16]; 2]);
-                lanes.store(lanes.min(wide_a, wide_b), &mut found[0]);
-                lanes.store(lanes.max(wide_a, wide_b), &mut found[1]);
+                lanes.store(lanes.min(all_a, all_b), &mut found[0]);
+                lanes.store(lanes.max(all_a, all_b), &mut found[1]);
                 let expected = [if a < b { a } else { b }, if b < a { a } else { b }];
                 assert_eq!(found.map(|found| found[0].to_bits()), expected.map(f32::to_bits), "{a} {b}");
             }

@@ -85,6 +85,22 @@ impl Lanes for Scalar {
         if value < 0.0 { otherwise } else { value }
     }
     #[inline(always)]
+    fn sqrt_f64(self, value: f64) -> f64 {
+        value.sqrt()
+    }
+    #[inline(always)]
+    fn abs_f64(self, value: f64) -> f64 {
+        value.abs()
+    }
+    #[inline(always)]
+    fn lt_f64(self, a: f64, b: f64) -> bool {
+        a < b
+    }
+    #[inline(always)]
+    fn le_f64(self, a: f64, b: f64) -> bool {
+        a <= b
+    }
+    #[inline(always)]
     fn select_f64(self, mask: bool, yes: f64, no: f64) -> f64 {
         if mask { yes } else { no }
     }
@@ -127,6 +143,10 @@ impl Lanes for Scalar {
     #[inline(always)]
     fn bitmask(self, mask: bool) -> u32 {
         u32::from(mask)
+    }
+    #[inline(always)]
+    fn mask_of(self, bits: u32) -> bool {
+        bits & 1 == 1
     }
     #[inline(always)]
     fn transpose<'a>(self, line_of_lane: impl Fn(usize) -> &'a Line) -> [f32; 16] {

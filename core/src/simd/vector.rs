@@ -2,7 +2,13 @@
 
 use std::ops::{Add, Mul, Sub};
 
-use super::Ring;
+/// Addition, subtraction and multiplication, lane by lane. A plain number on the right stands for every lane.
+pub trait Ring<R = Self>:
+    Copy + Add<R, Output = Self> + Sub<R, Output = Self> + Mul<R, Output = Self>
+{
+}
+
+impl<R, T: Copy + Add<R, Output = T> + Sub<R, Output = T> + Mul<R, Output = T>> Ring<R> for T {}
 
 /// Three components, each one number per lane. Every sum has a fixed order.
 #[derive(Clone, Copy, Debug)]

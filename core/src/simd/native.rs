@@ -1,6 +1,6 @@
 //! The lanes of the vector levels, on top of `fearless_simd`.
 
-use std::ops::{Add, Mul, Sub};
+use std::ops::{Add, Div, Mul, Sub};
 
 use fearless_simd::prelude::*;
 
@@ -9,7 +9,7 @@ use super::{Lanes, Line, Operand, V3};
 
 /// The native vector width of the level that `S` proves to be present.
 #[derive(Clone, Copy)]
-pub struct Wide<S>(pub S);
+pub struct Native<S>(pub S);
 
 /// As many f64 lanes as there are f32 lanes, in two registers.
 #[derive(Clone, Copy)]
@@ -34,16 +34,16 @@ macro_rules! on_both_halves {
         }
     )*};
 }
-on_both_halves!(Add add, Sub sub, Mul mul);
+on_both_halves!(Add add, Sub sub, Mul mul, Div div);
 
-impl<S: Simd, T, F: SimdFrom<T, S>> Operand<T, Wide<S>> for F {
+impl<S: Simd, T, F: SimdFrom<T, S>> Operand<T, Native<S>> for F {
     #[inline(always)]
-    fn vector(lanes: Wide<S>, value: T) -> Self {
+    fn vector(lanes: Native<S>, value: T) -> Self {
         Self::simd_from(lanes.0, value)
     }
 }
 
-impl<S: Transpose> Lanes for Wide<S> {
+impl<S: Transpose> Lanes for Native<S> {
     const COUNT: usize = S::f32s::LEN;
     type F32 = S::f32s;
     type F64 = Halves<S::f64s>;
@@ -136,6 +136,22 @@ impl<S: Transpose> Lanes for Wide<S> {
         )
     }
     #[inline(always)]
+    fn sqrt_f64(self, value: Self::F64) -> Self::F64 {
+        Halves(value.0.sqrt(), value.1.sqrt())
+    }
+    #[inline(always)]
+    fn abs_f64(self, value: Self::F64) -> Self::F64 {
+        Halves(value.0.abs(), value.1.abs())
+    }
+    #[inline(always)]
+    fn lt_f64(self, a: Self::F64, b: Self::F64) -> Self::Mask {
+        a.0.simd_lt(b.0).narrow(a.1.simd_lt(b.1))
+    }
+    #[inline(always)]
+    fn le_f64(self, a: Self::F64, b: Self::F64) -> Self::Mask {
+        a.0.simd_le(b.0).narrow(a.1.simd_le(b.1))
+    }
+    #[inline(always)]
     fn select_f64(self, mask: Self::Mask, yes: Self::F64, no: Self::F64) -> Self::F64 {
         let (low, high) = mask.widen();
         Halves(low.select(yes.0, no.0), high.select(yes.1, no.1))
@@ -179,6 +195,10 @@ impl<S: Transpose> Lanes for Wide<S> {
     #[inline(always)]
     fn bitmask(self, mask: Self::Mask) -> u32 {
         mask.to_bitmask() as u32
+    }
+    #[inline(always)]
+    fn mask_of(self, bits: u32) -> Self::Mask {
+        S::mask32s::from_bitmask(self.0, bits.into())
     }
     #[inline(always)]
     fn transpose<'a>(self, line_of_lane: impl Fn(usize) -> &'a Line) -> [Self::F32; 16] {
