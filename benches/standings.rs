@@ -15,7 +15,7 @@ use trackspace_cli::bench::scenario::{Scenario, Setting};
 use trackspace_cli::bench::scenes::standings::new_race;
 use trackspace_cli::bench::stopwatch::time_ticks;
 use trackspace_cli::bench::workload::Workload;
-use trackspace_spatial::internal::{Entry, Order};
+use trackspace_spatial::internal::{Entry, Order, Ranking};
 
 use common::{Contest, Contestant};
 
@@ -38,6 +38,19 @@ fn repeated(mut work: impl FnMut()) -> Vec<std::time::Duration> {
         start.elapsed()
     };
     (0..50).map(time).collect()
+}
+
+/// A rank for each row.
+struct Given<'a>(&'a [u64]);
+
+impl Ranking for Given<'_> {
+    fn entry(&self, row: usize) -> Option<Entry> {
+        Some(Entry { rank: self.0[row], group: 0, row: row as u32 })
+    }
+
+    fn rank(&self, entry: &Entry) -> u64 {
+        self.0[entry.row as usize]
+    }
 }
 
 fn main() {
@@ -67,11 +80,10 @@ fn main() {
     }));
     contest.add(Contestant::new("keeping the order", STANDARD_CARS, || {
         let (mut order, mut ticks) = (Order::default(), ranks.iter());
-        (0..STANDARD_CARS)
-            .for_each(|row| order.insert(Entry { rank: ranks[0][row], group: 0, row: row as u32 }));
+        order.grow(STANDARD_CARS);
+        (0..STANDARD_CARS).for_each(|row| order.mark(row));
         let times = time_ticks(&standard.ticks, |_| {
-            let ranks = ticks.next().unwrap();
-            order.update(keys, |entry| (ranks[entry.row as usize], false), |_, _| {});
+            order.update(engine, keys, &Given(ticks.next().unwrap()), None);
         });
         assert!(order.entries().is_sorted_by_key(|entry| ranks[ranks.len() - 1][entry.row as usize]));
         times

@@ -173,7 +173,7 @@ impl Race {
         state.laps[row].clear();
         state.scorer.iter_mut().for_each(|scorer| scorer.clear(row));
         if self.rules.standings {
-            state.standings.order.retain(|entry| entry.row as usize != row);
+            state.standings.order.mark(row);
             state.standings.positions[row] = 0;
         }
         if self.rules.traffic {
@@ -331,7 +331,7 @@ impl Race {
                 if live.time.values()[row] > times[0] { f64::from(tracker.fixes().step()[row]) } else { 0.0 };
             [live.distance.values()[row] - step, live.distance.values()[row]]
         };
-        for [row, other] in standings.passes.iter().map(|pair| pair.map(|row| row as usize)) {
+        for [row, other] in standings.passes.iter().map(|pass| [pass.passer as usize, pass.passed as usize]) {
             let (passer, passed) = (distances(row), distances(other));
             if is_overtake(passer, passed, records[row].joined.max(records[other].joined), times[0]) {
                 let detail = Detail::Overtake { row: other, key: tracker.keys()[other] };

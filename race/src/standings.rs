@@ -1,6 +1,7 @@
 //! The race order: finishers by time, then running cars by distance, then the cars that dropped out.
 
-use trackspace_spatial::internal::{Entry, Order, rank_of_metres};
+use trackspace_spatial::Engine;
+use trackspace_spatial::internal::{Entry, Order, Pass, Ranking, rank_of_metres};
 
 use crate::event::SPARE_EVENTS;
 use crate::timing::{CarState, Record};
@@ -39,46 +40,39 @@ pub struct Standings {
     pub order: Order,
     /// For each row, its place in its group from 1; 0 if it has none.
     pub positions: Vec<u32>,
-    /// The passing and the passed row of each overtake in the last update.
-    pub passes: Vec<[u32; 2]>,
+    /// The overtakes of the last update.
+    pub passes: Vec<Pass>,
 }
 
 impl Standings {
     pub fn resize(&mut self, rows: usize) {
         self.positions.resize(rows, 0);
-        self.order.reserve(rows);
+        self.order.grow(rows);
         self.passes.reserve((rows + SPARE_EVENTS).saturating_sub(self.passes.len()));
     }
 
     pub fn copy_from(&mut self, source: &Self) {
-        self.order.copy_from(&source.order);
+        self.order.clone_from(&source.order);
         self.positions.clone_from(&source.positions);
     }
 
-    pub fn insert(&mut self, row: usize, group: u32, rank: u64) {
-        self.order.insert(Entry { rank, group, row: row as u32 });
-    }
-
-    /// Running cars are ranked by `distances`; those in `jumpers` by `rank_of`, and with no overtakes.
+    /// The cars in `jumpers`, and those that are marked, overtake nobody.
     pub fn update(
         &mut self,
+        engine: &Engine,
         keys: &[u64],
-        distances: &[f64],
+        ranking: &impl Ranking,
         jumpers: &[u32],
-        rank_of: impl Fn(usize) -> u64,
         want_passes: bool,
     ) {
         let Self { order, positions, passes } = self;
-        jumpers.iter().for_each(|&row| positions[row as usize] = JUMPED);
-        let rerank = |entry: &Entry| match entry.row as usize {
-            row if !jumpers.is_empty() && positions[row] == JUMPED => (rank_of(row), true),
-            row if entry.rank >> CLASS == 1 => (running_rank(distances[row]), false),
-            _ => (entry.rank, false),
-        };
+        for &row in jumpers {
+            positions[row as usize] = JUMPED;
+            order.mark(row as usize);
+        }
         passes.clear();
-        let complete = order.update(keys, rerank, |row, other| {
-            passes.extend(want_passes.then_some([row as u32, other as u32]))
-        });
+        let complete = order.update(engine, keys, ranking, want_passes.then_some(passes));
+        passes.sort_unstable();
         if !complete && want_passes {
             // Listing every pair would take quadratic time. Each car is credited with the one now behind it.
             let passed = |pair: &&[Entry]| {
@@ -86,14 +80,34 @@ impl Standings {
                 pair[0].group == pair[1].group && (1..now_ahead).contains(&now_behind) && now_ahead != JUMPED
             };
             passes.clear();
-            passes.extend(order.entries().windows(2).filter(passed).map(|pair| [pair[0].row, pair[1].row]));
+            passes.extend(
+                order
+                    .entries()
+                    .windows(2)
+                    .filter(passed)
+                    .map(|pair| Pass { passer: pair[0].row, passed: pair[1].row }),
+            );
         }
         jumpers.iter().for_each(|&row| positions[row as usize] = 0);
-        let (mut group, mut position) = (0, 0);
-        for entry in order.entries() {
-            position = if entry.group == group { position + 1 } else { 1 };
-            (group, positions[entry.row as usize]) = (entry.group, position);
-        }
+        order.write_places(engine, positions);
+    }
+}
+
+pub struct ByResult<'a> {
+    pub groups: &'a [u32],
+    pub records: &'a [Record],
+    pub distances: &'a [f64],
+}
+
+impl Ranking for ByResult<'_> {
+    fn entry(&self, row: usize) -> Option<Entry> {
+        let record = self.records.get(row).filter(|record| record.state != CarState::Waiting)?;
+        Some(Entry { rank: rank_of(record, self.distances[row]), group: self.groups[row], row: row as u32 })
+    }
+
+    #[inline(always)]
+    fn rank(&self, entry: &Entry) -> u64 {
+        if entry.rank >> CLASS == 1 { running_rank(self.distances[entry.row as usize]) } else { entry.rank }
     }
 }
 

@@ -4,7 +4,7 @@ use trackspace_spatial::internal::SavedCars;
 use trackspace_spatial::{CallError, Tracker};
 
 use crate::gaps::Past;
-use crate::standings::{Standings, rank_of};
+use crate::standings::{ByResult, Standings};
 use crate::timing::{CarState, Lap, Live, Record};
 use crate::traffic::Road;
 use crate::{CarSize, RaceRules, Scorer};
@@ -83,12 +83,10 @@ impl State {
     /// Brings both orders up to date, with some rows that are new to them and some that jumped.
     pub fn reorder(&mut self, rules: &RaceRules, newcomers: &[u32], jumpers: &[u32], want_passes: bool) {
         let Self { tracker, live, records, standings, road, .. } = self;
-        let rank = |row: usize| rank_of(&records[row], live.distance.values()[row]);
         if rules.standings {
-            newcomers.iter().for_each(|&row| {
-                standings.insert(row as usize, tracker.groups()[row as usize], rank(row as usize))
-            });
-            standings.update(tracker.keys(), live.distance.values(), jumpers, rank, want_passes);
+            newcomers.iter().for_each(|&row| standings.order.mark(row as usize));
+            let ranking = ByResult { groups: tracker.groups(), records, distances: live.distance.values() };
+            standings.update(tracker.engine(), tracker.keys(), &ranking, jumpers, want_passes);
         }
         if rules.traffic {
             newcomers.iter().for_each(|&row| road.insert(tracker, row as usize));

@@ -2,7 +2,10 @@
 //! release. The traits give the public types methods that their users do not see.
 
 // For other crates' batches: checks, input, fixes and threads.
-pub use crate::batch::{Dispatch, FixesMut, LoadVectors, PaddedFixes, check_length, check_range};
+pub use crate::batch::{
+    Dispatch, Division, FixesMut, Indices, Items, LoadVectors, PaddedFixes, PerThread, Scatter, check_length,
+    check_range, time_divisible_work,
+};
 
 // Orders of cars, and contacts among them.
 pub use crate::collide::{Body, Search};

@@ -2,7 +2,7 @@
 
 use trackspace_core::internal::{AxesConversion, TrackModel, V3};
 use trackspace_spatial::Tracker;
-use trackspace_spatial::internal::{Dispatch, Fixture, PaddedFixes, RoadOrder};
+use trackspace_spatial::internal::{Dispatch, FarCars, Fixture, PaddedFixes, RoadOrder, RoadRank};
 use ultraviolet::DVec3;
 
 use super::crossing::give_way;
@@ -63,7 +63,7 @@ impl Crew {
             itineraries: Vec::new(),
             ticks: 0,
             present: Vec::new(),
-            order: RoadOrder::default(),
+            order: RoadOrder::new(FarCars::Apart),
             groups: Vec::new(),
             distinct_groups: Vec::new(),
             fixtures: Vec::new(),
@@ -87,13 +87,14 @@ impl Crew {
         let copies = |group: u32| {
             let fixture = move |obstacle: &Obstacle| Fixture {
                 group,
-                route: obstacle.route as u16,
-                s: model.wrap(obstacle.s),
+                rank: RoadRank::at(model, obstacle.route, model.wrap(obstacle.s)),
             };
             self.options.obstacles.iter().map(fixture)
         };
         self.fixtures = distinct.iter().copied().flat_map(copies).collect();
         self.distinct_groups = distinct;
+        self.order.resize(rows);
+        self.order.set_fixtures(self.fixtures.iter().copied());
     }
 
     /// Takes a car out of its group's traffic, away from the obstacles too, or puts it back.
@@ -143,20 +144,16 @@ impl Crew {
         let (engine, backend) = (tracker.engine(), tracker.engine().backend());
         self.stretch_rubber_band(tracker);
         let has_traffic = self.has_traffic();
-        let Self { course, options, mind, deeds, order, present, groups, fixtures, .. } = self;
+        let Self { course, options, mind, deeds, order, present, groups, .. } = self;
         let plan = &*course.0;
-        let sort = || {
-            if has_traffic {
-                order.update(tracker, present, groups, fixtures);
-            }
-        };
-        let fly = || {
-            engine.for_pieces((mind.view(), deeds.view()), PARALLEL_FROM, |first, (mind, deeds)| {
-                let fixes = PaddedFixes::of(tracker.fixes());
-                backend.run(Pilot { plan, fixes, states, first, mind, deeds, seconds: seconds as f32 });
-            });
-        };
-        engine.both(tracker.rows() >= PARALLEL_FROM, sort, fly);
+        if has_traffic {
+            (0..present.len()).for_each(|row| order.set_group(row, present[row].then_some(groups[row])));
+            order.update(engine, tracker);
+        }
+        engine.for_pieces((mind.view(), deeds.view()), PARALLEL_FROM, |first, (mind, deeds)| {
+            let fixes = PaddedFixes::of(tracker.fixes());
+            backend.run(Pilot { plan, fixes, states, first, mind, deeds, seconds: seconds as f32 });
+        });
 
         let (navigator, routes) = (Navigator { plan, options, tracker, order }, mind.route.padded_mut());
         for (row, itinerary) in self.itineraries.iter_mut().enumerate() {

@@ -5,7 +5,7 @@
 
 use trackspace_core::Track;
 use trackspace_core::internal::{RouteCells, Scalar, TrackModel};
-use trackspace_spatial::internal::{METRE_BITS, RoadOrder, metres_of_rank, rank_of_metres};
+use trackspace_spatial::internal::{RoadOrder, RoadRank, metres_of_rank};
 use trackspace_spatial::{Stretch, overlaps};
 
 use super::mind::MindMut;
@@ -102,9 +102,8 @@ fn approaches(
     let laps: &[f64] =
         if model.closed && arm.route == 0 { &[-model.length, 0.0, model.length] } else { &[0.0] };
     let near = laps.iter().flat_map(|&lap| {
-        let ends =
-            [entry - horizon + lap, exit + lap].map(|s| (arm.route as u64) << METRE_BITS | rank_of_metres(s));
-        order.entries()[order.range(group, ends[0]..=ends[1])]
+        let ends = [entry - horizon + lap, exit + lap].map(|s| RoadRank::unwrapped(arm.route, s));
+        order.entries()[order.between(group, ends[0], ends[1])]
             .iter()
             .rev()
             .map(move |car| (car.row as usize, metres_of_rank(car.rank) - lap))

@@ -3,7 +3,7 @@
 use trackspace_core::internal::{Random, RouteCells, TrackModel, mix};
 use trackspace_race::Checkpoint;
 use trackspace_spatial::Tracker;
-use trackspace_spatial::internal::{RoadOrder, rank_at};
+use trackspace_spatial::internal::{RoadOrder, RoadRank};
 
 use super::{BotOptions, Driver};
 use crate::course::{Leg, Plan, bypassed};
@@ -80,11 +80,11 @@ impl Navigator<'_> {
         let (mut random, doubt) =
             (Random::new(seed ^ mix(progress.to_bits()), key), 1.0 - Driver::new(seed, key).skill);
         let cars = |route: usize, [from, to]: [f64; 2]| {
-            let ranks = rank_at(model, route, from)..=rank_at(model, route, to);
-            if self.options.ghost || ranks.is_empty() {
+            let [from, to] = [from, to].map(|s| RoadRank::at(model, route, s));
+            if self.options.ghost || from.0 > to.0 {
                 0.0
             } else {
-                self.order.range(self.tracker.groups()[row], ranks).len() as f64
+                self.order.between(self.tracker.groups()[row], from, to).len() as f64
             }
         };
         let expected = |&route: &usize| {

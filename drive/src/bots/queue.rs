@@ -3,7 +3,7 @@
 //! A bot looks at the traffic about fifteen times a second, so each tick only a share of them does.
 
 use trackspace_core::internal::{Backend, MAX_LANES, Model, RouteCells};
-use trackspace_spatial::internal::{ADRIFT, Entry, METRE_BITS, RoadOrder, metres_of_rank, rank_at};
+use trackspace_spatial::internal::{Entry, RoadOrder, RoadRank, metres_of_rank};
 
 use super::mind::{DeedsMut, MindMut};
 use super::traffic::{AHEAD, BEHIND, Judge};
@@ -102,7 +102,7 @@ impl<'a> Lookout<'a> {
         let mut rest = self.order.entries();
         while let Some(&first) = rest.first() {
             let is_alike = |entry: &Entry| {
-                entry.group == first.group && entry.rank >> METRE_BITS == first.rank >> METRE_BITS
+                entry.group == first.group && RoadRank(entry.rank).route() == RoadRank(first.rank).route()
             };
             let reach = (0..)
                 .map(|power| 1 << power)
@@ -115,7 +115,11 @@ impl<'a> Lookout<'a> {
             } else {
                 0..if first.group as usize % self.turns == self.turn { line.len() } else { 0 }
             };
-            for start in share.clone().step_by(BATCH - AHEAD - BEHIND).filter(|_| first.rank & ADRIFT == 0) {
+            for start in share
+                .clone()
+                .step_by(BATCH - AHEAD - BEHIND)
+                .filter(|_| RoadRank(first.rank).route().is_some())
+            {
                 self.line_up(line, start..(start + BATCH - AHEAD - BEHIND).min(share.end));
             }
         }
@@ -127,7 +131,7 @@ impl<'a> Lookout<'a> {
         if self.queue.len + own.len() + AHEAD > BATCH {
             self.judge();
         }
-        let (model, route) = (self.model, (line[0].rank >> METRE_BITS) as usize);
+        let (model, route) = (self.model, RoadRank(line[0].rank).route().unwrap_or(0));
         let (is_ring, stretch) = (model.closed && route == 0, model.routes[route].metres_per_s());
         let metres = |entry: &Entry| metres_of_rank(entry.rank) * stretch;
         let lapped = line
@@ -145,12 +149,9 @@ impl<'a> Lookout<'a> {
         // Past the end of a route lie its own start, or the road that it joins.
         let (beyond, shift) = match model.routes[route].join() {
             Some(join) => {
-                let from = rank_at(model, join.route, join.s);
-                let range = self.order.range(line[0].group, from..=from | ((1 << METRE_BITS) - 1));
-                (
-                    &self.order.entries()[range],
-                    (model.routes[route].s_range()[1] - metres_of_rank(from)) * stretch,
-                )
+                let from = RoadRank::at(model, join.route, join.s);
+                let range = self.order.onward_from(line[0].group, from);
+                (&self.order.entries()[range], (model.routes[route].s_range()[1] - from.s()) * stretch)
             }
             None => (if is_ring { line } else { &[] }, model.length),
         };

@@ -36,44 +36,36 @@ impl Simulation {
     }
 
     /// As [`Self::step`], naming each stage when it is done: `drive`, `move`, `resolve`, `standings` and
-    /// `contacts`. On several threads the last runs beside the one before it.
+    /// `contacts`.
     #[doc(hidden)]
     pub fn step_in_stages(&mut self, mut done: impl FnMut(&'static str) + Send) -> &[Event] {
         self.tick(&mut done)
     }
 
     fn tick(&mut self, done: &mut (dyn FnMut(&'static str) + Send)) -> &[Event] {
-        let (engine, is_large) = (self.race.tracker().engine().clone(), self.cars() >= PARALLEL_FROM);
-        engine.enter(is_large, || {
-            let axes = self.course().track().axes();
-            self.watch_run_ups();
-            self.crew.drive(self.race.tracker(), &self.cars.motion(axes), TICK);
-            let mut deeds = self.crew.deeds.view();
-            self.controls.iter().for_each(|&(row, control)| deeds.set_control(row, control));
-            done("drive");
-            self.part_cars();
-            self.move_cars();
-            self.recover_cars();
-            done("move");
+        let axes = self.course().track().axes();
+        self.watch_run_ups();
+        self.crew.drive(self.race.tracker(), &self.cars.motion(axes), TICK);
+        let mut deeds = self.crew.deeds.view();
+        self.controls.iter().for_each(|&(row, control)| deeds.set_control(row, control));
+        done("drive");
+        self.part_cars();
+        self.move_cars();
+        self.recover_cars();
+        done("move");
 
-            let Self { race, cars, crew, search, bodies, .. } = &mut *self;
-            let positions = positions(cars, axes).expect("the columns are of one length");
-            race.resolve_stage(positions, TICK).expect("there is one position per row");
-            done("resolve");
-            let time_cars = || {
-                race.judge_stage(positions, TICK);
-                done("standings");
-            };
-            let find_contacts = || {
-                if crew.has_traffic() {
-                    search.run(engine.backend(), &crew.order, bodies);
-                }
-            };
-            engine.both(is_large, time_cars, find_contacts);
-            self.note_bumps();
-            self.patrol();
-            done("contacts");
-        });
+        let Self { race, cars, crew, search, bodies, .. } = &mut *self;
+        let positions = positions(cars, axes).expect("the columns are of one length");
+        race.resolve_stage(positions, TICK).expect("there is one position per row");
+        done("resolve");
+        race.judge_stage(positions, TICK);
+        done("standings");
+        if crew.has_traffic() {
+            search.run(race.tracker().engine(), crew.order.entries(), race.tracker().keys(), bodies);
+        }
+        self.note_bumps();
+        self.patrol();
+        done("contacts");
         self.race.events()
     }
 

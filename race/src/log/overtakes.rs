@@ -1,6 +1,8 @@
 //! Overtakes in a log, whose cars are compared at equal times by interpolation.
 
 use trackspace_core::internal::lerp;
+use trackspace_spatial::Engine;
+use trackspace_spatial::internal::{Entry, Ranking};
 
 use super::passage::Passage;
 use crate::standings::{Standings, is_overtake, passing_time, running_rank};
@@ -13,10 +15,13 @@ pub fn overtakes(passages: &[Vec<Passage>], keys: &[u64]) -> Vec<Event> {
     standings.resize(passages.len());
     let (mut distances, mut earlier) = (vec![0.0; passages.len()], vec![0.0; passages.len()]);
     let (mut jumpers, mut events, mut before) = (Vec::new(), Vec::new(), f64::NEG_INFINITY);
+    let (mut is_ranked, engine) = (vec![false; passages.len()], Engine::single_threaded());
     while let Some(now) = field.end_of_step() {
-        if field.drop_ended() {
-            standings.order.retain(|entry| !field.has_ended(entry.row as usize));
+        for &row in field.running.iter().filter(|&&row| field.has_ended(row)) {
+            standings.order.mark(row);
+            is_ranked[row] = false;
         }
+        field.running.retain(|&row| is_ranked[row]);
         field.admit(now);
         jumpers.clear();
         for &row in &field.running {
@@ -32,13 +37,20 @@ pub fn overtakes(passages: &[Vec<Passage>], keys: &[u64]) -> Vec<Event> {
             };
             let ends_early = next == all.len() && last.time < now;
             if first == 0 {
-                standings.insert(row, 0, running_rank(distances[row]));
+                standings.order.mark(row);
+                is_ranked[row] = true;
             } else if ends_early || all[first..next].iter().any(|passage| !passage.driven) {
                 jumpers.push(row as u32);
             }
         }
-        standings.update(keys, &distances, &jumpers, |row| running_rank(distances[row]), true);
-        for [row, other] in standings.passes.iter().map(|pair| pair.map(|row| row as usize)) {
+        standings.update(
+            &engine,
+            keys,
+            &ByDistance { distances: &distances, is_ranked: &is_ranked },
+            &jumpers,
+            true,
+        );
+        for [row, other] in standings.passes.iter().map(|pass| [pass.passer as usize, pass.passed as usize]) {
             let started = passages[row][0].time.max(passages[other][0].time);
             let [passer, passed] = [row, other].map(|row| [earlier[row], distances[row]]);
             if is_overtake(passer, passed, started, before) {
@@ -51,6 +63,25 @@ pub fn overtakes(passages: &[Vec<Passage>], keys: &[u64]) -> Vec<Event> {
         before = now;
     }
     events
+}
+
+struct ByDistance<'a> {
+    distances: &'a [f64],
+    is_ranked: &'a [bool],
+}
+
+impl Ranking for ByDistance<'_> {
+    fn entry(&self, row: usize) -> Option<Entry> {
+        self.is_ranked[row].then(|| Entry {
+            rank: running_rank(self.distances[row]),
+            group: 0,
+            row: row as u32,
+        })
+    }
+
+    fn rank(&self, entry: &Entry) -> u64 {
+        running_rank(self.distances[entry.row as usize])
+    }
 }
 
 /// Which cars' logs have begun and not ended.
@@ -89,15 +120,6 @@ impl<'a> Field<'a> {
 
     fn has_ended(&self, row: usize) -> bool {
         self.next[row] == self.passages[row].len()
-    }
-
-    /// Gives whether there were any.
-    fn drop_ended(&mut self) -> bool {
-        let mut running = std::mem::take(&mut self.running);
-        let before = running.len();
-        running.retain(|&row| !self.has_ended(row));
-        self.running = running;
-        self.running.len() < before
     }
 
     fn admit(&mut self, now: f64) {

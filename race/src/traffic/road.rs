@@ -2,7 +2,7 @@
 
 use trackspace_core::internal::{Model, RouteCells, TrackModel};
 use trackspace_spatial::Tracker;
-use trackspace_spatial::internal::{Entry, JUMP, METRE_BITS, Order, metres_of_rank, rank_at};
+use trackspace_spatial::internal::{Entry, FarCars, RoadOrder, RoadRank, metres_of_rank};
 
 pub const NOBODY: u32 = u32::MAX;
 
@@ -18,20 +18,21 @@ pub struct Link {
 
 const UNLINKED: Link = Link { index: NOBODY, ahead: NOBODY, behind: NOBODY, gap: f32::INFINITY };
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Road {
-    pub order: Order,
+    pub order: RoadOrder,
     pub links: Vec<Link>,
 }
 
-#[inline(always)]
-fn rank(tracker: &Tracker, row: usize) -> u64 {
-    rank_at(tracker.track().model(), usize::from(tracker.fixes().route()[row]), tracker.fixes().s()[row])
+impl Default for Road {
+    fn default() -> Self {
+        Self { order: RoadOrder::new(FarCars::ByS), links: Vec::new() }
+    }
 }
 
 #[inline(always)]
 pub fn route_of(rank: u64) -> usize {
-    (rank >> METRE_BITS) as usize
+    RoadRank(rank).route().unwrap_or(0)
 }
 
 /// Metres from the start of its route.
@@ -44,38 +45,31 @@ pub fn metres_of(model: &Model, rank: u64) -> f64 {
 impl Road {
     pub fn resize(&mut self, rows: usize) {
         self.links.resize(rows, UNLINKED);
-        self.order.reserve(rows);
+        self.order.resize(rows);
     }
 
     pub fn copy_from(&mut self, source: &Self) {
-        self.order.copy_from(&source.order);
+        self.order.clone_from(&source.order);
         self.links.clone_from(&source.links);
     }
 
     pub fn insert(&mut self, tracker: &Tracker, row: usize) {
-        self.order.insert(Entry { rank: rank(tracker, row), group: tracker.groups()[row], row: row as u32 });
+        self.order.set_group(row, Some(tracker.groups()[row]));
     }
 
     pub fn remove(&mut self, row: usize) {
-        self.order.retain(|entry| entry.row as usize != row);
+        self.order.set_group(row, None);
         self.links[row] = UNLINKED;
     }
 
     /// The range of the order that holds one group's cars on one route.
     pub fn lane(&self, group: u32, route: usize) -> std::ops::Range<usize> {
-        let first = (route as u64) << METRE_BITS;
-        self.order.range(group, first..=first | ((1 << METRE_BITS) - 1))
+        self.order.on_route(group, route)
     }
 
     pub fn update(&mut self, tracker: &Tracker) {
-        let (model, s, routes) = (tracker.track().model(), tracker.fixes().s(), tracker.fixes().route());
-        let has_branches = model.routes.len() > 1;
-        let rerank = |entry: &Entry| {
-            let row = entry.row as usize;
-            let rank = rank_at(model, if has_branches { usize::from(routes[row]) } else { 0 }, s[row]);
-            (rank, rank.abs_diff(entry.rank) > JUMP)
-        };
-        self.order.update(tracker.keys(), rerank, |_, _| {});
+        let model = tracker.track().model();
+        self.order.update(tracker.engine(), tracker);
 
         let mut start = 0;
         while let Some(first) = self.order.entries().get(start).copied() {
@@ -112,8 +106,10 @@ impl Road {
             let entries = self.order.entries();
             let found = match if forward { current.join() } else { current.fork() } {
                 Some(junction) => {
-                    let (lane, rank) =
-                        (self.lane(car.group, junction.route), rank_at(model, junction.route, junction.s));
+                    let (lane, rank) = (
+                        self.lane(car.group, junction.route),
+                        RoadRank::at(model, junction.route, junction.s).0,
+                    );
                     let split = lane.start + entries[lane.clone()].partition_point(|entry| entry.rank < rank);
                     (route, along) = (junction.route, metres_of(model, rank));
                     if forward { entries[split..lane.end].first() } else { entries[lane.start..split].last() }

@@ -6,6 +6,7 @@ mod fix;
 mod fixes;
 mod hint;
 mod pose;
+mod threads;
 mod transform;
 mod vectors;
 
@@ -15,4 +16,5 @@ pub use fix::{Fix, HeightBand, Status, Transition};
 pub use fixes::{Fixes, FixesMut, PaddedFixes};
 pub use hint::Hint;
 pub use pose::{Pose, turned_axes};
+pub use threads::{Division, Indices, Items, PerThread, Scatter, time_divisible_work};
 pub use vectors::{LoadVectors, Numbers, Real, Vectors};

@@ -77,6 +77,8 @@ pub const ABSENT: AlignedLine = {
 /// Turns the caller's boxes into lines, which are padded to whole groups of lanes.
 pub struct Read<'a> {
     pub boxes: &'a Boxes<'a>,
+    /// The row of the first of the lines.
+    pub first: usize,
     pub bodies: &'a mut [AlignedLine],
 }
 
@@ -86,7 +88,7 @@ impl Kernel for Read<'_> {
     #[inline(always)]
     fn run<L: Lanes>(self, lanes: L) {
         let Boxes { centres, rotations, half_sizes } = self.boxes.in_world();
-        for first in (0..rotations.len()).step_by(L::COUNT) {
+        for first in (self.first..rotations.len().min(self.first + self.bodies.len())).step_by(L::COUNT) {
             let [x, y, z, w] = load_parts(lanes, &rotations[first..]);
             let half = if let [shared] = half_sizes {
                 lanes.splat3(*shared)
@@ -104,7 +106,7 @@ impl Kernel for Read<'_> {
             let mut body = Body::new(lanes, centre, [forward, side], half, is_box);
             // The broad phase needs these to be finite, even in a body that touches nothing.
             body.centre.high = lanes.select3(is_box, body.centre.high, lanes.splat3([0.0; 3]));
-            body.store(lanes, &mut self.bodies[first..]);
+            body.store(lanes, &mut self.bodies[first - self.first..]);
         }
     }
 }

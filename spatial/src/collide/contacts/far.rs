@@ -4,22 +4,25 @@
 
 use trackspace_core::internal::{FAN_OUT, Kernel, Lanes, Node, Query, V3, set_bits};
 
+use crate::batch::Items;
 use crate::ordering::Entry;
 
 /// Cars in a leaf.
 pub const BLOCK: usize = FAN_OUT;
 
 /// The centres' three components and the radii of a block's spheres.
-type Leaf = [[f32; BLOCK]; 4];
+pub type Leaf = [[f32; BLOCK]; 4];
 
 #[derive(Clone, Debug, Default)]
 pub struct Tree {
-    leaves: Vec<Leaf>,
+    /// Those of each node of level 0.
+    leaves: Vec<[Leaf; FAN_OUT]>,
     /// The nodes of level 0 hold the boxes of the leaves, and each higher one those of the level below.
     levels: Vec<Vec<Node>>,
-    /// Pairs of nodes whose children are still to be compared: the level, and the two indices.
-    waiting: Vec<[u32; 3]>,
 }
+
+/// Some nodes of level 0, with their leaves.
+pub type Bottom<'a> = (Items<'a, Node>, Items<'a, [Leaf; FAN_OUT]>);
 
 /// By halves, which compiles to vector operations.
 #[inline(always)]
@@ -30,61 +33,71 @@ fn reduce(values: [f32; FAN_OUT], pick: impl Fn(f32, f32) -> f32) -> f32 {
 }
 
 #[inline(always)]
-fn set_child(nodes: &mut [Node], child: usize, axis: usize, low: [f32; FAN_OUT], high: [f32; FAN_OUT]) {
-    let (node, slot) = (&mut nodes[child / FAN_OUT], child % FAN_OUT);
+fn set_child(node: &mut Node, slot: usize, axis: usize, low: [f32; FAN_OUT], high: [f32; FAN_OUT]) {
     node.low[axis][slot] = reduce(low, |a, b| if a < b { a } else { b });
     node.high[axis][slot] = reduce(high, |a, b| if a > b { a } else { b });
 }
 
-impl Tree {
-    /// Empties every box.
-    pub fn resize(&mut self, leaves: usize) {
-        let counts = std::iter::successors(Some(leaves.div_ceil(FAN_OUT).max(1)), |&count| {
-            (count > 1).then(|| count.div_ceil(FAN_OUT))
-        });
-        self.leaves.resize(leaves, Leaf::default());
-        self.levels.resize_with(counts.clone().count(), Vec::new);
-        self.waiting.reserve(self.levels.len() * FAN_OUT * FAN_OUT);
-        for (level, count) in self.levels.iter_mut().zip(counts) {
-            level.clear();
-            level.resize(count, Node::EMPTY);
-        }
-    }
-
-    #[inline(always)]
-    pub fn set_leaf(&mut self, index: usize, leaf: Leaf) {
-        self.leaves[index] = leaf;
-        for axis in 0..3 {
-            let low = std::array::from_fn(|car| leaf[axis][car] - leaf[3][car]);
-            let high = std::array::from_fn(|car| leaf[axis][car] + leaf[3][car]);
-            set_child(&mut self.levels[0], index, axis, low, high);
-        }
+/// Gives a slot of a node of level 0 the box of a leaf.
+#[inline(always)]
+pub fn bound_leaf(node: &mut Node, slot: usize, leaf: &Leaf) {
+    let [centres @ .., radii] = leaf;
+    for (axis, centres) in centres.iter().enumerate() {
+        let low = std::array::from_fn(|car| centres[car] - radii[car]);
+        let high = std::array::from_fn(|car| centres[car] + radii[car]);
+        set_child(node, slot, axis, low, high);
     }
 }
 
-/// Finds the pairs of rows of one group whose spheres meet, in blocks that are not next to each other.
+impl Tree {
+    /// Fits the tree to some cars, and gives its lowest level to be filled.
+    pub fn resize(&mut self, cars: usize) -> Bottom<'_> {
+        let lowest = cars.div_ceil(BLOCK * FAN_OUT).max(1);
+        let counts =
+            std::iter::successors(Some(lowest), |&count| (count > 1).then(|| count.div_ceil(FAN_OUT)));
+        self.leaves.resize(lowest, Default::default());
+        self.levels.resize_with(counts.clone().count(), Vec::new);
+        self.levels.iter_mut().zip(counts).for_each(|(level, count)| level.resize(count, Node::EMPTY));
+        (Items(&mut self.levels[0]), Items(&mut self.leaves))
+    }
+
+    /// Fills the levels above the lowest, and gives the top one's number.
+    pub fn finish(&mut self) -> usize {
+        for level in 1..self.levels.len() {
+            let (below, above) = self.levels.split_at_mut(level);
+            for (node, children) in above[0].iter_mut().zip(below[level - 1].chunks(FAN_OUT)) {
+                *node = Node::EMPTY;
+                for (slot, child) in children.iter().enumerate() {
+                    (0..3).for_each(|axis| set_child(node, slot, axis, child.low[axis], child.high[axis]));
+                }
+            }
+        }
+        self.levels.len() - 1
+    }
+}
+
+/// Compares the children of some pairs of nodes of one level. Above level 0 it finds the pairs of children whose
+/// boxes meet. At level 0 it finds the pairs of rows of one group whose spheres meet, in blocks that are not next
+/// to each other.
 pub struct Far<'a> {
     pub entries: &'a [Entry],
-    pub tree: &'a mut Tree,
-    pub pairs: &'a mut Vec<[u32; 2]>,
+    pub tree: &'a Tree,
+    pub level: usize,
+    /// The lower index comes first.
+    pub nodes: &'a [[u32; 2]],
+    pub found: &'a mut Vec<[u32; 2]>,
 }
 
 impl Kernel for Far<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn run<L: Lanes>(self, lanes: L) {
-        let (Tree { leaves, levels, waiting }, entries) = (self.tree, self.entries);
-        for level in 1..levels.len() {
-            let (below, above) = levels.split_at_mut(level);
-            for (index, child) in below[level - 1].iter().enumerate() {
-                for axis in 0..3 {
-                    set_child(&mut above[0], index, axis, child.low[axis], child.high[axis]);
-                }
-            }
-        }
-        waiting.push([levels.len() as u32 - 1, 0, 0]);
-        while let Some([level, first, second]) = waiting.pop().map(|pair| pair.map(|part| part as usize)) {
+    fn run<L: Lanes>(mut self, lanes: L) {
+        let (levels, level, entries) = (&self.tree.levels, self.level, self.entries);
+        let cars_per_child = BLOCK * FAN_OUT.pow(level as u32);
+        // A leaf has been compared with itself and the next as neighbours.
+        let nearest = if level == 0 { 2 } else { 0 };
+        for [first, second] in self.nodes.iter().map(|pair| pair.map(|node| node as usize)) {
             let (own, other) = (&levels[level][first], &levels[level][second]);
             let slots = match levels.get(level + 1).filter(|_| first != second) {
                 Some(above) => own.hits(lanes, &above[second / FAN_OUT].query(second % FAN_OUT)),
@@ -92,25 +105,34 @@ impl Kernel for Far<'_> {
             };
             for slot in set_bits(slots).map(|slot| slot % FAN_OUT) {
                 let a = first * FAN_OUT + slot;
-                let passed = (a + if level == 0 { 2 } else { 0 }).saturating_sub(second * FAN_OUT);
-                for found in set_bits(other.hits(lanes, &own.query(slot)) >> passed << passed) {
-                    let (b, cars) = (second * FAN_OUT + found, BLOCK << (4 * level));
-                    if a != b && entries[(a + 1) * cars - 1].group != entries[b * cars].group {
+                let skipped = (a + nearest).saturating_sub(second * FAN_OUT);
+                for other_slot in set_bits(other.hits(lanes, &own.query(slot)) >> skipped << skipped) {
+                    let b = second * FAN_OUT + other_slot;
+                    if a != b
+                        && entries[(a + 1) * cars_per_child - 1].group != entries[b * cars_per_child].group
+                    {
                         break;
                     }
                     if level > 0 {
-                        waiting.push([level as u32 - 1, a as u32, b as u32]);
-                        continue;
-                    }
-                    for car in set_bits(in_box(lanes, &leaves[a], &other.query(found % FAN_OUT))) {
-                        let sphere = leaves[a].map(|column| column[car % BLOCK]);
-                        for partner in set_bits(in_sphere(lanes, &leaves[b], sphere)) {
-                            let pair = [entries[a * BLOCK + car], entries[b * BLOCK + partner]];
-                            self.pairs
-                                .extend((pair[0].group == pair[1].group).then(|| pair.map(|one| one.row)));
-                        }
+                        self.found.push([a as u32, b as u32]);
+                    } else {
+                        self.compare_leaves(lanes, a, b, &other.query(other_slot % FAN_OUT));
                     }
                 }
+            }
+        }
+    }
+}
+
+impl Far<'_> {
+    #[inline(always)]
+    fn compare_leaves<L: Lanes>(&mut self, lanes: L, a: usize, b: usize, box_of_b: &Query) {
+        let leaves = self.tree.leaves.as_flattened();
+        for car in set_bits(in_box(lanes, &leaves[a], box_of_b)) {
+            let sphere = leaves[a].map(|column| column[car % BLOCK]);
+            for partner in set_bits(in_sphere(lanes, &leaves[b], sphere)) {
+                let pair = [self.entries[a * BLOCK + car], self.entries[b * BLOCK + partner]];
+                self.found.extend((pair[0].group == pair[1].group).then(|| pair.map(|one| one.row)));
             }
         }
     }

@@ -5,22 +5,24 @@ mod edges;
 mod far;
 mod narrow;
 mod near;
+mod search;
 
-use trackspace_core::internal::{AlignedLine, Backend, MAX_LANES};
+use trackspace_core::internal::{AlignedLine, MAX_LANES};
 
-use crate::batch::{Dispatch, check_length};
-use crate::ordering::RoadOrder;
+use crate::batch::{Dispatch, Items, check_length};
+use crate::ordering::{FarCars, RoadOrder};
 use crate::{Boxes, CallError, Tracker};
 pub use body::Body;
 use body::Read;
 pub use edges::EdgeContact;
-use far::{Far, Tree};
 pub use narrow::Contact;
-use narrow::Separate;
-use near::Near;
+pub use search::Search;
+
+/// Rows from which it pays to wake threads.
+const PARALLEL_FROM: usize = 8192;
 
 /// Finds contacts, with memory that it reuses. What it remembers between calls only saves time.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Contacts {
     order: RoadOrder,
     bodies: Vec<AlignedLine>,
@@ -28,10 +30,21 @@ pub struct Contacts {
     at_edges: Vec<EdgeContact>,
 }
 
+impl Default for Contacts {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
 impl Contacts {
     /// A detector that has seen no cars.
     pub fn new() -> Self {
-        Self::default()
+        Self {
+            order: RoadOrder::new(FarCars::Apart),
+            bodies: Vec::new(),
+            search: Search::default(),
+            at_edges: Vec::new(),
+        }
     }
 
     /// Every pair of cars of one group whose boxes overlap, once, in order of their keys. There is one box per
@@ -42,11 +55,14 @@ impl Contacts {
     /// If there is not one box per row.
     pub fn between_cars(&mut self, tracker: &Tracker, boxes: &Boxes<'_>) -> Result<&[Contact], CallError> {
         check_length("boxes", tracker.rows(), boxes.len())?;
-        let backend = tracker.engine().backend();
-        self.order.update(tracker, tracker.active(), tracker.groups(), &[]);
+        let engine = tracker.engine();
+        self.order.follow_roster(tracker);
+        self.order.update(engine, tracker);
         self.bodies.resize(boxes.len().next_multiple_of(MAX_LANES), AlignedLine::default());
-        backend.run(Read { boxes, bodies: &mut self.bodies });
-        Ok(self.search.run(backend, &self.order, &self.bodies))
+        engine.for_pieces(Items(&mut self.bodies), PARALLEL_FROM, |first, Items(bodies)| {
+            engine.backend().run(Read { boxes, first, bodies });
+        });
+        Ok(self.search.run(engine, self.order.entries(), tracker.keys(), &self.bodies))
     }
 
     /// Every box that lies across an edge of its car's own stretch, in order of key and with the left edge
@@ -60,50 +76,5 @@ impl Contacts {
         (0..boxes.len()).for_each(|row| _ = edges::find(tracker, boxes, row, &mut self.at_edges));
         self.at_edges.sort_unstable_by_key(|contact| (tracker.keys()[contact.row], !contact.is_left));
         Ok(&self.at_edges)
-    }
-}
-
-/// The working memory and the result of a search among bodies.
-#[derive(Clone, Debug, Default)]
-pub struct Search {
-    tree: Tree,
-    candidates: Vec<[u32; 2]>,
-    /// For each candidate, its rows' places in the order of keys.
-    places: Vec<u64>,
-    contacts: Vec<Contact>,
-}
-
-impl Search {
-    /// Makes room for this many pairs that nearly touch.
-    pub fn reserve(&mut self, pairs: usize) {
-        self.candidates.reserve(pairs);
-        self.places.reserve(pairs);
-        self.contacts.reserve(pairs);
-    }
-
-    /// The contacts among the rows that are in the order, each with the line of its [`Body`].
-    pub fn run(&mut self, backend: Backend, order: &RoadOrder, bodies: &[AlignedLine]) -> &[Contact] {
-        let Self { tree, candidates, places, contacts } = self;
-        candidates.clear();
-        backend.run(Near { entries: order.entries(), bodies, tree, pairs: candidates });
-        backend.run(Far { entries: order.entries(), tree, pairs: candidates });
-
-        places.clear();
-        places.extend(candidates.iter().map(|pair| {
-            let [a, b] = pair.map(|row| u64::from(order.key_place(row)));
-            a.min(b) << 32 | a.max(b)
-        }));
-        places.sort_unstable();
-        for (pair, &both) in candidates.iter_mut().zip(&*places) {
-            *pair = [both >> 32, both].map(|place| order.row_at_key_place(place as u32));
-        }
-        contacts.clear();
-        backend.run(Separate { bodies, pairs: candidates, contacts });
-        contacts
-    }
-
-    /// The result of the last search.
-    pub fn contacts(&self) -> &[Contact] {
-        &self.contacts
     }
 }

@@ -2,14 +2,15 @@
 //! tested against the later ones of its block and the next: a vector of cars against the vector that begins
 //! one place later, then two, until all the rest lie farther along a line than any of these cars reach.
 
-use trackspace_core::internal::{AlignedLine, Kernel, Lanes, V3, prefetch, set_bits};
+use trackspace_core::internal::{AlignedLine, FAN_OUT, Kernel, Lanes, Node, V3, prefetch, set_bits};
 
 use super::body::{ABSENT, Body};
-use super::far::{BLOCK, Tree};
+use super::far::{BLOCK, Bottom, bound_leaf};
+use crate::batch::Items;
 use crate::ordering::Entry;
 
-/// Blocks that are brought into columns at a time, which stay in the nearest cache.
-const BATCH: usize = 16;
+/// Blocks that are brought into columns at a time, which stay in the nearest cache: those of one node.
+const BATCH: usize = FAN_OUT;
 /// A batch, the block after it, and what the last vector reads beyond that.
 const ROWS: usize = (BATCH + 2) * BLOCK;
 /// Covers the rounding of a centre to f32 and of the sums here, as a share of their sizes.
@@ -19,7 +20,9 @@ const SLACK: f32 = 4.0 * f32::EPSILON;
 pub struct Near<'a> {
     pub entries: &'a [Entry],
     pub bodies: &'a [AlignedLine],
-    pub tree: &'a mut Tree,
+    /// The nodes to fill, and the index of the first.
+    pub bottom: Bottom<'a>,
+    pub first_node: usize,
     pub pairs: &'a mut Vec<[u32; 2]>,
 }
 
@@ -60,16 +63,20 @@ impl Kernel for Near<'_> {
             rod: [blank; 3],
             thickness: blank,
         };
-        self.tree.resize(blocks);
-        for first in (0..blocks).step_by(BATCH) {
+        let (Items(nodes), Items(leaves)) =
+            std::mem::replace(&mut self.bottom, (Items(&mut []), Items(&mut [])));
+        for ((node, leaves), first) in
+            nodes.iter_mut().zip(leaves).zip((self.first_node * BATCH..).step_by(BATCH))
+        {
             let count = (blocks - first).min(BATCH);
             for row in (0..(count + 1) * BLOCK).step_by(L::COUNT) {
                 self.gather(lanes, first * BLOCK + row, &mut columns, row);
             }
-            for block in 0..count {
+            *node = Node::EMPTY;
+            for (block, leaf) in leaves.iter_mut().enumerate().take(count) {
                 let [x, y, z] = &columns.centre;
-                let leaf = [x, y, z, &columns.radius].map(|column| column.as_chunks().0[block]);
-                self.tree.set_leaf(first + block, leaf);
+                *leaf = [x, y, z, &columns.radius].map(|column| column.as_chunks().0[block]);
+                bound_leaf(node, block, leaf);
                 self.sweep(lanes, &columns, block * BLOCK, first * BLOCK);
             }
         }
