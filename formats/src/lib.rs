@@ -5,6 +5,7 @@
 mod baked;
 mod coordinates;
 mod error;
+mod json;
 mod log;
 mod plot;
 mod read;

@@ -1,9 +1,20 @@
 //! XML documents. Document type declarations are refused, so no entity is ever expanded or fetched.
 
+use std::borrow::Cow;
+
 use roxmltree::{Document, Node};
 
 use crate::error::{FormatError, Result, excerpt};
 use crate::limits::MAX_NESTING;
+
+/// Moves blank lines from before the declaration, where XML forbids them, to after it. Line numbers stay right.
+pub fn with_declaration_first(text: &str) -> Cow<'_, str> {
+    let (blank, rest) = text.split_at(text.len() - text.trim_start().len());
+    match rest.split_once("?>").filter(|_| !blank.is_empty() && rest.starts_with("<?")) {
+        Some((declaration, after)) => format!("{declaration}?>{blank}{after}").into(),
+        None => text.into(),
+    }
+}
 
 pub fn parse(text: &str) -> Result<Document<'_>> {
     check_nesting(text)?;

@@ -6,6 +6,7 @@ mod earth;
 mod edges;
 mod kind;
 mod mesh;
+mod pieces;
 mod reading;
 mod supertuxkart;
 
@@ -197,7 +198,7 @@ impl TrackReader {
             Kind::Baked => Err(FormatError::new("a baked track is not a bare line")),
             Kind::Table => csv::read(bytes, reading),
             Kind::Json => earth::course(geojson::paths(&text::decode(bytes)?)?, reading),
-            Kind::Xml => earth::course(gpx::paths(&text::decode(bytes)?)?, reading),
+            Kind::Xml => earth::course(gpx::tracks_and_routes(&text::decode(bytes)?)?, reading),
             Kind::Driveline => supertuxkart::read(&text::decode(bytes)?, None, reading),
             Kind::Obj => obj::read(&text::decode(bytes)?, reading),
         }

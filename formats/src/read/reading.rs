@@ -60,6 +60,19 @@ pub fn is_named(name: &str, wanted: &str) -> bool {
     name.trim().to_lowercase() == wanted.trim().to_lowercase()
 }
 
+/// The words of a name in lower case: `PitLane_02` has `pit` and `lane`.
+pub fn words(name: &str) -> impl Iterator<Item = String> {
+    let (mut spaced, mut was_lower) = (String::new(), false);
+    for letter in name.chars() {
+        if !letter.is_alphabetic() || (was_lower && letter.is_uppercase()) {
+            spaced.push(' ');
+        }
+        spaced.extend(letter.to_lowercase().filter(|letter| letter.is_alphabetic()));
+        was_lower = letter.is_lowercase();
+    }
+    spaced.split_whitespace().map(str::to_owned).collect::<Vec<_>>().into_iter()
+}
+
 /// The error for an object that the file does not have.
 pub fn no_such_object<'a>(wanted: &str, names: impl Iterator<Item = &'a str>) -> FormatError {
     FormatError::new(format!("nothing in it is named {}; it has {}", excerpt(wanted), name_list(names)))

@@ -6,7 +6,7 @@ use trackspace_core::{Axes, Gate};
 use ultraviolet::DVec3;
 
 use super::course::{Course, Shape, SideRoad, check_count};
-use super::reading::Reading;
+use super::reading::{Direction, Reading};
 use crate::error::{FormatError, Result, excerpt};
 use crate::text;
 use crate::xml::{self, LineCounter};
@@ -26,7 +26,7 @@ struct Graph {
 }
 
 pub fn read(quads: &str, graph: Option<(&str, &[u8])>, reading: &mut Reading) -> Result<Course> {
-    let (quads, quad_lines) = parse_quads(quads)?;
+    let Quads { corners: quads, lines: quad_lines, is_shut } = parse_quads(quads, reading.direction)?;
     let graph = match graph {
         Some((name, bytes)) => text::decode(bytes)
             .and_then(|text| Graph::parse(&text, quads.len()))
@@ -46,7 +46,17 @@ pub fn read(quads: &str, graph: Option<(&str, &[u8])>, reading: &mut Reading) ->
         gates_of(&graph.main, graph.closed, &quad).into_iter().unzip();
     let lines = nodes.into_iter().map(|node| quad_lines[graph.quads[node]]).collect();
 
-    let (paths, unreached) = graph.branches();
+    let (mut paths, unreached) = graph.branches(|_| false);
+    if is_shut.contains(&true) {
+        let all = paths.len();
+        paths = graph.branches(|node| is_shut[graph.quads[node]]).0;
+        let shut = all.saturating_sub(paths.len());
+        if shut > 0 {
+            reading
+                .notes
+                .push(format!("{shut} of {all} branches are for the other direction only, and are left out"));
+        }
+    }
     if unreached > 0 {
         reading
             .notes
@@ -92,19 +102,46 @@ fn gates_of<'a>(nodes: &[usize], closed: bool, quad: &impl Fn(usize) -> &'a Quad
     gates
 }
 
-fn parse_quads(text: &str) -> Result<(Vec<Quad>, Vec<u64>)> {
-    let document = xml::parse(text.trim_start())?;
-    let (mut quads, mut lines, mut counter) = (Vec::new(), Vec::new(), LineCounter::default());
-    for node in xml::children(document.root_element(), "quad") {
-        let [a, b, c, d] = ["p0", "p1", "p2", "p3"].map(|name| corner(node, name, &quads));
-        quads.push([a?, b?, c?, d?]);
-        lines.push(counter.line_of(node));
-        check_count(quads.len(), lines[lines.len() - 1])?;
+/// The game reads two things that its exporter writes and XML forbids: text after the declaration, and `--`
+/// in a comment. This leaves out the declaration's line and the comments, but keeps their line breaks.
+fn well_formed(text: &str) -> String {
+    let breaks = |skipped: &str| "\n".repeat(skipped.matches('\n').count());
+    let root = text.match_indices('<').find(|&(at, _)| !text[at..].starts_with("<?")).map_or(0, |(at, _)| at);
+    let (mut kept, mut rest) = (breaks(&text[..root]), &text[root..]);
+    while let Some((before, (comment, after))) =
+        rest.split_once("<!--").and_then(|(before, comment)| Some((before, comment.split_once("-->")?)))
+    {
+        kept.extend([before, &breaks(comment)]);
+        rest = after;
     }
-    if quads.is_empty() {
+    kept + rest
+}
+
+#[derive(Default)]
+struct Quads {
+    corners: Vec<Quad>,
+    lines: Vec<u64>,
+    /// Whether each is only for those who drive the track the other way.
+    is_shut: Vec<bool>,
+}
+
+fn parse_quads(text: &str, direction: Direction) -> Result<Quads> {
+    let text = well_formed(text);
+    let document = xml::parse(&text)?;
+    let other_way = if direction == Direction::AsDrawn { "reverse" } else { "forward" };
+    let (mut quads, mut counter) = (Quads::default(), LineCounter::default());
+    for node in xml::children(document.root_element(), "quad") {
+        let [a, b, c, d] = ["p0", "p1", "p2", "p3"].map(|name| corner(node, name, &quads.corners));
+        let line = counter.line_of(node);
+        quads.corners.push([a?, b?, c?, d?]);
+        quads.lines.push(line);
+        quads.is_shut.push(node.attribute("direction") == Some(other_way));
+        check_count(quads.corners.len(), line)?;
+    }
+    if quads.corners.is_empty() {
         return Err(FormatError::new("it holds no <quad>"));
     }
-    Ok((quads, lines))
+    Ok(quads)
 }
 
 fn corner(node: Node<'_, '_>, name: &str, earlier: &[Quad]) -> Result<[f64; 3]> {
@@ -137,7 +174,8 @@ struct Path {
 
 impl Graph {
     fn parse(text: &str, quad_count: usize) -> Result<Self> {
-        let document = xml::parse(text.trim_start())?;
+        let text = well_formed(text);
+        let document = xml::parse(&text)?;
         let mut graph = Self::default();
         let mut links = 0;
         for element in document.root_element().children().filter(Node::is_element) {
@@ -193,8 +231,8 @@ impl Graph {
         Ok(graph)
     }
 
-    /// The branches, each after those that it touches, and the number of nodes on none.
-    fn branches(&self) -> (Vec<Path>, usize) {
+    /// The branches, each after those that it touches, and the number of nodes on none. None has a shut node.
+    fn branches(&self, is_shut: impl Fn(usize) -> bool) -> (Vec<Path>, usize) {
         let mut route_of: Vec<Option<usize>> = vec![None; self.quads.len()];
         self.main.iter().for_each(|&node| route_of[node] = Some(0));
         let mut waiting = self.forks.clone();
@@ -208,7 +246,7 @@ impl Graph {
                 node = self.next[node].first().copied().unwrap_or(node);
             }
             match (route_of[from], route_of[node]) {
-                (Some(fork), Some(join)) if join != route => {
+                (Some(fork), Some(join)) if join != route && !nodes.iter().any(|&node| is_shut(node)) => {
                     let used = nodes.last().map(|&last| [last, node]);
                     waiting.retain(|edge| Some(*edge) != used && !nodes.windows(2).any(|pair| pair == edge));
                     paths.push(Path { fork: (fork, from), nodes, join: (join, node) });

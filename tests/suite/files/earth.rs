@@ -139,6 +139,7 @@ fn parts_are_joined_and_strays_left_out() {
 fn bad_files_are_refused() {
     let places = &stage(45.0, 6.0)[..4];
     assert_refused(gpx(places).replace("lat=\"45\"", "lat=\"95\""), Some(3), "WGS84");
+    assert_refused("\n\n".to_owned() + &gpx(places).replace("lat=\"45\"", "lat=\"95\""), Some(5), "WGS84");
     assert_refused(gpx(places).replace("</trkseg></trk></gpx>", ""), Some(6), "cut short");
     assert_refused(geojson(&[[5_000_000.0, 500_000.0, 0.0]; 2]), None, "WGS84");
     assert_refused(r#"{"type": "Point", "coordinates": [6, 45]}"#, None, "no line");

@@ -6,7 +6,7 @@ use trackspace::formats::{TrackFormat, TrackReader};
 use trackspace::{Axes, Generator, Status, Track, TrackKind};
 use trackspace_core::internal::Random;
 
-use super::{assert_refused, read, written};
+use super::{assert_refused, read, shuffle, written};
 use crate::shapes::*;
 
 /// A ribbon 10 wide along an arc of radius 100 in y-up axes, anticlockwise from above, with shuffled faces.
@@ -28,7 +28,7 @@ pub fn ribbon(gates: usize, columns: usize, closed: bool, triangles: bool) -> St
             (true, _) => vec![format!("f {a}//1 {b}//1 {d}//1\n"), format!("f {b} {c} {d}\n")],
         });
     }
-    (1..faces.len()).for_each(|index| faces.swap(index, random.below(index + 1)));
+    shuffle(&mut faces, random);
     text + &faces.concat()
 }
 
@@ -217,4 +217,24 @@ fn a_driveline_with_a_shortcut() {
         .unwrap_err();
     assert_eq!((error.file(), error.line()), ("graph.xml", Some(6)));
     assert_refused(quads.replace("\"3:2\"", "\"9:2\""), Some(8), "earlier quad");
+}
+
+#[test]
+fn drivelines_as_the_exporter_writes_them() {
+    let [quads, graph] = driveline();
+    let graph = format!("<?xml version=\"1.0\"?> encoding=\"utf-8\"?>\n<!-- pit--lane\n -->{graph}");
+    let routes = |quads: &str, reverse: bool| {
+        let track =
+            TrackReader::new().reverse(reverse).read_driveline_bytes(quads.as_bytes(), graph.as_bytes());
+        track.unwrap().routes().len()
+    };
+    for (direction, expected) in [("both", [2, 2]), ("forward", [2, 1]), ("reverse", [1, 2])] {
+        let quads = quads.replace("invisible=\"yes\"", &format!("direction=\"{direction}\""));
+        assert_eq!([false, true].map(|reverse| routes(&quads, reverse)), expected, "{direction}");
+    }
+    let bad = graph.replace("to=\"6\"", "to=\"60\"");
+    assert_eq!(
+        TrackReader::new().read_driveline_bytes(quads.as_bytes(), bad.as_bytes()).unwrap_err().line(),
+        Some(8)
+    );
 }

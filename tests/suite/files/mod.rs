@@ -5,14 +5,26 @@ mod earth;
 mod geometry;
 mod logs;
 mod mutation;
+mod pieces;
 mod plots;
 mod tables;
 
 use trackspace::Track;
 use trackspace::formats::{FormatError, TrackFormat, TrackReader, TrackWriter};
+use trackspace_core::internal::Random;
 
 fn read(bytes: impl AsRef<[u8]>) -> Result<Track, FormatError> {
     TrackReader::new().width(10.0).read_bytes("file", bytes.as_ref())
+}
+
+/// A track, and the reader's notes as one text.
+#[track_caller]
+fn read_with(mut reader: TrackReader, bytes: impl AsRef<[u8]>) -> (Track, String) {
+    (reader.read_bytes("file", bytes.as_ref()).unwrap(), reader.notes().join("\n"))
+}
+
+fn shuffle<T>(items: &mut [T], random: &mut Random) {
+    (1..items.len()).for_each(|index| items.swap(index, random.below(index + 1)));
 }
 
 fn written(track: &Track, format: TrackFormat) -> Vec<u8> {

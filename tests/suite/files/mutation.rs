@@ -6,7 +6,7 @@ use trackspace::{Locator, Track};
 use trackspace_core::internal::Random;
 use trackspace_formats::internal::{CoordinateReader, CoordinateRows};
 
-use super::{baked, earth, geometry, read, written};
+use super::{baked, earth, geometry, pieces, read, written};
 use crate::shapes::*;
 
 const SPLINTERS: [&str; 20] = [
@@ -82,7 +82,7 @@ proptest! {
         let gates = written(&line(circle_points(50.0, 8), 10.0).build().unwrap(), TrackFormat::GateCsv);
         let centreline = "# x_m;y_m;z;width;banking\n0;0;0;8;0\n20,5;1;0;8;0,1\n40;9;1;7;0,2\n50;30;2;8;0\n";
         let polyline = "v 0 0 0\nv 90 0 0\nv 90 0 90\nv 0 1 90\nl 1 2\nl 3 4\nl 2 3\n";
-        let texts = [centreline.into(), polyline.into(), earth::gpx(&places()), earth::geojson(&places()), geometry::ribbon(6, 1, false, true)];
+        let texts = [centreline.into(), polyline.into(), earth::gpx(&places()), earth::geojson(&places()), geometry::ribbon(6, 1, false, true), pieces::ways_with_a_pit_lane()];
         for file in texts.map(String::into_bytes).into_iter().chain([gates, baked::VERSION_1.to_vec()]) {
             exercise(read(mutated(file, random)));
         }

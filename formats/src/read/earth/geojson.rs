@@ -1,48 +1,64 @@
-//! GeoJSON (RFC 7946): lines, and the outer rings of polygons.
+//! GeoJSON (RFC 7946): lines and polygons.
 
-use geojson::{GeoJson, Geometry, GeometryValue, Position};
+use geojson::{Feature, GeoJson, Geometry, GeometryValue, Position};
+use serde_json::Value;
 
-use super::line::{EarthPath, EarthPoint, check_place};
+use super::path::{EarthPath, EarthPoint, PathKind, check_place};
 use crate::error::{FormatError, Result};
-use crate::limits::MAX_NESTING;
-use crate::xml::line_at;
+use crate::json;
 
 pub fn paths(text: &str) -> Result<Vec<EarthPath>> {
-    check_nesting(text)?;
-    let document: GeoJson = serde_json::from_str(text).map_err(|error| {
-        FormatError::at(error.line().max(1) as u64, format!("it is not valid GeoJSON: {error}"))
+    let document: GeoJson = json::parse(text, "GeoJSON").or_else(|error| {
+        let mut value: Value = json::parse(text, "GeoJSON")?;
+        drop_null_elevations(&mut value);
+        serde_json::from_value(value).map_err(|_| error)
     })?;
+    let named = |feature: Feature| {
+        let name = ["name", "Name", "NAME"].into_iter().find_map(|key| feature.property(key)?.as_str());
+        let name = name.map(str::to_owned);
+        feature.geometry.map(|geometry| (geometry, name))
+    };
     let geometries = match document {
-        GeoJson::Geometry(geometry) => vec![geometry],
-        GeoJson::Feature(feature) => feature.geometry.into_iter().collect(),
-        GeoJson::FeatureCollection(all) => {
-            all.features.into_iter().filter_map(|feature| feature.geometry).collect()
-        }
+        GeoJson::Geometry(geometry) => vec![(geometry, None)],
+        GeoJson::Feature(feature) => named(feature).into_iter().collect(),
+        GeoJson::FeatureCollection(all) => all.features.into_iter().filter_map(named).collect(),
     };
-    let (mut lines, mut rings) = (Vec::new(), Vec::new());
-    collect(geometries, &mut lines, &mut rings);
-    // Beside a line, a polygon is a building or a boundary.
-    let path = |parts: Vec<Vec<Position>>| {
-        let part = |part: &Vec<Position>| part.iter().enumerate().map(point).collect();
-        Ok(EarthPath { name: None, parts: parts.iter().map(part).collect::<Result<_>>()? })
-    };
-    if lines.is_empty() { rings } else { lines }.into_iter().map(path).collect()
+    let mut paths = Vec::new();
+    for (geometry, name) in geometries {
+        collect(geometry, name.as_deref(), &mut paths)?;
+    }
+    Ok(paths)
 }
 
-type Parts = Vec<Vec<Position>>;
-
-fn collect(geometries: Vec<Geometry>, lines: &mut Vec<Parts>, rings: &mut Vec<Parts>) {
-    let outer = |polygon: Parts| polygon.into_iter().take(1).collect();
-    for geometry in geometries {
-        match geometry.value {
-            GeometryValue::LineString { coordinates } => lines.push(vec![coordinates]),
-            GeometryValue::MultiLineString { coordinates } => lines.push(coordinates),
-            GeometryValue::Polygon { coordinates } => rings.push(outer(coordinates)),
-            GeometryValue::MultiPolygon { coordinates } => rings.extend(coordinates.into_iter().map(outer)),
-            GeometryValue::GeometryCollection { geometries } => collect(geometries, lines, rings),
-            GeometryValue::Point { .. } | GeometryValue::MultiPoint { .. } => {}
+/// The standard forbids `[11, 48, null]`, but exporters write it for a missing elevation.
+fn drop_null_elevations(value: &mut Value) {
+    match value {
+        Value::Array(items) if matches!(items[..], [Value::Number(_), Value::Number(_), ..]) => {
+            items.truncate(items.iter().position(Value::is_null).unwrap_or(items.len()));
         }
+        Value::Array(items) => items.iter_mut().for_each(drop_null_elevations),
+        Value::Object(fields) => fields.values_mut().for_each(drop_null_elevations),
+        _ => {}
     }
+}
+
+fn collect(geometry: Geometry, name: Option<&str>, paths: &mut Vec<EarthPath>) -> Result<()> {
+    let (kind, shapes) = match geometry.value {
+        GeometryValue::LineString { coordinates } => (PathKind::Line, vec![vec![coordinates]]),
+        GeometryValue::MultiLineString { coordinates } => (PathKind::Line, vec![coordinates]),
+        GeometryValue::Polygon { coordinates } => (PathKind::Area, vec![coordinates]),
+        GeometryValue::MultiPolygon { coordinates } => (PathKind::Area, coordinates),
+        GeometryValue::GeometryCollection { geometries } => {
+            return geometries.into_iter().try_for_each(|geometry| collect(geometry, name, paths));
+        }
+        GeometryValue::Point { .. } | GeometryValue::MultiPoint { .. } => return Ok(()),
+    };
+    for parts in shapes {
+        let part = |part: &Vec<Position>| part.iter().enumerate().map(point).collect();
+        let parts = parts.iter().map(part).collect::<Result<_>>()?;
+        paths.push(EarthPath { name: name.map(str::to_owned), kind, parts });
+    }
+    Ok(())
 }
 
 fn point((index, position): (usize, &Position)) -> Result<EarthPoint> {
@@ -54,25 +70,4 @@ fn point((index, position): (usize, &Position)) -> Result<EarthPoint> {
     };
     check_place(place).map_err(|cause| refuse(&cause))?;
     Ok(EarthPoint { place, time: None, line: 0 })
-}
-
-fn check_nesting(text: &str) -> Result<()> {
-    let (mut depth, mut in_string, mut escaped) = (0_usize, false, false);
-    for (offset, byte) in text.bytes().enumerate() {
-        match byte {
-            _ if escaped => escaped = false,
-            b'\\' => escaped = in_string,
-            b'"' => in_string = !in_string,
-            b'[' | b'{' if !in_string => depth += 1,
-            b']' | b'}' if !in_string => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        if depth > MAX_NESTING {
-            return Err(FormatError::at(
-                line_at(text, offset),
-                format!("values are nested deeper than the limit of {MAX_NESTING}"),
-            ));
-        }
-    }
-    Ok(())
 }

@@ -1,14 +1,24 @@
-//! GPX 1.0 and 1.1: tracks, or else routes.
+//! GPX 1.0 and 1.1: tracks and routes.
 
 use roxmltree::Node;
 
-use super::line::{EarthPath, EarthPoint, check_place};
+use super::path::{EarthPath, EarthPoint, PathKind, check_place};
 use crate::error::{FormatError, Result};
 use crate::table::value::clock_time;
 use crate::xml::{self, LineCounter, children};
 
+/// The tracks, or else the routes.
 pub fn paths(text: &str) -> Result<Vec<EarthPath>> {
-    let document = xml::parse(text.trim_start())?;
+    let mut paths = tracks_and_routes(text)?;
+    let is_track = |path: &EarthPath| path.kind == PathKind::Line;
+    let has_track = paths.iter().any(|path| is_track(path) && path.parts.iter().any(|part| !part.is_empty()));
+    paths.retain(|path| is_track(path) == has_track);
+    Ok(paths)
+}
+
+pub fn tracks_and_routes(text: &str) -> Result<Vec<EarthPath>> {
+    let text = xml::with_declaration_first(text);
+    let document = xml::parse(&text)?;
     let root = document.root_element();
     if root.tag_name().name() != "gpx" {
         let found = root.tag_name().name();
@@ -17,23 +27,38 @@ pub fn paths(text: &str) -> Result<Vec<EarthPath>> {
             format!("expected <gpx> or a driveline's <quads>, but found <{found}>"),
         ));
     }
-    let has_track = root.descendants().any(|node| node.tag_name().name() == "trkpt");
     let mut lines = LineCounter::default();
     let mut paths = Vec::new();
-    for path in children(root, if has_track { "trk" } else { "rte" }) {
-        let holders: Vec<Node<'_, '_>> =
-            if has_track { children(path, "trkseg").collect() } else { vec![path] };
-        let part = |holder| {
-            let points = children(holder, if has_track { "trkpt" } else { "rtept" });
-            points.map(|node| point(node, lines.line_of(node))).collect::<Result<Vec<_>>>()
+    for path in root.children() {
+        let (kind, parts): (PathKind, Vec<Vec<Node<'_, '_>>>) = match path.tag_name().name() {
+            "trk" => (
+                PathKind::Line,
+                children(path, "trkseg").map(|part| children(part, "trkpt").collect()).collect(),
+            ),
+            "rte" => (PathKind::Route, vec![route_points(path)]),
+            _ => continue,
         };
-        let parts = holders.into_iter().map(part).collect::<Result<_>>()?;
-        paths.push(EarthPath { name: child_text(path, "name").map(str::to_owned), parts });
+        let part = |nodes: Vec<Node<'_, '_>>| {
+            nodes.into_iter().map(|node| point(node, lines.line_of(node))).collect()
+        };
+        let parts = parts.into_iter().map(part).collect::<Result<_>>()?;
+        paths.push(EarthPath { name: child_text(path, "name").map(str::to_owned), kind, parts });
     }
-    if paths.is_empty() {
+    if paths.iter().all(|path| path.kind == PathKind::Line && path.parts.iter().all(Vec::is_empty)) {
         return Err(FormatError::new("it holds no track (<trk>) and no route (<rte>)"));
     }
     Ok(paths)
+}
+
+/// Garmin's planners put the road between two route points into the first, as `rpt` points. They repeat places.
+fn route_points<'a, 'b>(route: Node<'a, 'b>) -> Vec<Node<'a, 'b>> {
+    let is_shape = |node: &Node<'_, '_>| node.tag_name().name() == "rpt";
+    let with_shape = |point: Node<'a, 'b>| std::iter::once(point).chain(point.descendants().filter(is_shape));
+    let mut points: Vec<_> = children(route, "rtept").flat_map(with_shape).collect();
+    let place =
+        |node: &Node<'_, '_>| ["lat", "lon"].map(|name| node.attribute(name)?.trim().parse::<f64>().ok());
+    points.dedup_by(|next, kept| (is_shape(next) || is_shape(kept)) && place(next) == place(kept));
+    points
 }
 
 fn child_text<'a>(node: Node<'a, '_>, name: &'static str) -> Option<&'a str> {
