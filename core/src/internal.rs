@@ -4,13 +4,15 @@
 // The tables behind a track, in the internal axes.
 pub use crate::description::AxesConversion;
 pub use crate::tables::{
-    GateLanes, GateTable, Model, PackedGate, Parting, RouteCells, SURE_HEIGHTS, Section, Spot, load_cells,
-    prefetch_cell,
+    Clearances, DirectionLanes, Directions, GateLanes, GateTable, Model, PackedGate, Parting, RouteCells,
+    SURE_HEIGHTS, Section, Spot, load_cells, prefetch_cell,
 };
 pub use crate::track::TrackModel;
 
 // The R-tree.
-pub use crate::tables::{FAN_OUT, Frontier, INDEXED_HEIGHTS, Index, MOST_RUN_CELLS, Node, Query, Run};
+pub use crate::tables::{
+    FAN_OUT, Frontier, INDEXED_HEIGHTS, Index, MOST_RUN_CELLS, Node, Query, Run, Target,
+};
 
 // For readers and writers of tracks.
 pub use crate::build::assemble::{Blueprint, RoutePlan};

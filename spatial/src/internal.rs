@@ -4,7 +4,7 @@
 // For other crates' batches: checks, input, fixes and threads.
 pub use crate::batch::{
     Dispatch, Division, FixesMut, Indices, Items, LoadVectors, PaddedFixes, PerThread, Scatter, check_length,
-    check_range, time_divisible_work,
+    check_range, resize_results, time_divisible_work,
 };
 
 // Orders of cars, and contacts among them.

@@ -1,7 +1,8 @@
 //! The same bits at every SIMD level, thread count, row and input layout, with or without prediction.
 
 use trackspace::{
-    Car, Engine, Generator, Locator, Placer, Simd, Track, TrackKind, Tracker, TrackingRules, Vectors,
+    Car, Engine, Generator, HeightBand, Locator, Placer, Simd, Status, Track, TrackKind, Tracker,
+    TrackingRules, Vectors,
 };
 use trackspace_core::internal::Random;
 use trackspace_spatial::internal::CountsWork;
@@ -80,7 +81,11 @@ fn a_steady_car_costs_one_segment_a_tick() {
 
 #[test]
 fn the_inverse_is_the_same_at_every_level_and_thread_count() {
-    let track = Generator::new(TrackKind::Coaster).build().unwrap();
+    let coaster = Generator::new(TrackKind::Coaster).build().unwrap();
+    [coaster, helix(7.0), ring_with_pit_lane()].into_iter().for_each(check_the_inverse_on_every_engine);
+}
+
+fn check_the_inverse_on_every_engine(track: Track) {
     let mut locator = Locator::new(&track);
     let fixes = locator.locate(&rough_race(&track, 9001, 1)[0]);
     let directions = vec![[3.0_f32, -1.0, 0.5]; fixes.len()];
@@ -109,14 +114,48 @@ fn awkward_tracks() -> Vec<Track> {
     vec![hairpin(), eight(0.5), helix(3.0), ring_with_pit_lane(), noisy, tiny, coaster]
 }
 
+/// Positions per tick of cars that drive smoothly, each at its own distance beside and above the road.
+fn race_beside_the_road(track: &Track, cars: usize, ticks: usize) -> Vec<Vec<Point>> {
+    let position = |tick: usize, car: usize| {
+        let (random, tick) = (&mut Random::new(12, car as u64), tick as f64);
+        let s = random.between(0.0, track.length()) + tick * random.between(-0.3, 1.5);
+        let [v, height] = [[3.0, 0.02], [9.0, 0.05]]
+            .map(|[at, drift]| random.between(-at, at) + tick * random.between(-drift, drift));
+        track.section_on(random.below(track.routes().len()), s).unwrap().at_v(v, height * (car % 2) as f64)
+    };
+    (0..ticks).map(|tick| (0..cars).map(|car| position(tick, car)).collect()).collect()
+}
+
+#[test]
+fn cars_beside_or_above_a_lone_road_stay_on_the_wide_path() {
+    let track = Generator::new(TrackKind::Oval).build().unwrap();
+    let mut tracker = Tracker::new(&track, 40);
+    let mut drive = |ticks: std::ops::Range<u32>| {
+        for tick in ticks {
+            let position = |car: u32| {
+                let (offset, height) = [(12.0, 0.3), (-11.0, 0.3), (0.0, 9.0), (2.0, 0.3)][car as usize % 4];
+                track.section(0.13 + 11.0 * f64::from(car) + 0.7 * f64::from(tick)).at_offset(offset, height)
+            };
+            tracker.update(&(0..40).map(position).collect::<Vec<_>>(), TICK).unwrap();
+        }
+        assert_eq!(tracker.fixes().status().iter().filter(|&&status| status == Status::Off).count(), 30);
+        tracker.work()
+    };
+    let (before, after) = (drive(0..2), drive(2..102));
+    assert_eq!([after.misses, after.lookups], [before.misses, before.lookups]);
+}
+
 #[test]
 fn the_wide_path_equals_following_each_car_alone() {
     let backwards: Vec<usize> = (0..150).rev().collect();
+    let mut tall = TrackingRules::default();
+    tall.band = HeightBand::new(-3.0, 8.0).unwrap();
     let mut jumpy = TrackingRules::default();
     (jumpy.teleport_distance, jumpy.teleport_speed) = (4.0, 0.0);
     for track in awkward_tracks() {
-        let race = rough_race(&track, 150, 120);
-        for (dimensions, rules) in [(3, TrackingRules::default()), (2, TrackingRules::default()), (3, jumpy)]
+        let race = [rough_race(&track, 150, 120), race_beside_the_road(&track, 150, 60)].concat();
+        for (dimensions, rules) in
+            [(3, TrackingRules::default()), (2, TrackingRules::default()), (3, jumpy), (3, tall)]
         {
             let mut wide = Tracker::new(&track, 150).with_rules(rules).unwrap();
             let mut alone = wide.clone();

@@ -2,7 +2,7 @@
 
 use std::f64::consts::{PI, TAU};
 
-use trackspace::{Axes, Coordinates, Generator, Placer, TrackKind, Vectors};
+use trackspace::{Axes, CallError, Coordinates, Generator, Placer, TrackKind, Vectors};
 use trackspace_core::internal::Random;
 
 use crate::shapes::*;
@@ -141,4 +141,31 @@ fn a_bad_row_spoils_only_itself_and_a_bad_call_nothing() {
         assert!(placer.place(Coordinates::new(&[1.0]).v(&[0.0; 2]), &mut positions).is_err());
         assert_eq!(positions.len(), 3);
     }
+}
+
+#[test]
+fn samples_follow_the_road_over_the_line_and_past_the_ends() {
+    for track in [ring_with_pit_lane(), helix(7.0)] {
+        let random = &mut Random::new(5, 0);
+        let s: Vec<f64> = (0..333).map(|_| random.between(-3.0, 4.0) * track.length()).collect();
+        let (distances, mut samples) = ([0.0, -40.0, 7.5, 2.5 * track.length()], Vec::new());
+        let (headings, ups) = (vec![[1.0, 0.0, 0.0]; 333], vec![[0.0, 0.0, 1.0]; 333]);
+        Placer::new(&track)
+            .look_ahead(Coordinates::new(&s), &headings, Some((&ups).into()), &distances, &mut samples)
+            .unwrap();
+        for (&s, samples) in s.iter().zip(samples.chunks(4)) {
+            for (sample, metres) in samples.iter().zip(distances) {
+                let (car, road) = (track.section(s).centre, track.section(s + metres));
+                near_point(sample.left_edge, [0, 1, 2].map(|axis| road.left_edge[axis] - car[axis]), 1e-3);
+                near(sample.curvature, road.curvature, 1e-7);
+            }
+        }
+    }
+}
+
+#[test]
+fn more_samples_than_fit_in_memory_are_refused() {
+    let (s, headings, mut samples) = (vec![0.0; 1 << 21], vec![[1.0_f32, 0.0]; 1 << 21], Vec::new());
+    let refused = Placer::new(&r50()).look_ahead(Coordinates::new(&s), &headings, None, &s, &mut samples);
+    assert!(matches!(refused, Err(CallError::OutOfMemory { .. })) && samples.is_empty());
 }

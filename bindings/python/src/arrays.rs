@@ -3,6 +3,7 @@
 use numpy::{Element, IntoPyArray, PyArray1, PyArrayDyn, PyArrayMethods, PyReadonlyArrayDyn};
 use pyo3::prelude::*;
 use trackspace::{CallError, Hint, Tracker};
+use trackspace_spatial::internal::resize_results;
 
 use crate::failure::{Outcome, bad_value};
 use crate::records::{Object, expect, given, with};
@@ -130,6 +131,17 @@ impl<T: Element, const N: usize> Cell for [T; N] {
 
 pub fn column<C: Cell>(py: Python<'_>, cells: impl IntoIterator<Item = C>) -> Object<'_> {
     C::array(py, cells.into_iter().collect())
+}
+
+/// As [`column`], for results that can be far larger than the input.
+pub fn large_column<C: Cell + Clone + Default>(
+    py: Python<'_>,
+    cells: impl ExactSizeIterator<Item = C>,
+) -> Outcome<Object<'_>> {
+    let mut all = Vec::new();
+    resize_results(&mut all, cells.len(), 1, C::default())?;
+    all.iter_mut().zip(cells).for_each(|(slot, cell)| *slot = cell);
+    Ok(C::array(py, all))
 }
 
 /// `columns!(py, Class; items => a, b)` is a dataclass with an array for each of those fields of the items.

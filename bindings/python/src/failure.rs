@@ -1,6 +1,6 @@
 //! The engine's errors as exceptions.
 
-use pyo3::exceptions::PyValueError;
+use pyo3::exceptions::{PyMemoryError, PyValueError};
 use pyo3::prelude::*;
 use trackspace::drive::{LineError, SimulationError};
 use trackspace::formats::FormatError;
@@ -13,6 +13,13 @@ pub type Outcome<T = ()> = Result<T, Failure>;
 
 pub fn bad_value(message: impl ToString) -> Failure {
     Failure(PyValueError::new_err(message.to_string()))
+}
+
+fn refused(error: CallError) -> Failure {
+    match error {
+        CallError::OutOfMemory { .. } => Failure(PyMemoryError::new_err(error.to_string())),
+        _ => bad_value(error),
+    }
 }
 
 fn raised(error: impl Into<PyErr>) -> Failure {
@@ -34,6 +41,7 @@ macro_rules! failures {
         }
     )*};
 }
-failures!(bad_value => CallError, FormatError, HeightfieldError, LineError, SimulationError, SnapshotError, TrackError, UnknownName);
+failures!(refused => CallError);
+failures!(bad_value => FormatError, HeightfieldError, LineError, SimulationError, SnapshotError, TrackError, UnknownName);
 failures!(raised =>
     PyErr, std::io::Error, numpy::BorrowError, numpy::AsSliceError, pyo3::pycell::PyBorrowError, pyo3::pycell::PyBorrowMutError);

@@ -4,7 +4,7 @@ use numpy::PyReadonlyArrayDyn;
 use pyo3::prelude::*;
 use trackspace::{CallError, Coordinates, LookAhead};
 
-use crate::arrays::{borrowed, column, columns, numbers};
+use crate::arrays::{borrowed, column, columns, large_column, numbers};
 use crate::engine::Engine;
 use crate::failure::{Outcome, bad_value};
 use crate::records::{Object, expect, given, is_a, record, with};
@@ -109,14 +109,14 @@ impl Placer {
         let (headings, ups) = (headings.vectors()?, ups.as_ref().map(VectorArray::vectors).transpose()?);
         let samples = ask(at, |at, samples| self.inner.look_ahead(at, headings, ups, &distances, samples))?;
         let (cars, each) = (headings.len(), distances.len());
-        let points = |point: fn(&LookAhead) -> [f32; 3]| {
-            column(py, samples.iter().map(point)).call_method1("reshape", (cars, each, 3))
+        let points = |point: fn(&LookAhead) -> [f32; 3]| -> Outcome<Object<'py>> {
+            Ok(large_column(py, samples.iter().map(point))?.call_method1("reshape", (cars, each, 3))?)
         };
         record!(py, LookAhead;
             centre = points(|sample| sample.centre)?,
             left_edge = points(|sample| sample.left_edge)?,
             right_edge = points(|sample| sample.right_edge)?,
-            curvature = column(py, samples.iter().map(|sample| sample.curvature)).call_method1("reshape", (cars, each))?,
+            curvature = large_column(py, samples.iter().map(|sample| sample.curvature))?.call_method1("reshape", (cars, each))?,
         )
     }
 

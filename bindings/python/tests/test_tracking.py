@@ -109,3 +109,10 @@ def test_every_engine_gives_the_same_bits():
         digests.add(tracker.digest())
     assert len(digests) == 1
     assert (tracker.engine.threads, tracker.engine.simd) == (1, "scalar")
+
+
+def test_a_look_ahead_that_cannot_fit_is_a_memory_error():
+    count = 1 << 21
+    placer, at = ts.Placer(ts.Track.generate("oval")), ts.Coordinates(np.zeros(count))
+    with pytest.raises(MemoryError, match="GB"):
+        placer.look_ahead(at, np.ones((count, 3)), np.zeros(count))

@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use trackspace::{Track, TrackingRules};
-use trackspace_core::internal::Random;
+use trackspace_core::internal::{Random, mix};
 use ultraviolet::DVec3;
 
 use super::constants::{SEED, TICK};
@@ -28,6 +28,10 @@ pub enum Motion {
     Erratic,
     /// As `Racing`, but each car leaps to a distant place on one tick in a hundred.
     Teleporting,
+    /// As `Racing`, but one car in so many weaves between 1 and 5 m past an edge.
+    OffEdge { one_in: u64 },
+    /// As `Racing`, but 6 to 10 m above the road, which is over the height band.
+    Airborne,
 }
 
 /// One car's motion: speed and lane each swing about a mean.
@@ -105,8 +109,15 @@ impl Driver {
         self.motion == Motion::Teleporting && tick > 0 && (tick + self.phase).is_multiple_of(JUMP_PERIOD)
     }
 
+    pub fn is_on_road(&self) -> bool {
+        match self.motion {
+            Motion::OffEdge { one_in } => !mix(self.key).is_multiple_of(one_in),
+            motion => motion != Motion::Airborne,
+        }
+    }
+
     /// `s` unwrapped over laps, `v` and the height.
-    pub fn coordinates(&self, tick: usize) -> [f64; 3] {
+    pub fn coordinates(&self, track: &Track, tick: usize) -> [f64; 3] {
         let time = tick as f64 * TICK;
         let wave = |[size, frequency, phase]: [f64; 3]| size * libm::sin(frequency * time + phase);
         let s = self.start + self.speed * time + wave(self.surge) / self.surge[1];
@@ -114,12 +125,20 @@ impl Driver {
             let mut random = Random::new(SEED + 2 + tick as u64, self.key);
             return [s + random.between(-JITTER, JITTER), random.between(-0.9, 0.9), self.height];
         }
+        if self.motion == Motion::Airborne {
+            return [s, wave(self.weave), 8.0 + 2.0 * wave(self.surge) / self.surge[0]];
+        }
+        if !self.is_on_road() {
+            let (road, past_edge) = (track.section(s), 3.0 + 2.0 * wave(self.weave) / self.weave[0]);
+            let side = if self.phase.is_multiple_of(2) { 1.0 } else { -1.0 };
+            return [s, side * (1.0 + 2.0 * past_edge / (road.width_left + road.width_right)), self.height];
+        }
         let leaps = (tick + self.phase) / JUMP_PERIOD;
         [s + self.leap * (leaps % 2) as f64, self.lane + wave(self.weave), self.height]
     }
 
     pub fn position(&self, track: &Track, tick: usize) -> [f64; 3] {
-        let [s, v, height] = self.coordinates(tick);
+        let [s, v, height] = self.coordinates(track, tick);
         track.place(s, v, height)
     }
 }

@@ -12,6 +12,7 @@ use super::motion::Motion;
 use super::scenes::log::Log;
 use super::scenes::look_ahead::Observers;
 use super::scenes::off_road::Wanderers;
+use super::scenes::placing::{self, Movers};
 use super::scenes::race::UnderWay;
 use super::scenes::resolving::{Followed, look_up};
 use super::scenes::{collisions, standings, terrain};
@@ -40,6 +41,10 @@ pub enum Scenario {
     Terrain,
     /// Eight samples of the road, up to 200 m ahead of each car
     LookAhead,
+    /// The world position of every car, from its coordinates
+    Place,
+    /// Every car's velocity and heading, in the road's frame
+    Motion,
     /// Standings and contacts on a packed grid: four abreast, nose to tail
     Grid,
     /// A road made only of vertical loops, stacked decks and the twists between
@@ -50,6 +55,12 @@ pub enum Scenario {
     Erratic,
     /// On each tick, 1% of the cars leap to a distant place
     Teleports,
+    /// A tenth of the cars are 1 to 5 m past an edge
+    SomeOffEdge,
+    /// All of them are
+    OffEdge,
+    /// Every car is 6 to 10 m above the road, which is over the height band
+    Airborne,
     /// Every car drives across country, 50 to 500 m from the road
     OffRoad,
     /// The same positions, with no history
@@ -111,7 +122,7 @@ impl Scenario {
     /// Raise a scenario's version with any change to its track, its positions, what it times or what it digests.
     /// Results of different versions are not compared.
     pub fn version(self) -> u32 {
-        1
+        if self == Self::LookAhead { 2 } else { 1 }
     }
 
     pub fn description(self) -> String {
@@ -212,6 +223,15 @@ impl Scenario {
             }
             Self::Erratic => bind(Followed::new(workload(Motion::Erratic, long)?), Followed::run),
             Self::Teleports => bind(Followed::new(workload(Motion::Teleporting, long)?), Followed::run),
+            Self::SomeOffEdge => {
+                bind(Followed::new(workload(Motion::OffEdge { one_in: 10 }, long)?), Followed::run)
+            }
+            Self::OffEdge => {
+                bind(Followed::new(workload(Motion::OffEdge { one_in: 1 }, long)?), Followed::run)
+            }
+            Self::Airborne => bind(Followed::new(workload(Motion::Airborne, long)?), Followed::run),
+            Self::Place => bind(workload(Motion::Racing, short)?, placing::place),
+            Self::Motion => bind(Movers::new(workload(Motion::Racing, short)?), Movers::run),
             Self::Cold => bind(workload(Motion::Racing, short)?, look_up),
             Self::OffRoad => bind(Followed::new(wanderers()?), Followed::run),
             Self::OffRoadCold => bind(wanderers()?, look_up),

@@ -1,6 +1,6 @@
 //! Cars on a track whose true coordinates are known. The command and the criterion benchmarks share them.
 
-use trackspace::{Fix, Fixes, Status, Track, TrackError, Transition};
+use trackspace::{Fix, Fixes, Locator, Status, Track, TrackError, Transition};
 use trackspace_core::internal::TrackModel;
 use ultraviolet::DVec3;
 
@@ -57,7 +57,7 @@ impl Workload {
 
     /// The `s`, `v` and height from which a position was made.
     pub fn truth(&self, tick: usize, car: usize) -> [f64; 3] {
-        self.drivers[car].coordinates(tick)
+        self.drivers[car].coordinates(&self.track, tick)
     }
 
     /// How far an `s` is from the truth, the shorter way round.
@@ -65,16 +65,19 @@ impl Workload {
         self.track.model().shorter_way(s - self.truth(tick, car)[0]).abs()
     }
 
-    /// Checks that every car is on the road within 0.1 mm of the truth, and has teleported only if it leapt.
-    /// On an ambiguous road, any coordinates that lead back to the position are right.
+    /// Checks that every car has its true status, is within 0.1 mm of the truth, and has teleported only if it leapt.
+    /// On an ambiguous road, any coordinates that lead back to the position are right. A car that is off its own road may
+    /// likewise be on another, such as the deck above.
     pub fn check(&self, tick: usize, fixes: &Fixes) -> Checked {
         for (car, (fix, driver)) in fixes.iter().zip(&self.drivers).enumerate() {
-            let [s, v, height] = driver.coordinates(tick);
+            let [s, v, height] = driver.coordinates(&self.track, tick);
             let along = self.track.model().shorter_way(fix.s - s);
             let errors = [along, (fix.v - v) * (fix.left + fix.right) / 2.0, fix.height - height];
-            let is_true = fix.status == Status::On && errors.iter().all(|error| error.abs() <= TOLERANCE);
+            let status = if driver.is_on_road() { Status::On } else { Status::Off };
+            let may_differ = || self.ambiguous || status == Status::Off && self.meets_another_road(car);
+            let is_true = fix.status == status && errors.iter().all(|error| error.abs() <= TOLERANCE);
             let leapt = fix.transition == Transition::Teleported;
-            let is_right = (is_true || self.ambiguous && leads_to(&self.track, &fix, self.ticks[tick][car]))
+            let is_right = (is_true || may_differ() && leads_to(&self.track, &fix, self.ticks[tick][car]))
                 && (leapt == driver.teleports(tick) || self.ambiguous);
             if !is_right {
                 let truth = format!("car {car} is at s = {s}, v = {v}, height = {height} on tick {tick}");
@@ -82,6 +85,13 @@ impl Workload {
             }
         }
         Ok(())
+    }
+
+    /// Whether a car that is off its own road is at some tick on another, or starts nearer to one.
+    fn meets_another_road(&self, car: usize) -> bool {
+        let mut locator = Locator::new(&self.track);
+        let starts_elsewhere = self.s_error(0, car, locator.locate(&[self.ticks[0][car]]).s()[0]) > TOLERANCE;
+        starts_elsewhere || self.ticks.iter().any(|positions| !locator.stretches(positions[car]).is_empty())
     }
 }
 

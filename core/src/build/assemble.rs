@@ -79,6 +79,8 @@ impl Blueprint {
             bulge: 0.0,
             digest: OnceLock::new(),
             index: OnceLock::new(),
+            clearances: OnceLock::new(),
+            directions: OnceLock::new(),
         };
         for (number, plan) in plans.into_iter().enumerate() {
             add_route(&mut model, &plan).map_err(|error| error.on_route(number))?;

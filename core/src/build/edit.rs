@@ -213,7 +213,7 @@ impl Model {
 
     /// `s` is as the table counts it on that route.
     fn section_at(&self, route: usize, s: f64) -> Section {
-        let cell = self.routes[route].cell_at(&self.table.s, s);
+        let cell = self.routes[route].finder.cell_at(&self.table.s, s);
         self.table.section(cell, self.table.fraction(cell, s))
     }
 

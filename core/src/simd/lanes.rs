@@ -192,6 +192,12 @@ pub trait Lanes: Copy {
         (high, self.narrow(value - self.widen(high)))
     }
 
+    /// The reverse of [`Self::split`].
+    #[inline(always)]
+    fn join(self, high: Self::F32, low: Self::F32) -> Self::F64 {
+        self.widen(high) + self.widen(low)
+    }
+
     #[inline(always)]
     fn splat3(self, [x, y, z]: [f32; 3]) -> V3<Self::F32> {
         V3::new(self.splat(x), self.splat(y), self.splat(z))

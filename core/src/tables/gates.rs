@@ -76,6 +76,12 @@ impl Section {
     /// Where the quad from here to `other` is nearest to a point, as `t` and the squared distance.
     /// Found by projecting along and across in turn, which is exact for a rectangle and close otherwise.
     pub fn nearest(&self, other: &Self, point: DVec3) -> (f64, f64) {
+        let (t, nearest) = self.nearest_point(other, point);
+        (t, (point - nearest).mag_sq())
+    }
+
+    /// As [`Self::nearest`], with the point itself.
+    pub fn nearest_point(&self, other: &Self, point: DVec3) -> (f64, DVec3) {
         let (mut t, mut share, mut nearest) = (0.0, 0.5, DVec3::zero());
         for _ in 0..3 {
             t = nearest_fraction(
@@ -87,7 +93,7 @@ impl Section {
             share = nearest_fraction(left, right, point);
             nearest = lerp(left, right, share);
         }
-        (t, (point - nearest).mag_sq())
+        (t, nearest)
     }
 }
 

@@ -1,6 +1,9 @@
 //! The data of a finished track, laid out for the kernels.
 
+mod cell_finder;
 mod cell_guess;
+mod clearance;
+mod directions;
 mod gates;
 mod index;
 mod model;
@@ -10,8 +13,10 @@ mod route;
 mod s_scale;
 
 pub use cell_guess::CellGuess;
+pub use clearance::Clearances;
+pub use directions::{DirectionLanes, Directions};
 pub use gates::{GateTable, Section};
-pub use index::{FAN_OUT, Frontier, INDEXED_HEIGHTS, Index, MOST_RUN_CELLS, Node, Query, Run};
+pub use index::{FAN_OUT, Frontier, INDEXED_HEIGHTS, Index, MOST_RUN_CELLS, Node, Query, Run, Target};
 pub use model::{Model, Spot};
 pub use packed::{GateLanes, PackedGate, load_cells, pack, prefetch_cell};
 pub use plane_order::SURE_HEIGHTS;

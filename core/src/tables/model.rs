@@ -1,9 +1,9 @@
 //! Everything that a track holds, as the other trackspace crates see it.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::index::{Index, build_index};
-use super::{CellGuess, GateTable, PackedGate, Route};
+use super::{CellGuess, Clearances, Directions, GateTable, INDEXED_HEIGHTS, PackedGate, Route};
 use crate::support::digest::Digest;
 use crate::tables::route::RouteCells;
 use crate::{Axes, GeoOrigin, Warning};
@@ -38,12 +38,31 @@ pub struct Model {
     pub(crate) digest: OnceLock<u64>,
     /// See [`Self::index`].
     pub(crate) index: OnceLock<Index>,
+    /// See [`Self::directions`].
+    pub(crate) directions: OnceLock<Directions>,
+    /// See [`Self::clearances`].
+    pub(crate) clearances: OnceLock<Arc<Clearances>>,
 }
 
 impl Model {
     /// The R-tree, which is built on first use.
     pub fn index(&self) -> &Index {
         self.index.get_or_init(|| build_index(&self.table, &self.routes))
+    }
+
+    /// The gates' directions in f32, which are made on first use.
+    pub fn directions(&self) -> &Directions {
+        self.directions.get_or_init(|| Directions::new(&self.table))
+    }
+
+    /// The clearances for a height band. Bands within the default one share theirs.
+    pub fn clearances(&self, [low, high]: [f64; 2]) -> Arc<Clearances> {
+        let usual = INDEXED_HEIGHTS.map(f64::from);
+        if usual[0] <= low && high <= usual[1] {
+            Arc::clone(self.clearances.get_or_init(|| Arc::new(Clearances::new(&self.table, usual))))
+        } else {
+            Arc::new(Clearances::new(&self.table, [low, high]))
+        }
     }
 
     /// The route that a cell belongs to.
@@ -97,11 +116,19 @@ impl Model {
                 Some([fork, _]) if s < route.scale.range[0] => route = &self.routes[fork.route],
                 Some([_, join]) if s > route.scale.range[1] => route = &self.routes[join.route],
                 _ => {
-                    let cell = route.cell_at(&self.table.s, s);
+                    let cell = route.finder.cell_at(&self.table.s, s);
                     return Spot { cell, t: self.table.fraction(cell, s) };
                 }
             }
         }
+    }
+
+    /// Finds the cells of the main road. It borrows only what it reads, which a loop can then keep in registers.
+    #[inline(always)]
+    pub fn main_cells(&self) -> impl Fn(f64) -> usize {
+        let (finder, column) = (&self.routes[0].finder, &self.table.s[..]);
+        #[inline(always)]
+        move |s| finder.cell_at(column, s)
     }
 
     /// The route and `s` reached by driving some metres from `s` on a route, backward if negative.

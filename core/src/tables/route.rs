@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::Scale;
+use super::cell_finder::CellFinder;
 
 /// Where a branch leaves or meets another route.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,9 +26,7 @@ pub struct Route {
     pub(crate) gates: Range<usize>,
     pub(crate) scale: Scale,
     pub(crate) junctions: Option<[Junction; 2]>,
-    /// For each equal slice of the range of `s`, the cell in which it begins.
-    pub(crate) buckets: Vec<u32>,
-    pub(crate) buckets_per_s: f64,
+    pub(crate) finder: CellFinder,
 }
 
 impl Route {
@@ -37,19 +36,7 @@ impl Route {
         scale: Scale,
         junctions: Option<[Junction; 2]>,
     ) -> Self {
-        let cells = gates.len() - 1;
-        let buckets_per_s = cells as f64 / (scale.range[1] - scale.range[0]);
-        let mut route = Self { gates, scale, junctions, buckets: Vec::new(), buckets_per_s };
-        let mut cell = route.gates.start;
-        route.buckets = (0..=cells + 1)
-            .map(|bucket| {
-                while cell + 2 < route.gates.end && route.bucket_of(s[cell + 1]) < bucket {
-                    cell += 1;
-                }
-                cell as u32
-            })
-            .collect();
-        route
+        Self { finder: CellFinder::new(s, gates.clone(), scale.range), gates, scale, junctions }
     }
 
     /// Metres along the route's own centreline.
@@ -65,19 +52,6 @@ impl Route {
     /// Where a branch ends; `None` for the main road.
     pub fn join(&self) -> Option<Junction> {
         self.junctions.map(|[_, join]| join)
-    }
-
-    #[inline]
-    fn bucket_of(&self, s: f64) -> usize {
-        (((s - self.scale.range[0]) * self.buckets_per_s) as usize).min(self.gates.len() - 1)
-    }
-
-    /// The cell that holds `s`, or the first or last one. `column` is the table's `s`.
-    #[inline]
-    pub(crate) fn cell_at(&self, column: &[f64], s: f64) -> usize {
-        let bucket = self.bucket_of(s);
-        let (first, last) = (self.buckets[bucket] as usize, self.buckets[bucket + 1] as usize);
-        first + column[first + 1..last + 1].partition_point(|&start| start <= s)
     }
 }
 

@@ -44,6 +44,13 @@ pub enum CallError {
     /// The system refused to start the threads.
     #[error("cannot start threads: {0}")]
     Threads(String),
+    /// The results would take more memory than the system gives.
+    #[error("the results need {:.1} GB of memory, which is not available", *bytes as f64 / 1e9)]
+    #[non_exhaustive]
+    OutOfMemory {
+        /// The size of the results, or `usize::MAX` if it is more.
+        bytes: usize,
+    },
 }
 
 /// Refuses a column of the wrong length.
@@ -59,4 +66,18 @@ pub fn check_range(
     valid: bool,
 ) -> Result<(), CallError> {
     if valid { Ok(()) } else { Err(CallError::OutOfRange { what, range, found }) }
+}
+
+/// Makes room for `each` results per row, or refuses and leaves the vector as it is.
+pub fn resize_results<T: Clone>(
+    results: &mut Vec<T>,
+    rows: usize,
+    each: usize,
+    blank: T,
+) -> Result<(), CallError> {
+    let count = rows.saturating_mul(each);
+    let too_large = |_| CallError::OutOfMemory { bytes: count.saturating_mul(size_of::<T>()) };
+    results.try_reserve(count.saturating_sub(results.len())).map_err(too_large)?;
+    results.resize(count, blank);
+    Ok(())
 }

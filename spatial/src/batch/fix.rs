@@ -87,6 +87,10 @@ impl HeightBand {
         (f64::from(INDEXED_HEIGHTS[0]) - self.low()).max(self.high() - f64::from(INDEXED_HEIGHTS[1])) as f32
     }
 
+    pub(crate) fn heights(self) -> [f64; 2] {
+        [self.low(), self.high()]
+    }
+
     pub(crate) fn contains(self, height: f32) -> bool {
         (self.low..=self.high).contains(&height)
     }

@@ -11,7 +11,7 @@ mod transform;
 mod vectors;
 
 pub use engine::{Dispatch, Engine};
-pub use error::{CallError, check_length, check_range};
+pub use error::{CallError, check_length, check_range, resize_results};
 pub use fix::{Fix, HeightBand, Status, Transition};
 pub use fixes::{Fixes, FixesMut, PaddedFixes};
 pub use hint::Hint;

@@ -187,6 +187,12 @@ pub trait LoadVectors {
 
     /// The vectors from a row on, in the internal axes. Lanes past the end hold zeros.
     fn load<L: Lanes>(&self, lanes: L, first: usize, axes: Axes) -> V3<L::F64>;
+
+    /// As [`Self::load`], for directions and velocities.
+    #[inline(always)]
+    fn load_f32<L: Lanes>(&self, lanes: L, first: usize, axes: Axes) -> V3<L::F32> {
+        lanes.narrow3(self.load(lanes, first, axes))
+    }
 }
 
 impl LoadVectors for Vectors<'_> {
@@ -244,7 +250,20 @@ impl<'a> Numbers<'a> {
 
     #[inline(always)]
     pub fn load<L: Lanes>(&self, lanes: L, first: usize) -> L::F32 {
-        lanes.narrow(self.0.load(lanes, first, Axes::ZUp).x)
+        let is_whole = first + L::COUNT <= self.len();
+        match self.0.data {
+            Data::Single(Layout::Strided { starts: [numbers, ..], .. }) if is_whole => {
+                lanes.load(&numbers[first..])
+            }
+            Data::Double(Layout::Strided { starts: [numbers, ..], .. }) if is_whole => {
+                lanes.narrow(lanes.load_f64(&numbers[first..]))
+            }
+            _ => {
+                let mut staged = [[0.0; MAX_LANES]; 3];
+                self.0.stage(first, L::COUNT, &mut staged);
+                lanes.narrow(lanes.load_f64(&staged[0]))
+            }
+        }
     }
 }
 

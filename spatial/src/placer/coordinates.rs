@@ -65,11 +65,6 @@ impl<'a> Coordinates<'a> {
             usize::from(highest) < model.routes.len(),
         )
     }
-
-    #[inline(always)]
-    pub(super) fn route_of(&self, row: usize) -> usize {
-        self.route.map_or(0, |routes| usize::from(routes[row]))
-    }
 }
 
 impl<'a> From<&'a Fixes> for Coordinates<'a> {

@@ -1,17 +1,20 @@
 //! The other direction, in batches: from track coordinates to the world.
 
+mod answers;
 mod coordinates;
 mod queries;
-mod road;
+mod sections;
+mod spots;
 
 use trackspace_core::Track;
-use trackspace_core::internal::{Kernel, Lanes, PerRow, TrackModel};
+use trackspace_core::internal::{Kernel, Lanes, Model, PerRow, TrackModel};
 
-use crate::batch::{Dispatch, check_length};
+use crate::batch::{Dispatch, check_length, resize_results};
 use crate::{CallError, Engine, Vectors};
+pub use answers::{LookAhead, Motion, RoadFrame};
 pub use coordinates::Coordinates;
-use queries::{Frames, Group, Motions, Positions, Query, Samples};
-pub use queries::{LookAhead, Motion, RoadFrame};
+use queries::{Frames, Motions, Positions, Query, Rows, Samples};
+use spots::SpotQueue;
 
 /// Answers from which threads pay; see docs/performance.md.
 const PARALLEL_FROM: usize = 8192;
@@ -20,7 +23,8 @@ const PARALLEL_FROM: usize = 8192;
 ///
 /// Each call replaces the contents of the vector that it is given, and allocates nothing once that is large
 /// enough. A row with a number that is not finite gets answers that are not finite, and disturbs no other.
-/// Every call fails, with the vector unchanged, if its columns differ in length or name a missing route.
+/// Every call fails, with the vector unchanged, if its columns differ in length or name a missing route, or if
+/// the answers do not fit in memory.
 #[derive(Clone, Debug)]
 pub struct Placer {
     track: Track,
@@ -30,6 +34,7 @@ pub struct Placer {
 impl Placer {
     /// A placer with the default engine.
     pub fn new(track: &Track) -> Self {
+        track.model().directions();
         Self { track: track.clone(), engine: Engine::new() }
     }
 
@@ -99,17 +104,13 @@ impl Placer {
     ) -> Result<(), CallError> {
         let model = self.track.model();
         at.check(model)?;
-        answers.resize(at.s.len() * each, Q::Answer::default());
+        resize_results(answers, at.s.len(), each, Q::Answer::default())?;
         if !answers.is_empty() {
             self.engine.for_pieces(
                 PerRow { items: answers, each },
                 PARALLEL_FROM / each,
                 |first, answers| {
-                    self.engine.backend().run(Piece {
-                        query,
-                        group: Group { model, coordinates: at, first },
-                        answers,
-                    });
+                    self.engine.backend().run(Piece { query, model, coordinates: at, first, answers });
                 },
             );
         }
@@ -119,7 +120,9 @@ impl Placer {
 
 struct Piece<'a, Q: Query> {
     query: &'a Q,
-    group: Group<'a>,
+    model: &'a Model,
+    coordinates: &'a Coordinates<'a>,
+    first: usize,
     answers: PerRow<'a, Q::Answer>,
 }
 
@@ -127,10 +130,15 @@ impl<Q: Query> Kernel for Piece<'_, Q> {
     type Output = ();
 
     #[inline(always)]
-    fn run<L: Lanes>(mut self, lanes: L) {
-        for answers in self.answers.items.chunks_mut(L::COUNT * self.answers.each) {
-            self.query.answer(lanes, &self.group, answers);
-            self.group.first += L::COUNT;
+    fn run<L: Lanes>(self, lanes: L) {
+        let Self { query, model, coordinates, first, answers: PerRow { items, each } } = self;
+        let (directions, all_rows) = (model.directions(), first..first + items.len() / each);
+        let tables = (model, Q::READS_DIRECTIONS.then_some(directions));
+        let spots = SpotQueue::new(tables, coordinates, query.distances(), all_rows, L::COUNT);
+        let mut rows = Rows { model, directions, coordinates, first, spots };
+        for answers in items.chunks_mut(L::COUNT * each) {
+            query.answer(lanes, &mut rows, answers);
+            rows.first += L::COUNT;
         }
     }
 }

@@ -1,105 +1,109 @@
-//! The results of the inverse batches, and the kernel that makes each.
+//! The kernel of each question that a placer answers.
 
-use trackspace_core::internal::{Lanes, Model, V3};
+use std::array::from_fn;
 
-use super::Coordinates;
-use super::road::{Sections, Spread, narrow, spread};
+use trackspace_core::Axes;
+use trackspace_core::internal::{
+    AlignedLine, AxesConversion, Directions, Lanes, MAX_LANES, Model, Ring, V3, atan2,
+};
+
+use super::sections::Sections;
+use super::spots::SpotQueue;
+use super::{Coordinates, LookAhead, Motion, RoadFrame};
 use crate::Vectors;
 use crate::batch::LoadVectors;
+use crate::resolve::Point;
 
-/// A world position with the road's frame there. Vectors are in the track's axes.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[repr(C)]
-#[non_exhaustive]
-pub struct RoadFrame {
-    /// The point that has the given coordinates.
-    pub position: [f64; 3],
-    /// The driving direction. With `right` and `up` it forms an orthonormal frame.
-    pub forward: [f32; 3],
-    /// To the driver's right.
-    pub right: [f32; 3],
-    /// The road's up vector, made square to `forward`.
-    pub up: [f32; 3],
-    /// Metres from the centre point to the left edge.
-    pub width_left: f32,
-    /// Metres from the centre point to the right edge.
-    pub width_right: f32,
-    /// Of the centreline, in 1/m, positive to the left.
-    pub curvature: f32,
-}
-
-/// A car's velocity and heading in the road's frame.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[repr(C)]
-#[non_exhaustive]
-pub struct Motion {
-    /// Speed in the driving direction, in m/s.
-    pub along: f32,
-    /// Speed to the right.
-    pub across: f32,
-    /// Speed away from the surface.
-    pub vertical: f32,
-    /// How fast `s` and progress grow: more than `along` on the inside of a bend.
-    pub progress_rate: f32,
-    /// Radians from the driving direction to the heading, from -pi to pi, positive to the left.
-    pub heading_error: f32,
-}
-
-/// The road at some distance ahead of a car. Points are metres `[forward, left, up]` from the car, in its
-/// own frame.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[repr(C)]
-#[non_exhaustive]
-pub struct LookAhead {
-    /// The centre point.
-    pub centre: [f32; 3],
-    /// The point on the left edge.
-    pub left_edge: [f32; 3],
-    /// The point on the right edge.
-    pub right_edge: [f32; 3],
-    /// Of the centreline, in 1/m, positive to the left.
-    pub curvature: f32,
-}
-
-/// One vector's worth of rows.
-pub struct Group<'a> {
+/// One vector of rows.
+pub struct Rows<'a> {
     pub model: &'a Model,
+    pub directions: &'a Directions,
     pub coordinates: &'a Coordinates<'a>,
     pub first: usize,
+    pub spots: SpotQueue<'a>,
 }
 
-impl Group<'_> {
+impl Rows<'_> {
+    /// The road at the rows themselves, and on later calls at each of the query's distances ahead.
     #[inline(always)]
-    fn road<L: Lanes>(&self, lanes: L, metres_ahead: f64) -> Sections<L> {
-        Sections::ahead_of(lanes, self.model, self.coordinates, self.first, metres_ahead)
+    fn next_sections<L: Lanes>(&mut self, lanes: L) -> Sections<L> {
+        Sections::at(lanes, self.model, self.spots.next())
     }
 
     #[inline(always)]
-    fn directions<L: Lanes>(&self, lanes: L, vectors: &Vectors<'_>) -> V3<L::F32> {
-        narrow(lanes, vectors.load(lanes, self.first, self.model.axes))
+    fn point<L: Lanes>(&self, lanes: L, road: &Sections<L>) -> V3<L::F64> {
+        road.point(lanes, road.place_of(lanes, self.coordinates, self.first))
+    }
+
+    #[inline(always)]
+    fn positions<L: Lanes>(&self, lanes: L, road: &Sections<L>) -> [[f64; MAX_LANES]; 3] {
+        let axes = self.model.axes;
+        let [x, y, z] = in_world(self.point(lanes, road), axes, axes.north_sign());
+        [lanes.to_array_f64(x), lanes.to_array_f64(y), lanes.to_array_f64(z)]
+    }
+
+    #[inline(always)]
+    fn load<L: Lanes>(&self, lanes: L, vectors: &Vectors<'_>) -> V3<L::F32> {
+        vectors.load_f32(lanes, self.first, self.model.axes)
+    }
+}
+
+/// As [`AxesConversion::to_world`], in lanes.
+#[inline(always)]
+fn in_world<T: Default, F: Ring<T>>(vector: V3<F>, axes: Axes, north_sign: T) -> [F; 3] {
+    let (x, north, up) =
+        (vector.x + T::default(), vector.y * north_sign + T::default(), vector.z + T::default());
+    if axes.is_y_up() { [x, up, north] } else { [x, north, up] }
+}
+
+/// Turns a vector for each number of an answer into a line for each lane.
+#[inline(always)]
+fn lines_of<L: Lanes, const NUMBERS: usize>(
+    lanes: L,
+    numbers: [L::F32; NUMBERS],
+) -> [AlignedLine; MAX_LANES] {
+    let (mut words, mut lines) = ([lanes.splat(0.0); 16], [AlignedLine::default(); MAX_LANES]);
+    words[..NUMBERS].copy_from_slice(&numbers);
+    lanes.store_lines(words, &mut lines);
+    lines
+}
+
+/// Fills in a vector's answers. With a constant count, the usual case compiles to shuffles.
+#[inline(always)]
+fn fill<L: Lanes, T>(answers: &mut [T], answer_of_lane: impl Fn(usize) -> T) {
+    if let Some(answers) = answers.get_mut(..L::COUNT) {
+        (0..L::COUNT).for_each(|lane| answers[lane] = answer_of_lane(lane));
+    } else {
+        answers.iter_mut().enumerate().for_each(|(lane, answer)| *answer = answer_of_lane(lane));
     }
 }
 
 /// Something that is asked at a batch of coordinates.
 pub trait Query: Sync {
     type Answer: Clone + Default + Send;
-    /// Fills in the answers of a group's rows.
-    fn answer<L: Lanes>(&self, lanes: L, group: &Group<'_>, answers: &mut [Self::Answer]);
+    /// Whether it reads the road's direction or curvature.
+    const READS_DIRECTIONS: bool = true;
+
+    /// The metres ahead of each row at which it needs the road too.
+    fn distances(&self) -> &[f64] {
+        &[]
+    }
+
+    /// Fills in the answers of one vector of rows.
+    fn answer<L: Lanes>(&self, lanes: L, rows: &mut Rows<'_>, answers: &mut [Self::Answer]);
 }
 
 pub struct Positions;
 
 impl Query for Positions {
     type Answer = [f64; 3];
+    const READS_DIRECTIONS: bool = false;
 
     #[inline(always)]
-    fn answer<L: Lanes>(&self, lanes: L, group: &Group<'_>, answers: &mut [[f64; 3]]) {
-        let road = group.road(lanes, 0.0);
-        let points =
-            Spread::exact(lanes, road.point(lanes, road.place_of(lanes, group.coordinates, group.first)));
-        for (lane, answer) in answers.iter_mut().enumerate() {
-            *answer = points.position(lane, group.model.axes);
-        }
+    fn answer<L: Lanes>(&self, lanes: L, rows: &mut Rows<'_>, answers: &mut [[f64; 3]]) {
+        let road = rows.next_sections(lanes);
+        let [x, y, z] = rows.positions(lanes, &road);
+        fill::<L, _>(answers, |lane| [x[lane], y[lane], z[lane]]);
     }
 }
 
@@ -109,29 +113,21 @@ impl Query for Frames {
     type Answer = RoadFrame;
 
     #[inline(always)]
-    fn answer<L: Lanes>(&self, lanes: L, group: &Group<'_>, answers: &mut [RoadFrame]) {
-        let (road, axes) = (group.road(lanes, 0.0), group.model.axes);
-        let points =
-            Spread::exact(lanes, road.point(lanes, road.place_of(lanes, group.coordinates, group.first)));
-        let frame = road.frame(lanes);
-        let (forward, right, up) = (
-            Spread::new(lanes, frame.forward),
-            Spread::new(lanes, frame.right),
-            Spread::new(lanes, frame.up),
-        );
-        let to_left = spread(lanes, road.share * road.width);
-        let to_right = spread(lanes, (lanes.splat(1.0) - road.share) * road.width);
-        let curvature = spread(lanes, road.curvature);
-        for (lane, answer) in answers.iter_mut().enumerate() {
-            *answer = RoadFrame {
-                position: points.position(lane, axes),
-                forward: forward.direction(lane, axes),
-                right: right.direction(lane, axes),
-                up: up.direction(lane, axes),
-                width_left: to_left[lane],
-                width_right: to_right[lane],
-                curvature: curvature[lane],
-            };
+    fn answer<L: Lanes>(&self, lanes: L, rows: &mut Rows<'_>, answers: &mut [RoadFrame]) {
+        let (road, axes) = (rows.next_sections(lanes), rows.model.axes);
+        let (positions, frame) = (rows.positions(lanes, &road), road.frame(lanes, rows.directions));
+        let sign = axes.north_sign() as f32;
+        let [f0, f1, f2] = in_world(frame.forward, axes, sign);
+        let ([r0, r1, r2], [u0, u1, u2]) =
+            (in_world(frame.right, axes, sign), in_world(frame.up, axes, sign));
+        let (width, curvature) = (road.width(lanes), road.curvature(lanes, rows.directions));
+        let (to_left, to_right) = (road.share * width, (-road.share + 1.0) * width);
+        let lines = lines_of(lanes, [f0, f1, f2, r0, r1, r2, u0, u1, u2, to_left, to_right, curvature]);
+        for (lane, (answer, AlignedLine(line))) in answers.iter_mut().zip(&lines).enumerate() {
+            let [f0, f1, f2, r0, r1, r2, u0, u1, u2, width_left, width_right, curvature, ..] = *line;
+            let (position, forward) = (from_fn(|axis| positions[axis][lane]), [f0, f1, f2]);
+            let (right, up) = ([r0, r1, r2], [u0, u1, u2]);
+            *answer = RoadFrame { position, forward, right, up, width_left, width_right, curvature };
         }
     }
 }
@@ -145,25 +141,23 @@ impl Query for Motions<'_> {
     type Answer = Motion;
 
     #[inline(always)]
-    fn answer<L: Lanes>(&self, lanes: L, group: &Group<'_>, answers: &mut [Motion]) {
-        let road = group.road(lanes, 0.0);
-        let (frame, place) = (road.frame(lanes), road.place_of(lanes, group.coordinates, group.first));
-        let (velocity, heading) =
-            (group.directions(lanes, &self.velocities), group.directions(lanes, &self.headings));
-        let speeds = Spread::new(
-            lanes,
-            V3::new(velocity.dot(frame.forward), velocity.dot(frame.right), velocity.dot(frame.up)),
-        );
-        let rate = spread(lanes, road.s_rate(lanes, place, velocity));
-        // Adding zero removes a negative one, which would turn no heading at all into a half turn.
-        let (zero, leftward) = (lanes.splat(0.0), -heading.dot(frame.right));
-        let (ahead, leftward) =
-            (spread(lanes, heading.dot(frame.forward) + zero), spread(lanes, leftward + zero));
-        for (lane, answer) in answers.iter_mut().enumerate() {
-            let [along, across, vertical] = speeds.get(lane);
-            let heading_error = libm::atan2f(leftward[lane], ahead[lane]);
-            *answer = Motion { along, across, vertical, progress_rate: rate[lane], heading_error };
-        }
+    fn answer<L: Lanes>(&self, lanes: L, rows: &mut Rows<'_>, answers: &mut [Motion]) {
+        let road = rows.next_sections(lanes);
+        let (frame, place) =
+            (road.frame(lanes, rows.directions), road.place_of(lanes, rows.coordinates, rows.first));
+        let (velocity, heading) = (rows.load(lanes, &self.velocities), rows.load(lanes, &self.headings));
+        let along = lanes.to_array(velocity.dot(frame.forward));
+        let across = lanes.to_array(velocity.dot(frame.right));
+        let vertical = lanes.to_array(velocity.dot(frame.up));
+        let rate = lanes.to_array(road.s_rate(lanes, place, frame.forward, velocity));
+        let error = lanes.to_array(atan2(lanes, -heading.dot(frame.right), heading.dot(frame.forward)));
+        fill::<L, _>(answers, |lane| Motion {
+            along: along[lane],
+            across: across[lane],
+            vertical: vertical[lane],
+            progress_rate: rate[lane],
+            heading_error: error[lane],
+        });
     }
 }
 
@@ -176,33 +170,37 @@ pub struct Samples<'a> {
 impl Query for Samples<'_> {
     type Answer = LookAhead;
 
+    fn distances(&self) -> &[f64] {
+        self.distances
+    }
+
     #[inline(always)]
-    fn answer<L: Lanes>(&self, lanes: L, group: &Group<'_>, answers: &mut [LookAhead]) {
-        let road = group.road(lanes, 0.0);
-        let car = road.point(lanes, road.place_of(lanes, group.coordinates, group.first));
-        let forward = lanes.unit(group.directions(lanes, &self.headings));
+    fn answer<L: Lanes>(&self, lanes: L, rows: &mut Rows<'_>, answers: &mut [LookAhead]) {
+        let (road, each) = (rows.next_sections(lanes), self.distances.len());
+        let car = Point::new(lanes, rows.point(lanes, &road));
+        let forward = lanes.unit(rows.load(lanes, &self.headings));
         let rough_up = match &self.ups {
-            Some(ups) => group.directions(lanes, ups),
-            None => road.normal,
+            Some(ups) => rows.load(lanes, ups),
+            None => road.normal(lanes),
         };
         let left = lanes.unit(rough_up.cross(forward));
         let up = forward.cross(left);
-        for (sample, &metres) in self.distances.iter().enumerate() {
-            let road = group.road(lanes, metres);
-            let (middle, across) = (road.middle_from(lanes, car), road.across);
+        for sample in 0..each {
+            let road = rows.next_sections(lanes);
+            let (middle, across) = (road.middle_from(lanes, &car), road.across);
             let middle = V3::new(middle.dot(forward), middle.dot(left), middle.dot(up));
             let across = V3::new(across.dot(forward), across.dot(left), across.dot(up));
-            let half = lanes.splat(0.5);
-            let centre = Spread::new(lanes, middle + across * (road.share - half));
-            let (left_edge, right_edge) =
-                (Spread::new(lanes, middle - across * half), Spread::new(lanes, middle + across * half));
-            let curvature = spread(lanes, road.curvature);
-            for (lane, samples) in answers.chunks_exact_mut(self.distances.len()).enumerate() {
-                samples[sample] = LookAhead {
-                    centre: centre.get(lane),
-                    left_edge: left_edge.get(lane),
-                    right_edge: right_edge.get(lane),
-                    curvature: curvature[lane],
+            let half = across * lanes.splat(0.5);
+            let (c, l, r) = (middle + across * (road.share - 0.5), middle - half, middle + half);
+            let curvature = road.curvature(lanes, rows.directions);
+            let lines = lines_of(lanes, [c.x, c.y, c.z, l.x, l.y, l.z, r.x, r.y, r.z, curvature]);
+            for (answer, AlignedLine(line)) in answers[sample..].iter_mut().step_by(each).zip(&lines) {
+                let [c0, c1, c2, l0, l1, l2, r0, r1, r2, curvature, ..] = *line;
+                *answer = LookAhead {
+                    centre: [c0, c1, c2],
+                    left_edge: [l0, l1, l2],
+                    right_edge: [r0, r1, r2],
+                    curvature,
                 };
             }
         }

@@ -1,6 +1,6 @@
 //! A position's coordinates on one stretch of road.
 
-use trackspace_core::internal::{Float, Lanes, Model};
+use trackspace_core::internal::{Float, Lanes, MAX_LANES, Model};
 
 use crate::HeightBand;
 
@@ -45,6 +45,42 @@ impl<F: Copy> Lateral<F> {
             height: lanes.select(mask, self.height, other.height),
             left: lanes.select(mask, self.left, other.left),
             right: lanes.select(mask, self.right, other.right),
+        }
+    }
+}
+
+/// The coordinates of a vector of positions, to be read lane by lane.
+pub struct FoundLanes {
+    pub s: [f64; MAX_LANES],
+    lateral: Lateral<[f32; MAX_LANES]>,
+}
+
+impl FoundLanes {
+    #[inline(always)]
+    pub fn new<L: Lanes>(
+        lanes: L,
+        s: L::F64,
+        Lateral { v, offset, height, left, right }: Lateral<L::F32>,
+    ) -> Self {
+        let lateral = Lateral {
+            v: lanes.to_array(v),
+            offset: lanes.to_array(offset),
+            height: lanes.to_array(height),
+            left: lanes.to_array(left),
+            right: lanes.to_array(right),
+        };
+        Self { s: lanes.to_array_f64(s), lateral }
+    }
+
+    #[inline(always)]
+    pub fn lateral(&self, lane: usize) -> Lateral<f32> {
+        let Lateral { v, offset, height, left, right } = &self.lateral;
+        Lateral {
+            v: v[lane],
+            offset: offset[lane],
+            height: height[lane],
+            left: left[lane],
+            right: right[lane],
         }
     }
 }

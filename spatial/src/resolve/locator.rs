@@ -1,9 +1,9 @@
 //! Cold lookup: coordinates for positions that have no history.
 
 use trackspace_core::Track;
-use trackspace_core::internal::{Frontier, Kernel, Lanes, TrackModel, set_bits};
+use trackspace_core::internal::{Frontier, Kernel, Lanes, MAX_LANES, TrackModel, set_bits};
 
-use super::{Found, LINE_SNAP, Point, Resolver, Work, WorkTotal};
+use super::{Found, LINE_SNAP, Point, Probes, Resolver, Stop, Work, WorkTotal};
 use crate::batch::{Dispatch, FixesMut, LoadVectors, check_length};
 use crate::resolve::CountsWork;
 use crate::{CallError, Engine, Fix, Fixes, HeightBand, Hint, Status, Transition, Vectors};
@@ -92,7 +92,7 @@ impl Locator {
         self.fixes.columns.resize(positions.len());
         self.engine.for_pieces(self.fixes.columns.view(), PARALLEL_FROM, |first, fixes| {
             let (resolver, work) = (Resolver::new(&self.track, self.band, &self.engine), &self.work);
-            resolver.backend.run(Lookup { resolver, work, positions, hints, first, fixes });
+            resolver.backend.run(Lookup { resolver, work, positions, hints, first, fixes, off_road: None });
         });
         &self.fixes
     }
@@ -117,6 +117,16 @@ struct Lookup<'a, 'b> {
     /// The row of the batch at which `fixes` begins.
     first: usize,
     fixes: FixesMut<'b>,
+    /// Made when first needed, since most batches have no such position.
+    off_road: Option<OffRoad>,
+}
+
+/// Positions off the road whose cells are known. They wait until a vector of them can be solved together.
+#[derive(Default)]
+struct OffRoad {
+    probes: Probes,
+    rows: [usize; MAX_LANES],
+    cells: [i32; MAX_LANES],
 }
 
 impl Kernel for Lookup<'_, '_> {
@@ -145,24 +155,76 @@ impl Kernel for Lookup<'_, '_> {
             }
             let solved = lanes.bitmask(looked_up.certain & lanes.le(LINE_SNAP, lanes.abs(past_half)));
             for lane in set_bits(!solved & ((1 << count) - 1)) {
-                self.look_up(row + lane);
+                self.look_up(row + lane, looked_up.clear >> lane & 1 == 1);
             }
         }
+        self.flush();
         self.work.add(&self.resolver.work);
     }
 }
 
 impl Lookup<'_, '_> {
+    /// `is_clear` says that the position is on no road.
     #[inline(never)]
-    fn look_up(&mut self, row: usize) {
-        self.resolver.work.misses.add(1);
+    fn look_up(&mut self, row: usize, is_clear: bool) {
+        let resolver = &self.resolver;
+        resolver.work.misses.add(1);
         let hint = self.hints.get(self.first + row).copied().unwrap_or_default();
-        match self.resolver.probe(self.positions, self.first + row) {
-            Some(probe) => {
-                let found = self.resolver.look_up(&probe, &hint);
-                self.fixes.write(row, self.resolver.model, &found, 0.0, Transition::Placed);
+        let Some(probe) = resolver.probe(self.positions, self.first + row) else {
+            return self.fixes.blank(row);
+        };
+        let found = match (is_clear && hint.known_s().is_none()).then(|| resolver.walk_from_nearest(&probe)) {
+            Some(Stop::Inside { cell, .. }) => {
+                let waiting = self.off_road.get_or_insert_default();
+                let place = waiting.probes.push(probe);
+                (waiting.rows[place], waiting.cells[place]) = (row, cell as i32);
+                return if place + 1 == MAX_LANES { self.flush() } else { resolver.prefetch_exact(cell) };
             }
-            None => self.fixes.blank(row),
+            Some(stop) => resolver.solve_at(stop, &probe),
+            None => resolver.look_up(&probe, &hint),
+        };
+        self.fixes.write(row, resolver.model, &found, 0.0, Transition::Placed);
+    }
+
+    fn flush(&mut self) {
+        if self.off_road.is_some() {
+            self.resolver.backend.run(SolveOffRoad(self));
+        }
+    }
+}
+
+struct SolveOffRoad<'a, 'b, 'c>(&'c mut Lookup<'a, 'b>);
+
+impl Kernel for SolveOffRoad<'_, '_, '_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Lanes>(self, lanes: L) {
+        let Lookup { resolver, positions, fixes, off_road: Some(OffRoad { probes, rows, cells }), .. } =
+            self.0
+        else {
+            return;
+        };
+        let waiting = std::mem::take(&mut probes.count);
+        for first in (0..waiting).step_by(L::COUNT) {
+            let count = L::COUNT.min(waiting - first);
+            let solved = resolver.solve_wide(
+                lanes,
+                probes.load(lanes, first),
+                &cells[first..],
+                count,
+                positions.is_flat(),
+            );
+            for lane in 0..count {
+                let cell = cells[first + lane] as usize;
+                let found = resolver.found(
+                    cell,
+                    resolver.model.table.route[cell],
+                    solved.s[lane],
+                    solved.lateral(lane),
+                );
+                fixes.write(rows[first + lane], resolver.model, &found, 0.0, Transition::Placed);
+            }
         }
     }
 }

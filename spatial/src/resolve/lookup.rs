@@ -1,9 +1,6 @@
 //! Finds a position that has no history, through the index.
 
-use trackspace_core::internal::{
-    AxesConversion, MOST_RUN_CELLS, RouteCells, Run, V3, lerp, nearest_fraction, plan, unit_or_zero,
-};
-use ultraviolet::DVec3;
+use trackspace_core::internal::{AxesConversion, RouteCells, Run, lerp, unit_or_zero};
 
 use super::{Found, Probe, Resolver};
 use crate::Hint;
@@ -74,57 +71,12 @@ impl Resolver<'_> {
     fn look_up_off_road(&self, probe: &Probe, hint: &Hint) -> Found {
         let model = self.model;
         let from = |cell: usize| self.walk(cell, model.table.route[cell], probe);
-        let nearest = from(self.nearest_cell(probe));
+        let nearest = self.solve_at(self.walk_from_nearest(probe), probe);
         let route = hint.known_route().map(usize::from).filter(|&route| route < model.routes.len());
         let hinted = hint.known_s().map(|s| from(model.spot(route.unwrap_or(0), s).cell));
         hinted
             .filter(|hinted| hinted.distance_from_road() <= nearest.distance_from_road() + hinted.width())
             .unwrap_or(nearest)
-    }
-
-    fn nearest_cell(&self, probe: &Probe) -> usize {
-        let mut best = (0, f64::INFINITY);
-        self.work.lookups.add(1);
-        let (V3 { x, y, z }, low) = (probe.split.high, probe.split.low);
-        let point = &[x, y, z][..if probe.flat { 2 } else { 3 }];
-        self.index.for_nearest_runs(self.backend, point, low.dot(low).sqrt(), &mut |run: &Run| {
-            let (cells, mut bounds) = (run.cells(), [0.0; MOST_RUN_CELLS]);
-            self.work.segments.add(cells.len() as u32);
-            let bounds = &mut bounds[..cells.len()];
-            self.bound_distances(cells.start, probe, bounds);
-            // The likeliest cell comes first, and then rules out most others.
-            let likeliest = (0..bounds.len()).min_by(|&a, &b| bounds[a].total_cmp(&bounds[b]));
-            for index in
-                likeliest.into_iter().chain((0..bounds.len()).filter(|&index| Some(index) != likeliest))
-            {
-                if bounds[index] < best.1 {
-                    let distance = self.nearest_in(cells.start + index, probe).1.sqrt();
-                    if distance < best.1 {
-                        best = (cells.start + index, distance);
-                    }
-                }
-            }
-            best.1
-        });
-        best.0
-    }
-
-    /// For the cells from `first`, a distance that no point of each is nearer than. A cell lies within the hull of
-    /// its corners, so the least of their distances along any direction will do. That toward the cell is tightest.
-    fn bound_distances(&self, first: usize, probe: &Probe, bounds: &mut [f64]) {
-        let table = &self.model.table;
-        let seen = |gate: usize| {
-            let [left, right] = [table.left[gate] - probe.exact, table.right[gate] - probe.exact];
-            let (left, right) = if probe.flat { (plan(left), plan(right)) } else { (left, right) };
-            (left, right, lerp(left, right, nearest_fraction(left, right, DVec3::zero())))
-        };
-        let mut end = seen(first);
-        for (index, bound) in bounds.iter_mut().enumerate() {
-            let start = std::mem::replace(&mut end, seen(first + index + 1));
-            let toward = start.2 + end.2;
-            let along = |gate: (DVec3, DVec3, DVec3)| gate.0.dot(toward).min(gate.1.dot(toward));
-            *bound = (along(start).min(along(end)) / toward.mag()).max(0.0);
-        }
     }
 }
 

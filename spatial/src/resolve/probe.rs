@@ -1,6 +1,6 @@
 //! A position in the forms that the kernels need.
 
-use trackspace_core::internal::{Lanes, Ring, Scalar, V3};
+use trackspace_core::internal::{Lanes, MAX_LANES, Ring, Scalar, Target, V3};
 use ultraviolet::DVec3;
 
 /// Positions are brought within this many metres of the origin, where no product overflows an f32.
@@ -39,5 +39,52 @@ impl Probe {
             let [x, y, z] = [x, y, if flat { 0.0 } else { z }].map(|value| value.clamp(-FARTHEST, FARTHEST));
             Self { exact: DVec3::new(x, y, z), split: Point::new(Scalar, V3::new(x, y, z)), flat }
         })
+    }
+
+    /// What a search of the index for the nearest runs needs.
+    #[inline(always)]
+    pub fn nearest_search(&self) -> Target {
+        let Point { high, low } = self.split;
+        Target { point: [high.x, high.y, high.z], flat: self.flat, slack: low.dot(low).sqrt() }
+    }
+
+    #[inline(always)]
+    pub fn as_lane(&self) -> V3<f64> {
+        V3::new(self.exact.x, self.exact.y, self.exact.z)
+    }
+}
+
+/// Up to a vector of positions from scattered rows, which take a step of the scalar path together.
+pub struct Probes {
+    /// Those past the count are left from earlier.
+    pub all: [Probe; MAX_LANES],
+    pub count: usize,
+}
+
+impl Default for Probes {
+    fn default() -> Self {
+        let zero = V3::new(0.0, 0.0, 0.0);
+        let origin = Probe { exact: DVec3::zero(), split: Point { high: zero, low: zero }, flat: false };
+        Self { all: [origin; MAX_LANES], count: 0 }
+    }
+}
+
+impl Probes {
+    /// Gives its place.
+    #[inline(always)]
+    pub fn push(&mut self, probe: Probe) -> usize {
+        self.all[self.count] = probe;
+        self.count += 1;
+        self.count - 1
+    }
+
+    /// The positions from a place on.
+    #[inline(always)]
+    pub fn load<L: Lanes>(&self, lanes: L, first: usize) -> V3<L::F64> {
+        let mut staged = [[0.0; MAX_LANES]; 3];
+        for (lane, probe) in self.all[first..][..L::COUNT].iter().enumerate() {
+            [staged[0][lane], staged[1][lane], staged[2][lane]] = probe.exact.into();
+        }
+        V3::new(lanes.load_f64(&staged[0]), lanes.load_f64(&staged[1]), lanes.load_f64(&staged[2]))
     }
 }

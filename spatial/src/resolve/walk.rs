@@ -6,6 +6,17 @@ use trackspace_core::internal::{GateLanes, RouteCells, Scalar};
 use super::quad::{Plane, Problem};
 use super::{Found, Probe, Resolver};
 
+/// Where a walk ends.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Stop {
+    /// Between the gates of a cell.
+    Inside { cell: usize, route: u16 },
+    /// Before the first cell of an open track, or after its last.
+    PastEnd { cell: usize, is_last: bool },
+    /// Back where it began, since no gate plane of the circuit passes the position.
+    Nowhere { cell: usize },
+}
+
 impl Resolver<'_> {
     #[inline(always)]
     pub fn gate(&self, index: usize) -> GateLanes<f32> {
@@ -31,9 +42,24 @@ impl Resolver<'_> {
         }
     }
 
+    /// The coordinates on the stretch that a walk from a cell reaches.
+    pub fn walk(&self, cell: usize, route: u16, probe: &Probe) -> Found {
+        self.solve_at(self.walk_to_stop(cell, route, probe), probe)
+    }
+
+    #[inline]
+    pub fn solve_at(&self, stop: Stop, probe: &Probe) -> Found {
+        match stop {
+            Stop::Inside { cell, route } => self.solve(cell, route, probe),
+            Stop::PastEnd { cell, is_last } => self.solve_past_end(cell, f64::from(u8::from(is_last)), probe),
+            Stop::Nowhere { cell } => self.solve_nearest(cell, probe),
+        }
+    }
+
     /// Walks forward while the position is past the next gate, or else back while it is before the last.
     /// It goes round a circuit at most once, and leaves a branch at its ends.
-    pub fn walk(&self, mut cell: usize, mut route: u16, probe: &Probe) -> Found {
+    #[inline]
+    pub fn walk_to_stop(&self, mut cell: usize, mut route: u16, probe: &Probe) -> Stop {
         let model = self.model;
         loop {
             let current = &model.routes[usize::from(route)];
@@ -50,17 +76,17 @@ impl Resolver<'_> {
                     (false, false) => cell - 1,
                 };
                 if cell == origin {
-                    return self.solve_nearest(origin, probe);
+                    return Stop::Nowhere { cell };
                 }
                 self.work.segments.add(1);
                 moving = self.is_past(cell + usize::from(forward), probe) == forward;
             }
             if !moving {
-                return self.solve(cell, route, probe);
+                return Stop::Inside { cell, route };
             }
             // Junctions lead to lower route numbers, so this ends.
             let Some(junction) = (if forward { current.join() } else { current.fork() }) else {
-                return self.solve_past_end(cell, f64::from(u8::from(forward)), probe);
+                return Stop::PastEnd { cell, is_last: forward };
             };
             cell = model.spot(junction.route, junction.s).cell;
             route = model.table.route[cell];

@@ -1,6 +1,6 @@
 //! The wide path of a lookup: a vector of positions with no history, each of which is plainly on one stretch.
 
-use trackspace_core::internal::{Frontier, Lanes, MAX_LANES, V3, prefetch_cell};
+use trackspace_core::internal::{Frontier, Lanes, MAX_LANES, Query, V3, prefetch_cell};
 
 use super::{LINE_SNAP, Lateral, Point, Resolver, quad};
 
@@ -9,6 +9,8 @@ pub struct LookedUp<L: Lanes> {
     /// The lanes that are on the road in a cell whose order rules out every other candidate. For these,
     /// [`Resolver::look_up`] gives the same bits with any hint.
     pub certain: L::Mask,
+    /// A bit for each lane that no box of the index holds, and which is therefore on no road.
+    pub clear: u32,
     pub cells: [i32; MAX_LANES],
     pub routes: [u16; MAX_LANES],
     pub s: L::F64,
@@ -26,14 +28,8 @@ impl Resolver<'_> {
         flat: bool,
         frontier: &mut Frontier,
     ) -> LookedUp<L> {
-        let mut staged = [[0.0; MAX_LANES]; 3];
-        lanes.store(point.high.x, &mut staged[0]);
-        lanes.store(point.high.y, &mut staged[1]);
-        lanes.store(point.high.z, &mut staged[2]);
-        let at = |lane: usize| V3::new(staged[0][lane], staged[1][lane], staged[2][lane]);
-        let mut queries = [self.query(at(0), flat); MAX_LANES];
-        (1..count).for_each(|lane| queries[lane] = self.query(at(lane), flat));
-        self.work.lookups.add(count as u32);
+        let (queries, at) = self.queries(lanes, point, count, flat);
+        let at = |lane: usize| V3::new(at.x[lane], at.y[lane], at.z[lane]);
 
         // The lowest and highest cell whose box holds each position.
         let (mut lowest, mut highest) = ([i32::MAX; MAX_LANES], [-1; MAX_LANES]);
@@ -60,6 +56,49 @@ impl Resolver<'_> {
         let past_line = s - (if self.model.closed { self.model.length } else { f64::INFINITY });
         let before_line = lanes.le(lanes.narrow(past_line), -LINE_SNAP);
         let on = problem.inside & solution.trusted & solution.sure & solution.lateral.is_on(lanes, self.band);
-        LookedUp { certain: on & among & alone & before_line, cells, routes, s, lateral: solution.lateral }
+        let clear = complete & !lanes.bitmask(any);
+        LookedUp {
+            certain: on & among & alone & before_line,
+            clear,
+            cells,
+            routes,
+            s,
+            lateral: solution.lateral,
+        }
+    }
+
+    /// A bit for each of the first `count` lanes that no box of the index holds.
+    #[inline(always)]
+    pub fn clear_of_roads<L: Lanes>(
+        &self,
+        lanes: L,
+        point: &Point<L::F32>,
+        count: usize,
+        flat: bool,
+        frontier: &mut Frontier,
+    ) -> u32 {
+        let ((queries, _), mut held) = (self.queries(lanes, point, count, flat), 0);
+        self.index.search_all(lanes, &queries, count, frontier, |lane, _| held |= 1 << lane) & !held
+    }
+
+    /// What to search for in the first `count` lanes, and their positions.
+    #[inline(always)]
+    fn queries<L: Lanes>(
+        &self,
+        lanes: L,
+        point: &Point<L::F32>,
+        count: usize,
+        flat: bool,
+    ) -> ([Query; MAX_LANES], V3<[f32; MAX_LANES]>) {
+        let at = V3 {
+            x: lanes.to_array(point.high.x),
+            y: lanes.to_array(point.high.y),
+            z: lanes.to_array(point.high.z),
+        };
+        let query = |lane: usize| self.query(V3::new(at.x[lane], at.y[lane], at.z[lane]), flat);
+        let mut queries = [query(0); MAX_LANES];
+        (1..count).for_each(|lane| queries[lane] = query(lane));
+        self.work.lookups.add(count as u32);
+        (queries, at)
     }
 }

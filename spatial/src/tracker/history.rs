@@ -1,13 +1,15 @@
 //! What the tracker remembers about each car.
 
+use ultraviolet::DVec3;
+
 use crate::Hint;
 
-/// The guess of a car that must take the scalar path: new, off the road, invalid, reset, or absent.
+/// The guess of a car that must take the scalar path: new, invalid, reset, absent, or past an open end.
 pub const NO_GUESS: i32 = -1;
 /// The `other_cell` of a car that is on no other stretch.
 pub const NO_CELL: u32 = u32::MAX;
 
-/// The part of a car's history that only the scalar path reads.
+/// What is known of a car's last position. The wide path reads it only for cars that are or were off the road.
 #[derive(Clone, Copy, Debug)]
 pub enum LastFix {
     /// The row has no car.
@@ -32,6 +34,21 @@ pub struct StoredPosition {
     pub other_cell: u32,
     /// Net metres travelled along that stretch.
     pub travelled: f32,
+}
+
+impl LastFix {
+    /// After a fix at this position.
+    #[inline(always)]
+    pub fn of(is_on: bool, position: DVec3) -> Self {
+        if is_on { Self::OnRoad } else { Self::Stored(StoredPosition::new(position)) }
+    }
+}
+
+impl StoredPosition {
+    #[inline(always)]
+    pub fn new(position: DVec3) -> Self {
+        Self { position: position.into(), unseen: 0.0, other_cell: NO_CELL, travelled: 0.0 }
+    }
 }
 
 trackspace_core::columns! {

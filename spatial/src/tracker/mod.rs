@@ -1,21 +1,23 @@
 //! The batch tracker: cars that are followed from tick to tick.
 
+mod accept;
 mod car;
 mod history;
 mod input;
-mod lookup_queue;
+mod queues;
 mod roster;
 mod rules;
 mod saved;
 mod scalar;
 mod wide;
 
+use std::sync::Arc;
+
 use trackspace_core::Track;
-use trackspace_core::internal::{Digest, Split, TrackModel};
+use trackspace_core::internal::{Clearances, Digest, Split, TrackModel};
 
 use crate::batch::{Dispatch, FixesMut, check_length, check_range};
-use crate::resolve::CountsWork;
-use crate::resolve::{Resolver, Work, WorkTotal};
+use crate::resolve::{CountsWork, Resolver, Work, WorkTotal};
 use crate::{CallError, Engine, Fix, Fixes, Hint, Vectors};
 pub use car::Car;
 use history::{History, HistoryMut, LastFix, NO_GUESS};
@@ -24,7 +26,7 @@ use roster::Roster;
 pub use rules::TrackingRules;
 pub use saved::{SavedCar, SavedCars};
 pub use scalar::DROPOUT;
-use scalar::ScalarPath;
+use scalar::{Known, ScalarPath};
 use wide::Tick;
 
 /// Rows from which threads pay; see docs/performance.md.
@@ -53,6 +55,7 @@ pub struct Tracker {
     track: Track,
     engine: Engine,
     rules: TrackingRules,
+    clearances: Arc<Clearances>,
     fixes: Fixes,
     history: History,
     roster: Roster,
@@ -68,6 +71,7 @@ impl Tracker {
             track: track.clone(),
             engine: Engine::new(),
             rules: TrackingRules::default(),
+            clearances: track.model().clearances(TrackingRules::default().band.heights()),
             fixes: Fixes::new(track.length()),
             history: History::default(),
             roster: Roster::numbered(cars),
@@ -90,7 +94,7 @@ impl Tracker {
     /// If a threshold is negative or NaN.
     pub fn with_rules(self, rules: TrackingRules) -> Result<Self, CallError> {
         rules.check()?;
-        Ok(Self { rules, ..self })
+        Ok(Self { rules, clearances: self.track.model().clearances(rules.band.heights()), ..self })
     }
 
     /// Resolves one position per row, `seconds` after the last. Positions in vacant rows are ignored.
@@ -133,7 +137,12 @@ impl Tracker {
         } else {
             let mut scalar = self.scalar();
             for (index, &row) in rows.iter().enumerate() {
-                scalar.follow(row, scalar.resolver.probe(&positions, index), seconds[index], None);
+                scalar.follow(
+                    row,
+                    scalar.resolver.probe(&positions, index).as_ref(),
+                    seconds[index],
+                    &Known::NOTHING,
+                );
             }
             let work = scalar.resolver.work;
             self.work.add(&work);
@@ -272,10 +281,10 @@ impl Tracker {
     }
 
     fn tick(&mut self, positions: &Vectors<'_>, seconds: Seconds<'_>) {
-        let Self { track, engine, rules, work, fixes, history, .. } = self;
+        let Self { track, engine, rules, clearances, work, fixes, history, .. } = self;
         let columns = (fixes.columns.view(), history.view());
         engine.for_pieces(columns, PARALLEL_FROM, |first, columns| {
-            tick_rows(track, engine, rules, work, columns, Batch { positions, first, seconds });
+            tick_rows(track, engine, rules, clearances, work, columns, Batch { positions, first, seconds });
         });
     }
 
@@ -316,7 +325,7 @@ pub fn update_and_copy<C: Split>(
     copy: impl Fn(&FixesMut<'_>, C) + Sync,
 ) -> Result<(), CallError> {
     let seconds = tracker.check_tick(&positions, seconds)?;
-    let Tracker { track, engine, rules, work, fixes, history, .. } = tracker;
+    let Tracker { track, engine, rules, clearances, work, fixes, history, .. } = tracker;
     let columns = ((fixes.columns.view(), history.view()), copies);
     engine.for_pieces(columns, PARALLEL_FROM, |start, mut rest| {
         for first in (start..start + rest.rows()).step_by(CACHED_ROWS) {
@@ -324,7 +333,7 @@ pub fn update_and_copy<C: Split>(
             let rows = rest.rows().min(CACHED_ROWS);
             (((fixes, history), copies), rest) = rest.split_at(rows);
             let batch = Batch { positions: &positions, first, seconds };
-            tick_rows(track, engine, rules, work, (fixes.reborrow(), history), batch);
+            tick_rows(track, engine, rules, clearances, work, (fixes.reborrow(), history), batch);
             copy(&fixes, copies);
         }
     });
@@ -335,12 +344,13 @@ fn tick_rows<'a>(
     track: &Track,
     engine: &Engine,
     rules: &TrackingRules,
+    clearances: &Clearances,
     work: &WorkTotal,
     (fixes, history): (FixesMut<'a>, HistoryMut<'a>),
     batch: Batch<'_>,
 ) {
     let scalar = ScalarPath { resolver: Resolver::new(track, rules.band, engine), rules, fixes, history };
-    engine.backend().run(Tick { scalar, work, batch, lookups: Default::default() });
+    engine.backend().run(Tick { scalar, work, batch, clearances });
 }
 
 fn unplaced(start: Option<f64>, hint: Hint) -> Result<LastFix, CallError> {

@@ -80,8 +80,12 @@ impl SavedCars for Tracker {
     }
 
     fn with_saved_rows(&self, rows: impl Iterator<Item = SavedCar>) -> Option<Self> {
-        let mut tracker =
-            Self { engine: self.engine.clone(), rules: self.rules, ..Self::new(&self.track, 0) };
+        let mut tracker = Self {
+            engine: self.engine.clone(),
+            rules: self.rules,
+            clearances: self.clearances.clone(),
+            ..Self::new(&self.track, 0)
+        };
         for (row, words) in rows.enumerate() {
             tracker.roster.push(words[0], (words[1] >> 32) as u32, words[8] != 0)?;
             tracker.resize_columns();

@@ -6,7 +6,7 @@ use ultraviolet::DVec3;
 use super::TrackingRules;
 use super::history::{HistoryMut, LastFix, NO_CELL, NO_GUESS, StoredPosition};
 use crate::batch::FixesMut;
-use crate::resolve::{Best, Found, Probe, Resolver, quad};
+use crate::resolve::{Best, Found, Probe, Resolver, Stop, quad};
 use crate::{Hint, Status, Transition};
 
 /// How much longer than a step the road between its ends may be. Half a circle is 1.57 times its chord;
@@ -15,6 +15,20 @@ const LIKELY_DETOUR: f64 = 1.6;
 const LONGEST_DETOUR: f64 = 3.0;
 /// Seconds without a position after which the chord says little: the car may be anywhere that it could drive to.
 pub const DROPOUT: f64 = 2.0;
+
+/// Results that lanes have worked out for a car already. The scalar path would find the same bits.
+pub struct Known {
+    /// What a lookup gives.
+    pub looked_up: Option<Found>,
+    /// The coordinates in the guessed cell, for a position between its gates.
+    pub in_guess: Option<Found>,
+    /// The position is on no road.
+    pub is_clear: bool,
+}
+
+impl Known {
+    pub const NOTHING: Self = Self { looked_up: None, in_guess: None, is_clear: false };
+}
 
 /// Some rows of a tracker, with all that is needed to move them on.
 pub struct ScalarPath<'a, 'b> {
@@ -26,22 +40,21 @@ pub struct ScalarPath<'a, 'b> {
 
 impl ScalarPath<'_, '_> {
     /// Moves a car to a position, or to `None` if that is invalid, after some seconds.
-    /// `looked_up` is what a lookup would give, if that is known.
     #[inline(never)]
-    pub fn follow(&mut self, row: usize, probe: Option<Probe>, seconds: f64, looked_up: Option<Found>) {
+    pub fn follow(&mut self, row: usize, probe: Option<&Probe>, seconds: f64, known: &Known) {
         self.resolver.work.misses.add(1);
-        let last = match (self.history.last[row], &probe) {
+        let last = match (self.history.last[row], probe) {
             (LastFix::Vacant, _) | (LastFix::Unplaced { .. }, None) => return self.hold(row),
             (LastFix::Unplaced { hint, near }, Some(probe)) => {
                 return self.record(
                     row,
                     probe,
-                    &looked_up.unwrap_or_else(|| self.resolver.look_up(probe, &hint)),
+                    &known.looked_up.unwrap_or_else(|| self.resolver.look_up(probe, &hint)),
                     near,
                     Transition::Placed,
                 );
             }
-            (LastFix::OnRoad, _) => stored_at(self.position_from_coordinates(row)),
+            (LastFix::OnRoad, _) => StoredPosition::new(self.position_from_coordinates(row)),
             (LastFix::Stored(stored), _) => stored,
         };
         let seconds = seconds + f64::from(last.unseen);
@@ -54,14 +67,18 @@ impl ScalarPath<'_, '_> {
         let step = if probe.flat { plan(moved) } else { moved }.mag();
         let near = self.fixes.progress[row];
         if step > self.rules.longest_step(seconds) {
-            let found = looked_up.unwrap_or_else(|| self.resolver.look_up(&probe, &Hint::none()));
-            return self.record(row, &probe, &found, near, Transition::Teleported);
+            let found = known.looked_up.unwrap_or_else(|| self.resolver.look_up(probe, &Hint::none()));
+            return self.record(row, probe, &found, near, Transition::Teleported);
         }
-        let own = self.resolver.walk(self.history.cell[row] as usize, self.fixes.route[row], &probe);
-        if own.on {
-            self.record(row, &probe, &own, near, Transition::Followed);
+        let stop = self.resolver.walk_to_stop(self.history.cell[row] as usize, self.fixes.route[row], probe);
+        let own = match known.in_guess {
+            Some(found) if stop == (Stop::Inside { cell: found.cell, route: found.route }) => found,
+            _ => self.resolver.solve_at(stop, probe),
+        };
+        if own.on || known.is_clear {
+            self.record(row, probe, &own, near, Transition::Followed);
         } else {
-            self.follow_off_road(row, &probe, &own, &last, step, seconds);
+            self.follow_off_road(row, probe, &own, &last, step, seconds);
         }
     }
 
@@ -99,7 +116,7 @@ impl ScalarPath<'_, '_> {
         let stored = StoredPosition {
             other_cell: other.cell as u32,
             travelled: travelled as f32,
-            ..stored_at(probe.exact)
+            ..StoredPosition::new(probe.exact)
         };
         self.history.last[row] = LastFix::Stored(stored);
     }
@@ -178,22 +195,20 @@ impl ScalarPath<'_, '_> {
             self.fixes.step[row] = (self.fixes.progress[row] - near) as f32;
         }
         self.history.cell[row] = found.cell as i32;
-        self.history.last[row] =
-            if found.on { LastFix::OnRoad } else { LastFix::Stored(stored_at(probe.exact)) };
-        // The wide path does not write the status, so that must be right for it already.
-        self.history.guess[row] = if found.on {
-            let step = if transition == Transition::Teleported { last_step } else { self.fixes.step[row] };
-            let [from, to] = [found.cell, found.cell + 1].map(|row| self.resolver.gate(row));
-            let into_cell = (found.s - f64::from(from.s_high)) as f32 - from.s_low + step;
-            let span = (to.s_high - from.s_high) + (to.s_low - from.s_low);
-            (found.cell as i32 + quad::whole_cells(Scalar, into_cell / span))
-                .clamp(0, self.resolver.model.packed.len() as i32 - 2)
-        } else {
-            NO_GUESS
-        };
+        self.history.last[row] = LastFix::of(found.on, probe.exact);
+        let step = if transition == Transition::Teleported { last_step } else { self.fixes.step[row] };
+        self.history.guess[row] = self.guess(found, step);
     }
-}
 
-fn stored_at(position: DVec3) -> StoredPosition {
-    StoredPosition { position: position.into(), unseen: 0.0, other_cell: NO_CELL, travelled: 0.0 }
+    /// The cell that another such step leads to. Past the end of an open track there is none.
+    fn guess(&self, found: &Found, step: f32) -> i32 {
+        let [from, to] = [found.cell, found.cell + 1].map(|gate| self.resolver.gate(gate));
+        let into_cell = (found.s - f64::from(from.s_high)) as f32 - from.s_low;
+        let span = (to.s_high - from.s_high) + (to.s_low - from.s_low);
+        if !found.on && !(0.0..=span).contains(&into_cell) {
+            return NO_GUESS;
+        }
+        let cell = found.cell as i32 + quad::whole_cells(Scalar, (into_cell + step) / span);
+        cell.clamp(0, self.resolver.model.packed.len() as i32 - 2)
+    }
 }

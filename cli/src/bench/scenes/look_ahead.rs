@@ -1,10 +1,10 @@
 //! The road ahead of every car, in the car's own frame: what a bot or a learning agent observes.
 
-use trackspace::{Engine, Fixes, LookAhead, Placer, Tracker};
+use trackspace::{Engine, Fixes, LookAhead};
 use trackspace_core::internal::{AxesConversion, Digest};
 use ultraviolet::DVec3;
 
-use crate::bench::constants::TICK;
+use super::placing::time_placer;
 use crate::bench::stopwatch::{Checked, Pass, Stopwatch};
 use crate::bench::workload::Workload;
 
@@ -23,26 +23,22 @@ impl Observers {
     pub fn new(workload: Workload) -> Self {
         let frames = |tick: usize| -> [Vec<[f32; 3]>; 2] {
             let roads = (0..workload.cars()).map(|car| workload.track.section(workload.truth(tick, car)[0]));
-            let narrow = |vector: [f64; 3]| vector.map(|part| part as f32);
-            let (headings, ups) = roads.map(|road| (narrow(road.forward), narrow(road.up))).unzip();
+            let to_f32 = |vector: [f64; 3]| vector.map(|part| part as f32);
+            let (headings, ups) = roads.map(|road| (to_f32(road.forward), to_f32(road.up))).unzip();
             [headings, ups]
         };
         Self { frames: (0..workload.ticks.len()).map(frames).collect(), workload }
     }
 
-    /// Times the look-ahead alone; the tracker's tick is the `resolve` scenario.
     pub fn run(&self, engine: &Engine, mut watch: Stopwatch) -> Checked<Pass> {
-        let track = &self.workload.track;
-        let mut tracker = Tracker::new(track, self.workload.cars()).with_engine(engine.clone());
-        let (placer, mut samples) = (Placer::new(track).with_engine(engine.clone()), Vec::new());
-        for (positions, [headings, ups]) in self.workload.ticks.iter().zip(&self.frames) {
-            let fixes = tracker.update(positions, TICK)?;
-            watch.stage("look-ahead", positions.len(), || {
+        let mut samples = Vec::new();
+        let fixes =
+            time_placer(&self.workload, engine, (&mut watch, "look-ahead"), |tick, placer, fixes| {
+                let [headings, ups] = &self.frames[tick];
                 Ok(placer.look_ahead(fixes, headings, Some(ups.into()), &DISTANCES, &mut samples)?)
             })?;
-        }
         if watch.checks_the_end() {
-            self.check(tracker.fixes(), &samples)?;
+            self.check(&fixes, &samples)?;
         }
         let mut digest = Digest::default();
         for sample in &samples {
@@ -56,18 +52,17 @@ impl Observers {
     /// Compares the last tick's samples on the main road with the track's own sections, in f64.
     fn check(&self, fixes: &Fixes, samples: &[LookAhead]) -> Checked {
         let (workload, last) = (&self.workload, self.frames.len() - 1);
-        workload.check(last, fixes)?;
-        let wide = |vector: [f32; 3]| DVec3::from(vector.map(f64::from));
+        let to_f64 = |vector: [f32; 3]| DVec3::from(vector.map(f64::from));
         for (car, fix) in fixes.iter().enumerate().filter(|(_, fix)| fix.route == 0) {
             let axes = workload.track.axes();
             let [forward, up] =
-                self.frames[last].each_ref().map(|all| axes.to_internal(wide(all[car]).into()));
+                self.frames[last].each_ref().map(|all| axes.to_internal(to_f64(all[car]).into()));
             let (left, origin) = (up.cross(forward), axes.to_internal(workload.ticks[last][car]));
             for (sample, metres) in samples[car * DISTANCES.len()..].iter().zip(DISTANCES) {
                 let road = workload.track.section(fix.s + metres);
                 let is_right = |found: [f32; 3], truth: [f64; 3]| {
                     let local = [forward, left, up].map(|axis| (axes.to_internal(truth) - origin).dot(axis));
-                    (wide(found) - DVec3::from(local)).mag() <= TOLERANCE
+                    (to_f64(found) - DVec3::from(local)).mag() <= TOLERANCE
                 };
                 if !(is_right(sample.centre, road.centre)
                     && is_right(sample.left_edge, road.left_edge)

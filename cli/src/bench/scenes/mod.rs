@@ -4,6 +4,7 @@ pub mod collisions;
 pub mod log;
 pub mod look_ahead;
 pub mod off_road;
+pub mod placing;
 pub mod race;
 pub mod resolving;
 pub mod standings;

@@ -7,6 +7,7 @@ use ultraviolet::DVec3;
 use super::node::{FAN_OUT, Node};
 use super::tree::{INDEXED_HEIGHTS, Index, MOST_RUN_CELLS, RUN_FLAG, Run};
 use crate::simd::V3;
+use crate::support::math::nearest_fraction;
 use crate::tables::{GateTable, Route, RouteCells};
 
 /// A run is about this many road widths long: shorter boxes overlap more, and longer ones fit worse.
@@ -75,7 +76,24 @@ fn runs(table: &GateTable, routes: &[Route]) -> Vec<Run> {
                 .find(|&count| table.s[first + count] >= end_s);
             let count = long_enough.unwrap_or(*RUN_CELLS.end()).min(cells.len());
             let chord = table.gate(first + count).middle() - start.middle();
+            let from_chord = |corner: DVec3| {
+                let along = nearest_fraction(start.middle(), start.middle() + chord, corner);
+                (corner - start.middle() - chord * along).mag()
+            };
+            let corners = (first..=first + count).flat_map(|gate| [table.left[gate], table.right[gate]]);
+            // The chord is stored in f32. One too short for its gradient rules nothing out.
+            let rounding = MARGIN + 4.0 * f64::from(f32::EPSILON) * (start.middle().mag() + chord.mag());
+            let radius = if chord.mag() < MARGIN {
+                f64::INFINITY
+            } else {
+                corners.map(from_chord).fold(0.0, f64::max)
+            };
+            let edges = [&table.left, &table.right].map(|edge| edge[first..=first + count].windows(2));
+            let longest_edge =
+                edges.into_iter().flatten().map(|ends| (ends[1] - ends[0]).mag_sq()).fold(0.0, f64::max);
             runs.push(Run {
+                longest_edge: (longest_edge.sqrt() + MARGIN) as f32,
+                radius: (radius + rounding) as f32,
                 first: first as u32,
                 count: count as u16,
                 route: number as u16,

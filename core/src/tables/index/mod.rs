@@ -7,5 +7,5 @@ mod tree;
 
 pub use build::build_index;
 pub use node::{FAN_OUT, Node, Query};
-pub use search::Frontier;
+pub use search::{Frontier, Target};
 pub use tree::{INDEXED_HEIGHTS, Index, MOST_RUN_CELLS, Run};

@@ -77,20 +77,27 @@ impl Node {
             & lanes.le(query.low[axis], lanes.load(&self.high[axis][first..]))
     }
 
-    /// Infinite for unused children.
+    /// The distance to each child, which is infinite for an unused one, and a bit for each that is under the bound.
     #[inline(always)]
-    pub(super) fn distances<L: Lanes>(&self, lanes: L, point: &[f32]) -> [f32; FAN_OUT] {
-        let mut distances = [0.0; FAN_OUT];
-        for group in 0..FAN_OUT / L::COUNT {
-            let (first, mut sum) = (group * L::COUNT, lanes.splat(0.0));
-            for (axis, &value) in point.iter().enumerate() {
+    pub(super) fn distances<L: Lanes>(
+        &self,
+        lanes: L,
+        point: [f32; 3],
+        flat: bool,
+        bound: f32,
+    ) -> ([f32; FAN_OUT], u32) {
+        let (mut distances, mut near) = ([0.0; FAN_OUT], 0);
+        for first in (0..FAN_OUT).step_by(L::COUNT) {
+            let mut sum = lanes.splat(0.0);
+            for (axis, value) in point.into_iter().enumerate().take(if flat { 2 } else { 3 }) {
                 let below = lanes.load(&self.low[axis][first..]) - value;
                 let above = lanes.splat(value) - lanes.load(&self.high[axis][first..]);
                 let outside = lanes.max(lanes.max(below, above), 0.0);
                 sum = sum + outside * outside;
             }
             lanes.store(lanes.sqrt(sum), &mut distances[first..]);
+            near |= lanes.bitmask(lanes.lt(lanes.sqrt(sum), bound)) << first;
         }
-        distances
+        (distances, near)
     }
 }

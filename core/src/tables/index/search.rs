@@ -91,17 +91,56 @@ impl Index {
         backend.run(Search(self, query, visit));
     }
 
-    /// Calls `visit` for runs, nearer boxes first. It returns the least distance to the road so far, and
-    /// boxes beyond that are skipped. `point` has two components to search from above, and is within `slack`
-    /// metres of the true position.
-    pub fn for_nearest_runs(
-        &self,
-        backend: Backend,
-        point: &[f32],
-        slack: f32,
-        visit: &mut dyn FnMut(&Run) -> f64,
-    ) {
-        backend.run(Nearest { index: self, point, slack, visit });
+    /// As [`Self::nearest_runs`], from code that has no lanes of its own.
+    pub fn for_nearest_runs(&self, backend: Backend, target: &Target, visit: &mut dyn FnMut(&Run) -> f64) {
+        struct Nearest<'a>(&'a Index, &'a Target, &'a mut dyn FnMut(&Run) -> f64);
+        impl Kernel for Nearest<'_> {
+            type Output = ();
+            #[inline(always)]
+            fn run<L: Lanes>(self, lanes: L) {
+                self.0.nearest_runs(lanes, self.1, self.2);
+            }
+        }
+        backend.run(Nearest(self, target, visit));
+    }
+
+    /// Calls `visit` for runs, nearer boxes first. It returns the least distance to the road so far, and boxes beyond
+    /// that are skipped.
+    #[inline(always)]
+    pub fn nearest_runs<L: Lanes>(&self, lanes: L, target: &Target, mut visit: impl FnMut(&Run) -> f64) {
+        let mut stack = [(0.0, 0); STACK];
+        stack[0].1 = self.nodes.len() as u32 - 1;
+        let (mut waiting, mut bound) = (1, f32::INFINITY);
+        while waiting > 0 {
+            waiting -= 1;
+            let (distance, child) = stack[waiting];
+            if distance >= bound {
+                continue;
+            }
+            if child & RUN_FLAG != 0 {
+                // Runs that are nearer by no more than an f32 can tell are skipped, or a position at a vast distance
+                // would visit them all.
+                bound = (visit(&self.runs[(child ^ RUN_FLAG) as usize]) as f32 + target.slack)
+                    * (1.0 - 4.0 * f32::EPSILON);
+                continue;
+            }
+            let (node, first) = (&self.nodes[child as usize], waiting);
+            let (distances, near) = node.distances(lanes, target.point, target.flat, bound);
+            let mut nearest = (f32::INFINITY, first);
+            for slot in set_bits(near).map(|slot| slot % FAN_OUT) {
+                stack[waiting] = (distances[slot], node.children[slot]);
+                nearest = std::hint::select_unpredictable(
+                    distances[slot] < nearest.0,
+                    (distances[slot], waiting),
+                    nearest,
+                );
+                waiting += 1;
+            }
+            // Only the nearest needs to come first: it sets the bound that prunes the others.
+            if waiting > first {
+                stack.swap(nearest.1, waiting - 1);
+            }
+        }
     }
 }
 
@@ -114,46 +153,12 @@ impl Default for Frontier {
     }
 }
 
-struct Nearest<'a> {
-    index: &'a Index,
-    point: &'a [f32],
-    slack: f32,
-    visit: &'a mut dyn FnMut(&Run) -> f64,
-}
-
-impl Kernel for Nearest<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<L: Lanes>(self, lanes: L) {
-        let Self { index, point, slack, visit } = self;
-        // Runs that are nearer by no more than an f32 can tell are skipped, or a position at a vast distance would
-        // visit them all.
-        let mut stack = [(0.0, 0); STACK];
-        stack[0].1 = index.nodes.len() as u32 - 1;
-        let (mut waiting, mut bound) = (1, f32::INFINITY);
-        while waiting > 0 {
-            waiting -= 1;
-            let (distance, child) = stack[waiting];
-            if distance >= bound {
-                continue;
-            }
-            if child & RUN_FLAG != 0 {
-                bound = (visit(&index.runs[(child ^ RUN_FLAG) as usize]) as f32 + slack)
-                    * (1.0 - 4.0 * f32::EPSILON);
-                continue;
-            }
-            let (node, first) = (&index.nodes[child as usize], waiting);
-            for entry in
-                node.distances(lanes, point).into_iter().zip(node.children).filter(|entry| entry.0 < bound)
-            {
-                stack[waiting] = entry;
-                waiting += 1;
-            }
-            // Only the nearest needs to come first: it sets the bound that prunes the others.
-            if let Some(nearest) = (first..waiting).min_by(|&a, &b| stack[a].0.total_cmp(&stack[b].0)) {
-                stack.swap(nearest, waiting - 1);
-            }
-        }
-    }
+/// The position from which the nearest runs are sought.
+pub struct Target {
+    /// Rounded to f32.
+    pub point: [f32; 3],
+    /// Distances are those seen from above.
+    pub flat: bool,
+    /// Metres by which the point is out.
+    pub slack: f32,
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::node::Node;
-use crate::simd::V3;
+use crate::simd::{Lanes, Scalar, V3};
 
 /// The heights above the road, in metres, that the boxes hold: the default height band.
 pub const INDEXED_HEIGHTS: [f32; 2] = [-1.0, 5.0];
@@ -22,6 +22,10 @@ pub struct Run {
     pub(super) start: V3<f32>,
     /// Cells per metre along the run's chord.
     pub(super) gradient: V3<f32>,
+    /// No point of its surface is farther from the chord, in metres.
+    pub(super) radius: f32,
+    /// The longest edge of any of its cells, in metres.
+    pub longest_edge: f32,
 }
 
 impl Run {
@@ -29,6 +33,18 @@ impl Run {
     #[inline]
     pub fn cells(&self) -> Range<usize> {
         self.first as usize..self.first as usize + usize::from(self.count)
+    }
+
+    /// No more than the distance from a point to its surface, in 3D or as seen from above.
+    #[inline(always)]
+    pub fn least_distance(&self, point: V3<f32>, flat: bool) -> f32 {
+        let mut chord = self.gradient * (f32::from(self.count) / self.gradient.dot(self.gradient));
+        let mut from_start = point - self.start;
+        if flat {
+            (chord.z, from_start.z) = (0.0, 0.0);
+        }
+        let across = from_start - chord * Scalar.clamp(from_start.dot(chord) / chord.dot(chord), 0.0, 1.0);
+        across.dot(across).sqrt() - self.radius
     }
 
     /// The cell that would hold a point if the run were straight and evenly divided.
