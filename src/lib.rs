@@ -36,9 +36,10 @@ pub use trackspace_core::{
     Simd, Track, TrackBuilder, TrackError, TrackKind, UnknownName, Warning, WarningKind, limits,
 };
 pub use trackspace_spatial::{
-    Boxes, CallError, Car, Contact, Contacts, Coordinates, EdgeContact, Engine, Fix, Fixes, Ground,
-    HeightBand, Heightfield, HeightfieldError, Hint, Locator, LookAhead, Motion, Overlap, Placer, Pose, Real,
-    RoadFrame, Status, Stretch, Tracker, TrackingRules, Transition, Vectors, overlaps,
+    BatchCars, BatchContacts, Boxes, CallError, Car, Contact, Contacts, Coordinates, EdgeContact, Engine,
+    Fix, Fixes, Ground, HeightBand, Heightfield, HeightfieldError, Hint, Locator, LookAhead, Motion, Overlap,
+    Placer, Pose, Real, RoadFrame, Status, Stretch, Tracker, TrackerBatch, TrackingRules, Transition,
+    Vectors, overlaps,
 };
 
 /// How to go fast: racing lines, speed profiles, bots and their races.

@@ -22,8 +22,8 @@ pub use crate::tables::junction;
 
 // For kernels.
 pub use crate::simd::{
-    AlignedLine, Backend, Column, Float, Kernel, Lanes, Line, MAX_LANES, PerRow, Ring, Scalar, Split, V3,
-    atan2, prefetch, prefetch_rows, set_bits,
+    AlignedLine, Backend, Column, ColumnSet, Float, Kernel, Lanes, Line, MAX_LANES, PerRow, Ring, Scalar,
+    Split, V3, atan2, prefetch, prefetch_rows, set_bits,
 };
 
 // Small tools.

@@ -11,6 +11,10 @@ pub use crate::batch::{
 pub use crate::collide::{Body, Search};
 pub use crate::ordering::*;
 
+// For batches of many races.
+pub use crate::races::{Run, Shard, ShardAccess, ShardRows, Shards};
+pub use crate::tracker::check_seconds;
+
 // For snapshots, bindings and benchmarks.
 pub use crate::collide::HeightfieldNodes;
 pub use crate::resolve::{CountsWork, Work, last_fixes};

@@ -7,6 +7,7 @@ mod batch;
 mod collide;
 mod ordering;
 mod placer;
+mod races;
 mod resolve;
 mod tracker;
 
@@ -14,7 +15,10 @@ mod tracker;
 pub mod internal;
 
 pub use batch::{CallError, Engine, Fix, Fixes, HeightBand, Hint, Pose, Real, Status, Transition, Vectors};
-pub use collide::{Boxes, Contact, Contacts, EdgeContact, Ground, Heightfield, HeightfieldError};
+pub use collide::{
+    BatchContacts, Boxes, Contact, Contacts, EdgeContact, Ground, Heightfield, HeightfieldError,
+};
 pub use placer::{Coordinates, LookAhead, Motion, Placer, RoadFrame};
+pub use races::{BatchCars, TrackerBatch};
 pub use resolve::{Locator, Overlap, Stretch, overlaps};
 pub use tracker::{Car, Tracker, TrackingRules};

@@ -1,6 +1,7 @@
 //! Tests of the library through its public interface. They share one binary, which links faster.
 #![allow(clippy::disallowed_methods, reason = "expected values need not be bit-identical")]
 
+mod batches;
 mod bots;
 mod branches;
 mod cars;

@@ -133,6 +133,37 @@ impl<A: Split, B: Split> Split for (A, B) {
     }
 }
 
+/// A set of columns, for code that works with any.
+pub trait ColumnSet: Clone + Default + Send + Sync {
+    /// The columns, borrowed for writing.
+    type View<'a>: Split;
+
+    /// Sets the number of rows, and borrows them.
+    fn view_of(&mut self, rows: usize) -> Self::View<'_>;
+
+    /// Gives a row the values of a new one.
+    fn blank(view: &mut Self::View<'_>, row: usize);
+}
+
+impl Split for () {
+    fn rows(&self) -> usize {
+        0
+    }
+
+    fn split_at(self, _: usize) -> (Self, Self) {
+        ((), ())
+    }
+}
+
+/// No columns.
+impl ColumnSet for () {
+    type View<'a> = ();
+
+    fn view_of(&mut self, _: usize) {}
+
+    fn blank((): &mut (), _: usize) {}
+}
+
 /// Declares a set of columns, each with its type and blank value, and a mutable view of the set.
 #[doc(hidden)]
 #[macro_export]
@@ -200,6 +231,23 @@ macro_rules! columns {
 
             pub fn blank(&mut self, row: usize) {
                 $(self.$name[row] = $blank;)+
+            }
+
+            pub fn copy_row(&mut self, row: usize, source: &$set, source_row: usize) {
+                $(self.$name[row] = source.$name.values()[source_row];)+
+            }
+        }
+
+        impl $crate::internal::ColumnSet for $set {
+            type View<'a> = $view<'a>;
+
+            fn view_of(&mut self, rows: usize) -> $view<'_> {
+                self.resize(rows);
+                self.view()
+            }
+
+            fn blank(view: &mut $view<'_>, row: usize) {
+                view.blank(row);
             }
         }
 

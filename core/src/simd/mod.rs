@@ -15,7 +15,7 @@ mod transpose;
 mod vector;
 
 pub use angle::atan2;
-pub use columns::{Column, PerRow, Split, prefetch_rows};
+pub use columns::{Column, ColumnSet, PerRow, Split, prefetch_rows};
 pub use dispatch::{Backend, Kernel, Simd};
 pub use lanes::{AlignedLine, Float, Lanes, Line, MAX_LANES, Operand, set_bits};
 pub use prefetch::prefetch;

@@ -55,6 +55,10 @@ impl Engine {
         Ok(Self { threads, ..self })
     }
 
+    pub(crate) fn on_calling_thread(&self) -> Self {
+        Self { backend: self.backend, threads: Threads::None }
+    }
+
     /// The SIMD level in use.
     pub fn simd(&self) -> Simd {
         self.backend.level()

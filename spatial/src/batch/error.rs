@@ -44,6 +44,9 @@ pub enum CallError {
     /// The system refused to start the threads.
     #[error("cannot start threads: {0}")]
     Threads(String),
+    /// A batch has no open race with this number.
+    #[error("there is no race with the number {0}")]
+    NoSuchRace(usize),
     /// The results would take more memory than the system gives.
     #[error("the results need {:.1} GB of memory, which is not available", *bytes as f64 / 1e9)]
     #[non_exhaustive]

@@ -27,6 +27,8 @@ trackspace_core::columns! {
 pub struct Fixes {
     pub(crate) columns: FixColumns,
     length: f64,
+    /// That of each row's track, if the rows are on several.
+    pub(crate) lengths: Vec<f64>,
 }
 
 /// Some columns of [`Fixes`] with their padding, for the kernels of later stages.
@@ -77,7 +79,7 @@ macro_rules! column_accessors {
 
 impl Fixes {
     pub(crate) fn new(length: f64) -> Self {
-        Self { columns: FixColumns::default(), length }
+        Self { columns: FixColumns::default(), length, lengths: Vec::new() }
     }
 
     column_accessors!(
@@ -114,10 +116,11 @@ impl Fixes {
 
     pub(crate) fn at(&self, row: usize) -> Fix {
         let (s, transition) = (self.s()[row], self.transition()[row]);
+        let length = self.lengths.get(row).copied().unwrap_or(self.length);
         Fix {
             s,
-            u: s / self.length,
-            remaining: self.length - s,
+            u: s / length,
+            remaining: length - s,
             progress: self.progress()[row],
             step: f64::from(self.step()[row]),
             v: f64::from(self.v()[row]),

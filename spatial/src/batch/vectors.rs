@@ -97,7 +97,7 @@ impl<'a> Vectors<'a> {
         Ok(Self::interleaved(numbers, dimensions, stride))
     }
 
-    fn interleaved<T: Real>(numbers: &'a [T], dimensions: usize, stride: usize) -> Self {
+    pub(crate) fn interleaved<T: Real>(numbers: &'a [T], dimensions: usize, stride: usize) -> Self {
         let len = numbers.len().checked_sub(dimensions).map_or(0, |rest| rest / stride + 1);
         let layout = if (dimensions, stride) == (3, 3) {
             Layout::Triples(numbers.as_chunks().0)
@@ -121,6 +121,14 @@ impl<'a> Vectors<'a> {
 
     pub(crate) fn check_solid(&self) -> Result<(), CallError> {
         check_range("the number of components", "3", 2.0, !self.flat)
+    }
+
+    /// The numbers themselves, if they need no conversion.
+    pub(crate) fn as_triples(&self) -> Option<&'a [[f64; 3]]> {
+        match (self.data, self.frame) {
+            (Data::Double(Layout::Triples(triples)), None) => Some(triples),
+            _ => None,
+        }
     }
 
     pub(crate) fn frame(&self) -> Option<&'a Pose> {

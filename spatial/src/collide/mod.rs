@@ -5,5 +5,5 @@ mod contacts;
 mod terrain;
 
 pub use boxes::Boxes;
-pub use contacts::{Body, Contact, Contacts, EdgeContact, Search};
+pub use contacts::{BatchContacts, Body, Contact, Contacts, EdgeContact, Search};
 pub use terrain::{Ground, Heightfield, HeightfieldError, HeightfieldNodes};

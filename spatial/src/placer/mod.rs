@@ -1,23 +1,22 @@
 //! The other direction, in batches: from track coordinates to the world.
 
 mod answers;
+mod batch;
 mod coordinates;
+mod piece;
 mod queries;
 mod sections;
 mod spots;
 
 use trackspace_core::Track;
-use trackspace_core::internal::{Kernel, Lanes, Model, PerRow, TrackModel};
+use trackspace_core::internal::{PerRow, TrackModel};
 
-use crate::batch::{Dispatch, check_length, resize_results};
+use crate::batch::{Dispatch, resize_results};
 use crate::{CallError, Engine, Vectors};
 pub use answers::{LookAhead, Motion, RoadFrame};
 pub use coordinates::Coordinates;
-use queries::{Frames, Motions, Positions, Query, Rows, Samples};
-use spots::SpotQueue;
-
-/// Answers from which threads pay; see docs/performance.md.
-const PARALLEL_FROM: usize = 8192;
+use piece::{PARALLEL_FROM, Piece};
+use queries::{Frames, Motions, Positions, Query, Samples};
 
 /// Answers questions about batches of track coordinates.
 ///
@@ -50,7 +49,7 @@ impl Placer {
         at: impl Into<Coordinates<'a>>,
         positions: &mut Vec<[f64; 3]>,
     ) -> Result<(), CallError> {
-        self.ask(&at.into(), &Positions, 1, positions)
+        self.ask(&at.into(), &Positions, positions)
     }
 
     /// The world position of each row, with the road's frame, widths and curvature there.
@@ -59,7 +58,7 @@ impl Placer {
         at: impl Into<Coordinates<'a>>,
         frames: &mut Vec<RoadFrame>,
     ) -> Result<(), CallError> {
-        self.ask(&at.into(), &Frames, 1, frames)
+        self.ask(&at.into(), &Frames, frames)
     }
 
     /// Each row's world velocity and heading, in the road's frame. Headings may have any length.
@@ -70,10 +69,7 @@ impl Placer {
         headings: impl Into<Vectors<'a>>,
         motions: &mut Vec<Motion>,
     ) -> Result<(), CallError> {
-        let (at, query) = (at.into(), Motions { velocities: velocities.into(), headings: headings.into() });
-        check_length("velocities", at.s.len(), query.velocities.len())?;
-        check_length("headings", at.s.len(), query.headings.len())?;
-        self.ask(&at, &query, 1, motions)
+        self.ask(&at.into(), &Motions { velocities: velocities.into(), headings: headings.into() }, motions)
     }
 
     /// The road at each of some distances ahead of each car, in the car's own frame: all samples of the first
@@ -89,20 +85,17 @@ impl Placer {
         distances: &[f64],
         samples: &mut Vec<LookAhead>,
     ) -> Result<(), CallError> {
-        let (at, query) = (at.into(), Samples { headings: headings.into(), ups, distances });
-        check_length("headings", at.s.len(), query.headings.len())?;
-        check_length("up vectors", at.s.len(), ups.map_or(at.s.len(), |ups| ups.len()))?;
-        self.ask(&at, &query, distances.len(), samples)
+        self.ask(&at.into(), &Samples { headings: headings.into(), ups, distances }, samples)
     }
 
     fn ask<Q: Query>(
         &self,
         at: &Coordinates<'_>,
         query: &Q,
-        each: usize,
         answers: &mut Vec<Q::Answer>,
     ) -> Result<(), CallError> {
-        let model = self.track.model();
+        let (model, each) = (self.track.model(), query.answers_per_row());
+        query.check(at.s.len())?;
         at.check(model)?;
         resize_results(answers, at.s.len(), each, Q::Answer::default())?;
         if !answers.is_empty() {
@@ -115,30 +108,5 @@ impl Placer {
             );
         }
         Ok(())
-    }
-}
-
-struct Piece<'a, Q: Query> {
-    query: &'a Q,
-    model: &'a Model,
-    coordinates: &'a Coordinates<'a>,
-    first: usize,
-    answers: PerRow<'a, Q::Answer>,
-}
-
-impl<Q: Query> Kernel for Piece<'_, Q> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<L: Lanes>(self, lanes: L) {
-        let Self { query, model, coordinates, first, answers: PerRow { items, each } } = self;
-        let (directions, all_rows) = (model.directions(), first..first + items.len() / each);
-        let tables = (model, Q::READS_DIRECTIONS.then_some(directions));
-        let spots = SpotQueue::new(tables, coordinates, query.distances(), all_rows, L::COUNT);
-        let mut rows = Rows { model, directions, coordinates, first, spots };
-        for answers in items.chunks_mut(L::COUNT * each) {
-            query.answer(lanes, &mut rows, answers);
-            rows.first += L::COUNT;
-        }
     }
 }

@@ -10,9 +10,9 @@ use trackspace_core::internal::{
 use super::sections::Sections;
 use super::spots::SpotQueue;
 use super::{Coordinates, LookAhead, Motion, RoadFrame};
-use crate::Vectors;
-use crate::batch::LoadVectors;
+use crate::batch::{LoadVectors, check_length};
 use crate::resolve::Point;
+use crate::{CallError, Vectors};
 
 /// One vector of rows.
 pub struct Rows<'a> {
@@ -89,6 +89,15 @@ pub trait Query: Sync {
         &[]
     }
 
+    fn answers_per_row(&self) -> usize {
+        1
+    }
+
+    /// Refuses input that does not have this many rows.
+    fn check(&self, _rows: usize) -> Result<(), CallError> {
+        Ok(())
+    }
+
     /// Fills in the answers of one vector of rows.
     fn answer<L: Lanes>(&self, lanes: L, rows: &mut Rows<'_>, answers: &mut [Self::Answer]);
 }
@@ -140,6 +149,11 @@ pub struct Motions<'a> {
 impl Query for Motions<'_> {
     type Answer = Motion;
 
+    fn check(&self, rows: usize) -> Result<(), CallError> {
+        check_length("velocities", rows, self.velocities.len())?;
+        check_length("headings", rows, self.headings.len())
+    }
+
     #[inline(always)]
     fn answer<L: Lanes>(&self, lanes: L, rows: &mut Rows<'_>, answers: &mut [Motion]) {
         let road = rows.next_sections(lanes);
@@ -172,6 +186,15 @@ impl Query for Samples<'_> {
 
     fn distances(&self) -> &[f64] {
         self.distances
+    }
+
+    fn answers_per_row(&self) -> usize {
+        self.distances.len()
+    }
+
+    fn check(&self, rows: usize) -> Result<(), CallError> {
+        check_length("headings", rows, self.headings.len())?;
+        check_length("up vectors", rows, self.ups.map_or(rows, |ups| ups.len()))
     }
 
     #[inline(always)]

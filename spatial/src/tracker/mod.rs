@@ -2,6 +2,7 @@
 
 mod accept;
 mod car;
+mod groups;
 mod history;
 mod input;
 mod queues;
@@ -20,6 +21,7 @@ use crate::batch::{Dispatch, FixesMut, check_length, check_range};
 use crate::resolve::{CountsWork, Resolver, Work, WorkTotal};
 use crate::{CallError, Engine, Fix, Fixes, Hint, Vectors};
 pub use car::Car;
+pub use groups::TrackerGroups;
 use history::{History, HistoryMut, LastFix, NO_GUESS};
 use input::{Batch, Seconds};
 use roster::Roster;
@@ -359,6 +361,7 @@ fn unplaced(start: Option<f64>, hint: Hint) -> Result<LastFix, CallError> {
     Ok(LastFix::Unplaced { hint: hint.known_s().or(start).map_or(hint, |s| hint.s(s)), near })
 }
 
-fn check_seconds(seconds: f64) -> Result<(), CallError> {
+/// Refuses a time step that no tick can take.
+pub fn check_seconds(seconds: f64) -> Result<(), CallError> {
     check_range("the time step", "finite and not negative", seconds, seconds >= 0.0 && seconds.is_finite())
 }

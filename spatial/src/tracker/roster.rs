@@ -17,6 +17,7 @@ pub struct Roster {
     /// The rows of the cars whose key is not their row. Keys are not stored twice.
     renamed: HashTable<u32>,
     free: BinaryHeap<Reverse<u32>>,
+    cars: usize,
 }
 
 impl Roster {
@@ -26,12 +27,13 @@ impl Roster {
             keys: (0..cars as u64).collect(),
             groups: vec![0; cars],
             active: vec![true; cars],
+            cars,
             ..Self::default()
         }
     }
 
     pub fn cars(&self) -> usize {
-        self.keys.len() - self.free.len()
+        self.cars
     }
 
     pub fn reserve(&mut self, more_rows: usize) {
@@ -58,16 +60,21 @@ impl Roster {
             return Err(CallError::DuplicateKey(key));
         }
         let row = self.free.pop().map_or(self.keys.len(), |Reverse(row)| row as usize);
-        if row == self.keys.len() {
-            self.keys.push(key);
-            self.groups.push(group);
-            self.active.push(true);
-        }
-        (self.keys[row], self.groups[row], self.active[row]) = (key, group, true);
+        self.set_row(row, key, group, true);
         if key != row as u64 {
             self.renamed.insert_unique(mix(key), row as u32, |&row| mix(self.keys[row as usize]));
         }
         Ok(row)
+    }
+
+    /// Writes a row, which may follow the last, and leaves the index of keys and the free rows as they are.
+    pub fn set_row(&mut self, row: usize, key: u64, group: u32, active: bool) {
+        let rows = self.keys.len().max(row + 1);
+        self.keys.resize(rows, 0);
+        self.groups.resize(rows, 0);
+        self.active.resize(rows, false);
+        self.cars = self.cars + usize::from(active) - usize::from(self.active[row]);
+        (self.keys[row], self.groups[row], self.active[row]) = (key, group, active);
     }
 
     pub fn remove(&mut self, row: usize) -> Result<(), CallError> {
@@ -75,7 +82,7 @@ impl Roster {
         if let Ok(entry) = self.renamed.find_entry(mix(self.keys[row]), |&other| other as usize == row) {
             entry.remove();
         }
-        self.active[row] = false;
+        (self.active[row], self.cars) = (false, self.cars - 1);
         self.free.push(Reverse(row as u32));
         Ok(())
     }
@@ -87,9 +94,7 @@ impl Roster {
         self.free = free;
         if !active {
             self.free.push(Reverse(self.keys.len() as u32));
-            self.keys.push(key);
-            self.groups.push(group);
-            self.active.push(false);
+            self.set_row(self.keys.len(), key, group, false);
         }
         added
     }
@@ -100,6 +105,7 @@ impl Roster {
         self.groups.clone_from(&source.groups);
         self.active.clone_from(&source.active);
         self.free.clone_from(&source.free);
+        self.cars = source.cars;
         if !(self.renamed.is_empty() && source.renamed.is_empty()) {
             self.renamed.clear();
             for &row in &source.renamed {

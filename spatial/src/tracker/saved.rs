@@ -2,8 +2,8 @@
 
 use trackspace_core::internal::{RouteCells, TrackModel};
 
-use super::Tracker;
 use super::history::{LastFix, NO_CELL, NO_GUESS, StoredPosition};
+use super::{Tracker, TrackerGroups};
 use crate::{Hint, Status, Transition};
 
 /// One row of a tracker, without its guess.
@@ -80,12 +80,7 @@ impl SavedCars for Tracker {
     }
 
     fn with_saved_rows(&self, rows: impl Iterator<Item = SavedCar>) -> Option<Self> {
-        let mut tracker = Self {
-            engine: self.engine.clone(),
-            rules: self.rules,
-            clearances: self.clearances.clone(),
-            ..Self::new(&self.track, 0)
-        };
+        let mut tracker = self.without_cars();
         for (row, words) in rows.enumerate() {
             tracker.roster.push(words[0], (words[1] >> 32) as u32, words[8] != 0)?;
             tracker.resize_columns();

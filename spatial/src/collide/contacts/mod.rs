@@ -1,5 +1,6 @@
 //! Which cars touch each other, and which touch the road's edges.
 
+mod batch;
 mod body;
 mod edges;
 mod far;
@@ -12,6 +13,7 @@ use trackspace_core::internal::{AlignedLine, MAX_LANES};
 use crate::batch::{Dispatch, Items, check_length};
 use crate::ordering::{FarCars, RoadOrder};
 use crate::{Boxes, CallError, Tracker};
+pub use batch::BatchContacts;
 pub use body::Body;
 use body::Read;
 pub use edges::EdgeContact;
