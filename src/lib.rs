@@ -81,3 +81,7 @@ struct Readme;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/rust.md")]
 struct RustManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/many-races.md")]
+struct ManyRacesManual;

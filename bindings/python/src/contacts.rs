@@ -2,7 +2,7 @@
 
 use pyo3::prelude::*;
 use pyo3::types::PyType;
-use trackspace::{Boxes, CallError};
+use trackspace::{Boxes, CallError, Contact};
 
 use crate::arrays::{borrowed, column, columns};
 use crate::failure::Outcome;
@@ -28,6 +28,10 @@ pub fn with_boxes<T: Send>(
     let borrowed =
         Boxes::new(centres, rotations.as_slice()?.as_chunks().0, half_sizes.as_slice()?.as_chunks().0)?;
     Ok(boxes.py().detach(|| query(&borrowed))?)
+}
+
+pub fn car_contacts<'py>(py: Python<'py>, found: &[Contact]) -> Outcome<Object<'py>> {
+    columns!(py, CarContacts; found => normal, depth; rows = column(py, found.iter().map(|pair| pair.rows.map(usize::cast_signed))))
 }
 
 pub fn with_tracker<T>(
@@ -66,7 +70,7 @@ impl Contacts {
         let found = with_tracker(cars, |tracker| {
             with_boxes(boxes, pose, move |boxes| finder.between_cars(tracker, boxes))
         })?;
-        columns!(py, CarContacts; found => normal, depth; rows = column(py, found.iter().map(|pair| pair.rows.map(usize::cast_signed))))
+        car_contacts(py, found)
     }
 
     /// Every box that lies across an edge of its car's own stretch. The cars must have this tick's positions.

@@ -4,6 +4,7 @@
 //! dataclasses on the Python side, which `records` reads and makes by the names of their fields.
 
 mod arrays;
+mod batch;
 mod bots;
 mod contacts;
 mod course;
@@ -22,6 +23,7 @@ mod reading;
 mod records;
 mod replay;
 mod results;
+mod road_answers;
 mod roads;
 mod rules;
 mod scorer;
@@ -30,6 +32,7 @@ mod stream;
 mod track;
 mod track_files;
 mod tracker;
+mod tracker_batch;
 mod vectors;
 
 #[pyo3::pymodule]
@@ -55,6 +58,7 @@ mod _native {
         simulation::Simulation,
         track::Track,
         tracker::Tracker,
+        tracker_batch::TrackerBatch,
     };
 
     #[pymodule_export]

@@ -2,14 +2,14 @@
 
 use numpy::PyReadonlyArrayDyn;
 use pyo3::prelude::*;
-use trackspace::{CallError, Coordinates, LookAhead};
+use trackspace::{CallError, Coordinates};
 
-use crate::arrays::{borrowed, column, columns, large_column, numbers};
+use crate::arrays::{borrowed, column};
 use crate::engine::Engine;
 use crate::failure::{Outcome, bad_value};
-use crate::records::{Object, expect, given, is_a, record, with};
+use crate::records::{Object, expect, given, is_a, with};
+use crate::road_answers;
 use crate::track::Track;
-use crate::vectors::VectorArray;
 
 /// Answers questions about batches of track coordinates: `at` is a tracker's `Fixes`, or your own `Coordinates`.
 #[pyclass(frozen, module = "trackspace")]
@@ -48,9 +48,7 @@ fn ask<T: Send>(
         with(with(Coordinates::new(s), slice(&v)?, Coordinates::v), slice(&offset)?, Coordinates::offset);
     let coordinates =
         with(with(coordinates, slice(&height)?, Coordinates::height), slice(&route)?, Coordinates::route);
-    let mut answers = Vec::new();
-    at.py().detach(|| query(coordinates, &mut answers))?;
-    Ok(answers)
+    road_answers::answers(at.py(), |answers| query(coordinates, answers))
 }
 
 #[pymethods]
@@ -72,8 +70,7 @@ impl Placer {
 
     /// The world position of each row, with the road's frame, widths and curvature there.
     fn frames<'py>(&self, at: &Object<'py>) -> Outcome<Object<'py>> {
-        let frames = ask(at, |at, frames| self.inner.frames(at, frames))?;
-        columns!(at.py(), RoadFrames; frames => position, forward, right, up, width_left, width_right, curvature)
+        road_answers::frames(at.py(), &ask(at, |at, frames| self.inner.frames(at, frames))?)
     }
 
     /// Each row's world velocity and heading, in the road's frame.
@@ -83,11 +80,9 @@ impl Placer {
         velocities: &Object<'py>,
         headings: &Object<'py>,
     ) -> Outcome<Object<'py>> {
-        let (velocities, headings) =
-            (VectorArray::new(velocities, "velocities")?, VectorArray::new(headings, "headings")?);
-        let (velocities, headings) = (velocities.vectors()?, headings.vectors()?);
-        let motions = ask(at, |at, motions| self.inner.motion(at, velocities, headings, motions))?;
-        columns!(at.py(), Motion; motions => along, across, vertical, progress_rate, heading_error)
+        road_answers::motion(velocities, headings, |velocities, headings| {
+            ask(at, |at, motions| self.inner.motion(at, velocities, headings, motions))
+        })
     }
 
     /// The road at some distances ahead of each car, in the frame of its heading and its up vector.
@@ -101,23 +96,9 @@ impl Placer {
         distances: &Object<'py>,
         ups: Option<&Object<'py>>,
     ) -> Outcome<Object<'py>> {
-        let (py, distances) = (at.py(), numbers(distances, "distances", None)?);
-        let (headings, ups) = (
-            VectorArray::new(headings, "headings")?,
-            ups.map(|ups| VectorArray::new(ups, "ups")).transpose()?,
-        );
-        let (headings, ups) = (headings.vectors()?, ups.as_ref().map(VectorArray::vectors).transpose()?);
-        let samples = ask(at, |at, samples| self.inner.look_ahead(at, headings, ups, &distances, samples))?;
-        let (cars, each) = (headings.len(), distances.len());
-        let points = |point: fn(&LookAhead) -> [f32; 3]| -> Outcome<Object<'py>> {
-            Ok(large_column(py, samples.iter().map(point))?.call_method1("reshape", (cars, each, 3))?)
-        };
-        record!(py, LookAhead;
-            centre = points(|sample| sample.centre)?,
-            left_edge = points(|sample| sample.left_edge)?,
-            right_edge = points(|sample| sample.right_edge)?,
-            curvature = large_column(py, samples.iter().map(|sample| sample.curvature))?.call_method1("reshape", (cars, each))?,
-        )
+        road_answers::look_ahead(headings, distances, ups, |headings, ups, distances| {
+            ask(at, |at, samples| self.inner.look_ahead(at, headings, ups, distances, samples))
+        })
     }
 
     fn __getnewargs__(&self) -> (Track, Engine) {

@@ -2,6 +2,7 @@
 
 from dataclasses import KW_ONLY, dataclass
 from enum import IntEnum
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -55,18 +56,18 @@ class Fixes:
     """Values of `Status`."""
     transition: NDArray[np.uint8]
     """Values of `Transition`."""
-    length: float
-    """Of the track."""
+    length: Any
+    """Of the track: a float, or for a batch of races an array with that of each row's track."""
 
     @property
     def u(self) -> Doubles:
         """The share of the lap, `s / length`."""
-        return self.s / self.length
+        return np.asarray(self.s / self.length)
 
     @property
     def remaining(self) -> Doubles:
         """To the finish line."""
-        return self.length - self.s
+        return np.asarray(self.length - self.s)
 
     @property
     def relocated(self) -> Flags:

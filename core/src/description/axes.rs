@@ -36,6 +36,7 @@ impl Axes {
     }
 
     /// Whether y points up rather than z.
+    #[inline]
     pub fn is_y_up(self) -> bool {
         matches!(self, Self::YUp | Self::YUpLeft)
     }
