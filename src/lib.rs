@@ -56,8 +56,8 @@ pub mod drive {
 #[cfg(feature = "formats")]
 pub mod formats {
     pub use trackspace_formats::{
-        FormatError, LogReader, Plot, Sample, TrackFormat, TrackReader, TrackWriter, limits, load_track,
-        save_track,
+        ColumnChoice, FormatError, LogOptions, LogReader, Plot, Sample, TrackFormat, TrackReader,
+        TrackWriter, limits, load_track, save_track,
     };
     #[cfg(feature = "drive")]
     pub use trackspace_formats::{Replay, load_speed_table, load_vehicle};

@@ -1,115 +1,14 @@
 //! Feeds a log through the tracker, a tick at a time, in constant memory.
 
-use std::path::{Path, PathBuf};
-
-use clap::Args;
 use trackspace::formats::{LogReader, Sample};
-use trackspace::{Axes, Car, Engine, Fix, HeightBand, Hint, Locator, Track, Tracker, TrackingRules, Vectors};
+use trackspace::race::LogCheck;
+use trackspace::{Car, Fix, Hint, Locator, Tracker, Vectors};
 
 use crate::failure::{Failure, Outcome};
-use crate::input::{self, name_of};
-use crate::options::{EngineOptions, TrackOptions};
-use crate::output::tell;
+use crate::logs::as_input;
 
 /// Independent points that are looked up together.
 const BATCH: usize = 16_384;
-
-fn not_negative(text: &str) -> Result<f64, String> {
-    text.parse()
-        .ok()
-        .filter(|&value: &f64| value >= 0.0)
-        .ok_or_else(|| "expected zero or more, or inf".into())
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Tracking options")]
-struct TrackingOptions {
-    /// The heights between which a car is on the road [default: -1 5]
-    #[arg(long, num_args = 2, value_names = ["LOW", "HIGH"], allow_negative_numbers = true, action = clap::ArgAction::Set)]
-    height_band: Vec<f64>,
-    /// Take the cars to be on the road's surface, whatever heights the log gives
-    #[arg(long)]
-    ignore_height: bool,
-    /// Road widths that a car must travel along another stretch to be relocated
-    #[arg(long, value_name = "N", default_value_t = TrackingRules::default().stray_widths, value_parser = not_negative)]
-    stray_widths: f64,
-    /// A step longer than this, plus the teleport speed times its duration, is a teleport
-    #[arg(long, value_name = "M", default_value_t = TrackingRules::default().teleport_distance, value_parser = not_negative)]
-    teleport_distance: f64,
-    /// See --teleport-distance
-    #[arg(long, value_name = "M/S", default_value_t = TrackingRules::default().teleport_speed, value_parser = not_negative)]
-    teleport_speed: f64,
-}
-
-impl TrackingOptions {
-    fn rules(&self) -> Outcome<TrackingRules> {
-        let mut rules = TrackingRules::default();
-        if let [low, high] = self.height_band[..] {
-            rules.band = HeightBand::new(low, high).map_err(|error| Failure::Usage(error.to_string()))?;
-        }
-        (rules.stray_widths, rules.teleport_distance) = (self.stray_widths, self.teleport_distance);
-        rules.teleport_speed = self.teleport_speed;
-        Ok(rules)
-    }
-}
-
-/// What every command that follows the cars of a log takes.
-#[derive(Args)]
-pub struct LogOptions {
-    /// The track file or folder
-    track: Option<PathBuf>,
-    /// A table with x,y or lat,lon, and optionally z, time, car and reset; or a GPX file
-    positions: Option<PathBuf>,
-    #[command(flatten)]
-    options: TrackOptions,
-    #[command(flatten)]
-    tracking: TrackingOptions,
-    #[command(flatten)]
-    engine: EngineOptions,
-}
-
-/// An open log, with an empty tracker on its track.
-pub struct OpenLog<'a> {
-    pub path: &'a Path,
-    pub log: LogReader<'static>,
-    pub tracker: Tracker,
-    /// Only the horizontal components count.
-    pub flat: bool,
-}
-
-impl LogOptions {
-    /// See [`input::open`] for `prints_rows`.
-    pub fn open(&self, prints_rows: bool) -> Outcome<OpenLog<'_>> {
-        let (track, path) =
-            self.options.split(self.track.as_deref(), self.positions.as_deref(), "POSITIONS")?;
-        let (engine, rules) = (self.engine.engine(Engine::new())?, self.tracking.rules()?);
-        let track = self.options.load(track)?.track;
-        let (tracker, log) = (
-            Tracker::new(&track, 0).with_engine(engine).with_rules(rules)?,
-            open_log(path, &track, prints_rows)?,
-        );
-        Ok(OpenLog { path, flat: self.tracking.ignore_height || !log.has_height(), log, tracker })
-    }
-}
-
-/// Opens a log, and tells what had to be assumed. See [`input::open`] for `prints_rows`.
-pub fn open_log(path: &Path, track: &Track, prints_rows: bool) -> Outcome<LogReader<'static>> {
-    let log = LogReader::new(&name_of(path), input::open(path, prints_rows)?, track)?;
-    log.notes().iter().for_each(|note| tell("note", format_args!("{}: {note}", name_of(path))));
-    Ok(log)
-}
-
-pub fn runs_backwards(path: &Path, line: u64) -> Failure {
-    Failure::Input(format!(
-        "{}, line {line}: the time is before that of the car's last row; sort each car's rows by time",
-        name_of(path)
-    ))
-}
-
-/// A position with its two horizontal components first, if only those count.
-pub fn as_input([x, y, z]: [f64; 3], flat: bool, axes: Axes) -> [f64; 3] {
-    if flat && axes.is_y_up() { [x, z, y] } else { [x, y, z] }
-}
 
 /// What is known of a car between its rows.
 #[derive(Clone, Copy, Default)]
@@ -120,7 +19,8 @@ struct Seen {
 }
 
 pub struct Feed<'a> {
-    log: LogReader<'a>,
+    pub log: LogReader<'a>,
+    pub check: LogCheck,
     pub tracker: Tracker,
     locator: Locator,
     flat: bool,
@@ -142,6 +42,7 @@ impl<'a> Feed<'a> {
             has_history: log.has_history(),
             flat,
             log,
+            check: LogCheck::new(tracker.track()),
             locator: Locator::new(tracker.track())
                 .with_engine(tracker.engine().clone())
                 .with_band(tracker.rules().band),
@@ -204,13 +105,16 @@ impl<'a> Feed<'a> {
             self.positions[slot] = as_input(sample.position, self.flat, self.tracker.track().axes());
             (self.rows[slot], self.seconds[slot]) = (sample.car, elapsed.clamp(0.0, f64::MAX));
         }
-        let positions = Vectors::strided(self.positions.as_flattened(), if self.flat { 2 } else { 3 }, 3)?;
+        let dimensions = if self.flat { 2 } else { 3 };
+        let positions = Vectors::strided(self.positions.as_flattened(), dimensions, 3)?;
         let fixes = match has_history {
             true => self.tracker.update_rows(&self.rows, positions, &self.seconds)?,
             false => self.locator.locate(positions),
         };
         for (index, sample) in self.batch.iter().enumerate() {
             if let Some(fix) = fixes.get(if has_history { sample.car } else { index }) {
+                let position = &self.positions[if by_row { sample.car } else { index }];
+                self.check.add(sample.car, sample.time, Vectors::strided(position, dimensions, 3)?, &fix);
                 visit(&self.log, sample, &fix)?;
             }
         }

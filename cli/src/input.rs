@@ -7,6 +7,7 @@ use std::path::Path;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::failure::{Failure, Outcome};
+use crate::terminal::printable;
 
 pub fn is_standard(path: &Path) -> bool {
     path == Path::new("-")
@@ -14,7 +15,7 @@ pub fn is_standard(path: &Path) -> bool {
 
 /// The name of a file in messages.
 pub fn name_of(path: &Path) -> String {
-    if is_standard(path) { "standard input".into() } else { path.display().to_string() }
+    if is_standard(path) { "standard input".into() } else { printable(&path.display().to_string()) }
 }
 
 /// A bar on standard error if that is a terminal, which clears itself when it is dropped.

@@ -6,8 +6,10 @@ mod document;
 mod failure;
 mod feed;
 mod input;
+mod logs;
 mod options;
 mod output;
+mod terminal;
 mod vehicle;
 
 #[doc(hidden)]
@@ -49,8 +51,18 @@ enum Command {
 
 /// Runs the command with these arguments, the first of which is the program's name, and gives its exit status.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
-    let command = match Arguments::try_parse_from(arguments) {
+    let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
+    let command = match Arguments::try_parse_from(&arguments) {
         Ok(arguments) => arguments.command,
+        // The message quotes the arguments, which may be any file's name.
+        Err(error)
+            if error.use_stderr()
+                && arguments.iter().any(|word| word.to_string_lossy().contains(char::is_control)) =>
+        {
+            let message = error.to_string();
+            output::tell("error", message.lines().next().unwrap_or_default().trim_start_matches("error: "));
+            return 2;
+        }
         Err(error) => {
             // If the message cannot be shown, there is nowhere to say so.
             let _ = error.print();

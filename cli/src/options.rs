@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use trackspace::formats::TrackReader;
+use trackspace::formats::{ColumnChoice, TrackReader};
 use trackspace::{Axes, Branch, Engine, Simd, Track};
-use trackspace_formats::internal::reversed_later;
+use trackspace_formats::internal::{reversed_later, sharing_columns};
 
 use crate::failure::{Failure, Outcome};
 use crate::input::{is_standard, name_of};
@@ -26,7 +26,7 @@ pub fn finite(text: &str) -> Result<f64, String> {
 }
 
 /// How to read a track, and how to change it after that, in the order of the fields.
-#[derive(Args, Default)]
+#[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Track options")]
 pub struct TrackOptions {
     /// Two edge files in place of TRACK; the first gives the start and the direction
@@ -43,7 +43,7 @@ pub struct TrackOptions {
     width: Option<f64>,
     /// Multiply the track file's coordinates and widths
     #[arg(long, value_name = "F", value_parser = positive)]
-    scale: Option<f64>,
+    pub scale: Option<f64>,
     /// z-up, y-up, z-up-left or y-up-left, for the track, the positions and the output [default: the format's own, else z-up]
     #[arg(long)]
     pub axes: Option<Axes>,
@@ -53,9 +53,18 @@ pub struct TrackOptions {
     /// A place on the road of a ROS map, where the start line will be [default: 0 0]
     #[arg(long, num_args = 2, value_names = ["X", "Y"], value_parser = finite, allow_negative_numbers = true, action = clap::ArgAction::Set)]
     map_start: Vec<f64>,
-    /// Refuse a track that needs a repair
+    /// The file is a recording of a whole outing: find the circuit that it laps [default width: 12]
+    #[arg(long, conflicts_with_all = ["edges", "open"])]
+    from_laps: bool,
+    /// Read this column of a log or recording as time, car, x, y, z, lat, lon or reset (repeatable)
+    #[arg(long, value_name = "ROLE=HEADING[:UNIT]")]
+    pub column: Vec<ColumnChoice>,
+    /// The columns are named for a log, and are the track's only if that is a recording too.
+    #[arg(skip)]
+    has_log: bool,
+    /// Refuse a track or a log that needs a repair
     #[arg(long)]
-    strict: bool,
+    pub strict: bool,
     /// Sweep the road along a spline through the file's points, to this tolerance
     #[arg(long, value_name = "M", value_parser = positive)]
     spline: Option<f64>,
@@ -86,10 +95,40 @@ pub struct Loaded {
     pub notes: Vec<String>,
 }
 
+impl Loaded {
+    /// Tells what was guessed, assumed and repaired.
+    pub fn tell(&self) {
+        let Self { track, name, notes } = self;
+        if track.closure_was_guessed() {
+            let (guess, other) = if track.is_closed() { ("closed", "--open") } else { ("open", "--closed") };
+            tell("note", format_args!("{name}: guessed to be {guess}; {other} overrides that"));
+        }
+        notes.iter().for_each(|note| tell("note", format_args!("{name}: {note}")));
+        track
+            .warnings()
+            .iter()
+            .take(WARNINGS_SHOWN)
+            .for_each(|warning| tell("warning", format_args!("{name}: {warning}")));
+        if let Some(more @ 1..) = track.warnings().len().checked_sub(WARNINGS_SHOWN) {
+            tell("warning", format_args!("{name}: {more} more; `trackspace info` lists them all"));
+        }
+    }
+}
+
 impl TrackOptions {
     /// Whether a track is named, here or as the argument.
     pub fn names_a_track(&self, path: Option<&Path>) -> bool {
         path.is_some() || !self.edges.is_empty()
+    }
+
+    /// For a command that may read a log too.
+    pub fn beside_log(&self, has_log: bool) -> Self {
+        Self { has_log, ..self.clone() }
+    }
+
+    /// For a log that is its own track, at the scale of that log.
+    pub fn for_own_log(&self, scale: Option<f64>) -> Self {
+        Self { from_laps: true, scale, ..self.clone() }
     }
 
     /// The files that these options name.
@@ -100,10 +139,12 @@ impl TrackOptions {
     /// Refuses the options that say how to read a file, where there is none.
     pub fn check_without_file(&self) -> Outcome {
         let is_sized = self.branch.is_empty() && (self.width.is_some() || self.scale.is_some());
-        let picks_a_road = self.object.is_some() || !self.map_start.is_empty();
+        let picks_a_road =
+            self.object.is_some() || !self.map_start.is_empty() || self.from_laps || !self.column.is_empty();
         if self.open || self.closed || self.spline.is_some() || is_sized || picks_a_road {
             return Err(Failure::Usage(
-                "--open, --closed, --width, --scale, --spline, --object and --map-start need a track file"
+                "--open, --closed, --width, --scale, --spline, --object, --map-start, --from-laps and --column \
+                 need a track file"
                     .into(),
             ));
         }
@@ -129,25 +170,29 @@ impl TrackOptions {
 
     /// Reads the track, and tells what was guessed, assumed and repaired.
     pub fn load(&self, path: Option<&Path>) -> Outcome<Loaded> {
-        let loaded = self.load_quietly(path)?;
-        let Loaded { track, name, notes } = &loaded;
-        if track.closure_was_guessed() {
-            let (guess, other) = if track.is_closed() { ("closed", "--open") } else { ("open", "--closed") };
-            tell("note", format_args!("{name}: guessed to be {guess}; {other} overrides that"));
-        }
-        notes.iter().for_each(|note| tell("note", format_args!("{name}: {note}")));
-        track
-            .warnings()
-            .iter()
-            .take(WARNINGS_SHOWN)
-            .for_each(|warning| tell("warning", format_args!("{name}: {warning}")));
-        if let Some(more @ 1..) = track.warnings().len().checked_sub(WARNINGS_SHOWN) {
-            tell("warning", format_args!("{name}: {more} more; `trackspace info` lists them all"));
-        }
-        Ok(loaded)
+        self.load_quietly(path).inspect(Loaded::tell)
     }
 
     pub fn load_quietly(&self, path: Option<&Path>) -> Outcome<Loaded> {
+        self.load_by(|reader| {
+            Ok(match (path, &self.edges[..]) {
+                (Some(path), []) if is_standard(path) => {
+                    (reader.read_stream(&name_of(path), std::io::stdin().lock())?, name_of(path))
+                }
+                (Some(path), []) => (reader.read(path)?, name_of(path)),
+                (None, [first, second]) => {
+                    (reader.read_edges(first, second)?, format!("{} and {}", name_of(first), name_of(second)))
+                }
+                _ => return Err(Failure::Usage("expected either TRACK or --edges A B".into())),
+            })
+        })
+    }
+
+    /// `read` gets a reader that has these options, and gives the track and its name.
+    pub fn load_by(
+        &self,
+        read: impl FnOnce(&mut TrackReader) -> Outcome<(Track, String)>,
+    ) -> Outcome<Loaded> {
         let mut reader = self.reader(self.axes, (self.open || self.closed).then_some(self.closed));
         if let Some(tolerance) = self.spline {
             reader = reader.spline(tolerance);
@@ -155,16 +200,9 @@ impl TrackOptions {
         reader = self.object.iter().fold(reader, TrackReader::object);
         reader = self.map_start.first_chunk().copied().into_iter().fold(reader, TrackReader::map_start);
         reader = if self.reverse { reversed_later(reader) } else { reader };
-        let (track, name) = match (path, &self.edges[..]) {
-            (Some(path), []) if is_standard(path) => {
-                (reader.read_stream(&name_of(path), std::io::stdin().lock())?, name_of(path))
-            }
-            (Some(path), []) => (reader.read(path)?, name_of(path)),
-            (None, [first, second]) => {
-                (reader.read_edges(first, second)?, format!("{} and {}", name_of(first), name_of(second)))
-            }
-            _ => return Err(Failure::Usage("expected either TRACK or --edges A B".into())),
-        };
+        reader = self.column.iter().cloned().fold(reader.from_laps(self.from_laps), TrackReader::column);
+        reader = if self.has_log { sharing_columns(reader) } else { reader };
+        let (track, name) = read(&mut reader)?;
         let track = self.edit(track).map_err(|failure| match failure {
             Failure::Input(message) => Failure::Input(format!("{name}: {message}")),
             other => other,

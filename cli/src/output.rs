@@ -6,13 +6,14 @@ use std::path::{Path, PathBuf};
 
 use crate::failure::{Failure, Outcome};
 use crate::input::is_standard;
+pub use crate::terminal::printable;
 
 /// Bytes that are gathered before they are written.
 const CHUNK: usize = 1 << 16;
 
 /// Prints a labelled line on standard error. A failure to do so has nowhere to be reported.
 pub fn tell(label: &str, message: impl Display) {
-    let _ = writeln!(io::stderr(), "{label}: {message}");
+    let _ = writeln!(io::stderr(), "{label}: {}", printable(&message.to_string()));
 }
 
 /// Refuses to write two results to one file, or a result over an input.
@@ -38,11 +39,6 @@ pub fn check_apart<'a>(
 
 pub fn print_json(value: &impl serde::Serialize) -> io::Result<()> {
     writeln!(io::stdout(), "{}", serde_json::to_string_pretty(value)?)
-}
-
-/// Users' text for a terminal, which must not obey it.
-pub fn printable(text: &str) -> String {
-    text.chars().map(|letter| if letter.is_control() { '\u{FFFD}' } else { letter }).collect()
 }
 
 /// Seconds as `s.mmm`, `m:ss.mmm` or `h:mm:ss.mmm`.

@@ -46,9 +46,12 @@ impl FormatError {
 
 impl fmt::Display for FormatError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // A file's name is anyone's text, and a terminal would obey its control characters.
+        let file = self.file.replace(char::is_control, "\u{FFFD}");
         match self.line {
-            Some(line) => write!(formatter, "{}, line {line}: {}", self.file, self.cause),
-            None => write!(formatter, "{}: {}", self.file, self.cause),
+            Some(line) => write!(formatter, "{file}, line {line}: {}", self.cause),
+            None if file.is_empty() => formatter.write_str(&self.cause),
+            None => write!(formatter, "{file}: {}", self.cause),
         }
     }
 }
@@ -57,4 +60,12 @@ impl fmt::Display for FormatError {
 pub fn excerpt(text: &str) -> String {
     let short: String = text.chars().take(60).collect();
     format!("{short:?}{}", if short.len() < text.len() { "..." } else { "" })
+}
+
+/// Checks an option of a reader.
+pub fn check_positive(option: &str, value: Option<f64>) -> Result<()> {
+    match value.filter(|value| !(value.is_finite() && *value > 0.0)) {
+        Some(value) => Err(FormatError::new(format!("the {option} must be a positive number, not {value}"))),
+        None => Ok(()),
+    }
 }

@@ -3,5 +3,6 @@
 
 pub use crate::coordinates::{CoordinateReader, CoordinateRows};
 pub use crate::plot::svg::{Pixel, Svg, stroke};
-pub use crate::read::reversed_later;
+pub use crate::read::{reversed_later, sharing_columns};
+pub use crate::text::read_whole;
 pub use crate::write::{spreadsheet_text, write_whole};

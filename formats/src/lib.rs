@@ -5,10 +5,12 @@
 mod baked;
 mod coordinates;
 mod error;
+mod foreign;
 mod json;
 mod log;
 mod plot;
 mod read;
+mod recording;
 #[cfg(feature = "drive")]
 mod replay;
 mod table;
@@ -23,11 +25,13 @@ pub mod internal;
 pub mod limits;
 
 pub use error::FormatError;
-pub use log::{LogReader, Sample};
+pub use log::{LogOptions, LogReader};
 pub use plot::Plot;
 pub use read::{TrackReader, load_track};
+pub use recording::Sample;
 #[cfg(feature = "drive")]
 pub use replay::Replay;
+pub use table::ColumnChoice;
 #[cfg(feature = "drive")]
 pub use vehicle::{load_speed_table, load_vehicle};
 pub use write::{TrackFormat, TrackWriter, save_track};

@@ -8,3 +8,7 @@ pub const MAX_LINE_BYTES: usize = 1 << 20;
 pub const MAX_PREAMBLE_LINES: usize = 1000;
 /// Levels of XML elements or JSON values inside one another.
 pub const MAX_NESTING: usize = 64;
+/// Rows, and seconds of a log, that are read ahead to tell whether a position was stale.
+pub const MAX_ROWS_AHEAD: usize = 1 << 16;
+/// See [`MAX_ROWS_AHEAD`].
+pub const MAX_SECONDS_AHEAD: f64 = 300.0;

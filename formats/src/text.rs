@@ -9,6 +9,7 @@ use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::error::{FormatError, Result};
+use crate::foreign;
 use crate::limits::MAX_FILE_BYTES;
 
 pub fn cannot_read(error: std::io::Error) -> FormatError {
@@ -30,6 +31,11 @@ pub fn read_all(source: impl Read, expected_bytes: u64) -> Result<Vec<u8>> {
     check_size(bytes.len() as u64).map(|()| bytes)
 }
 
+/// A stream's bytes, within the limit. The name is for messages.
+pub fn read_whole(name: &str, source: impl Read) -> Result<Vec<u8>> {
+    read_all(source, 0).map_err(|error| error.in_file(name))
+}
+
 pub fn read_file(path: &Path) -> Result<Vec<u8>> {
     let file = File::open(path).map_err(cannot_read);
     let read = |file: File| read_all(&file, file.metadata().map_or(0, |about| about.len()));
@@ -38,13 +44,8 @@ pub fn read_file(path: &Path) -> Result<Vec<u8>> {
 
 /// UTF-16 shows by its byte order mark, or else by the zero bytes of its first ASCII characters.
 fn wide_encoding(start: &[u8]) -> Result<Option<&'static Encoding>> {
+    foreign::check_start(start).map_err(FormatError::new)?;
     Ok(match start {
-        [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => {
-            return Err(FormatError::new("it is UTF-32; save it as UTF-8"));
-        }
-        [0x1F, 0x8B, ..] | [b'P', b'K', 3, 4, ..] => {
-            return Err(FormatError::new("it is an archive or a workbook; unpack it, or save it as CSV"));
-        }
         [0xFF, 0xFE, ..] | [1..=255, 0, 1..=255, 0, ..] => Some(UTF_16LE),
         [0xFE, 0xFF, ..] | [0, 1..=255, 0, 1..=255, ..] => Some(UTF_16BE),
         _ => None,
@@ -74,7 +75,7 @@ pub fn peek<'a>(mut source: impl Read + 'a, count: u64) -> Result<(Vec<u8>, impl
 
 /// A stream with UTF-16 turned into UTF-8 and no byte order mark. Other bytes pass unchanged.
 pub fn decoding<'a>(source: impl Read + 'a) -> Result<impl Read + 'a> {
-    let (start, source) = peek(source, 4)?;
+    let (start, source) = peek(source, foreign::SIGNATURE_BYTES)?;
     let encoding = wide_encoding(&start)?;
     Ok(DecodeReaderBytesBuilder::new().encoding(encoding).utf8_passthru(true).strip_bom(true).build(source))
 }

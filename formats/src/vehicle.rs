@@ -10,10 +10,11 @@ use crate::table::heading::{Quantity, Role};
 use crate::table::{Column, Table};
 use crate::text;
 
-const SPEED: Role = Role::new(Quantity::Plain, &["v_mps", "v", "speed", "speed_mps"]);
-const ALONG: Role = Role::new(Quantity::Plain, &["ax_max_mps2", "ax_max", "along"]);
-const ACROSS: Role = Role::new(Quantity::Plain, &["ay_max_mps2", "ay_max", "across"]);
-const LIMIT: Role = Role::new(Quantity::Plain, &["ax_max_machines_mps2", "accel", "radius"]);
+const SPEED: Role = Role::new(Quantity::Speed, &["v", "speed"]);
+const ALONG: Role = Role::new(Quantity::Acceleration, &["ax_max", "along"]);
+const ACROSS: Role = Role::new(Quantity::Acceleration, &["ay_max", "across"]);
+const ACCEL: Role = Role::new(Quantity::Acceleration, &["ax_max_machines", "accel"]);
+const RADIUS: Role = Role::new(Quantity::Length, &["radius"]);
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -69,8 +70,8 @@ pub fn load_vehicle(path: impl AsRef<Path>) -> Result<Vehicle> {
     Ok(vehicle)
 }
 
-/// Reads a table of `N` columns, the first of which is a speed, for a [`Vehicle`]. It is in metres and seconds.
-/// Columns whose names are not known count by their order.
+/// Reads a table of `N` columns, the first of which is a speed, for a [`Vehicle`]. It is in metres and seconds,
+/// unless its headings give other units. Columns whose names are not known count by their order.
 ///
 /// # Errors
 /// Names the file, the line and the cause.
@@ -84,15 +85,18 @@ pub fn load_speed_table<const N: usize>(path: impl AsRef<Path>) -> Result<Vec<[f
             &wanted,
         )?;
         let count = table.unnamed_columns().unwrap_or(table.headings().len());
-        let roles: &[Role] = if N == 3 { &[SPEED, ALONG, ACROSS] } else { &[SPEED, LIMIT] };
+        let limit = if ACCEL.is_among(table.headings()) { ACCEL } else { RADIUS };
+        let roles: &[Role] = if N == 3 { &[SPEED, ALONG, ACROSS] } else { &[SPEED, limit] };
         let named: Vec<Column> =
             roles.iter().filter_map(|&role| table.column(role).transpose()).collect::<Result<_>>()?;
-        let columns = match <[Column; N]>::try_from(named) {
-            Ok(named) => named,
-            Err(_) if count == N && table.headings().get(..1).is_none_or(|first| SPEED.is_among(first)) => {
-                std::array::from_fn(|index| table.nth(index))
+        let columns = match named.len() {
+            found if found == N => named,
+            _ if count == N && table.headings().get(..1).is_none_or(|first| SPEED.is_among(first)) => {
+                let kinds = [Quantity::Speed, Quantity::Acceleration, Quantity::Length];
+                let nth = |index: usize| table.nth(index, if index == 0 { &kinds[..1] } else { &kinds[1..] });
+                (0..N).map(nth).collect::<Result<_>>()?
             }
-            Err(_) => {
+            _ => {
                 return Err(table.header_error(format!("the table has {count} columns; expected {wanted}")));
             }
         };
@@ -102,7 +106,7 @@ pub fn load_speed_table<const N: usize>(path: impl AsRef<Path>) -> Result<Vec<[f
         let mut rows = Vec::new();
         while table.next_row()? {
             let mut row = [0.0; N];
-            for (value, column) in row.iter_mut().zip(columns) {
+            for (value, &column) in row.iter_mut().zip(&columns) {
                 *value = table.number(column)?;
             }
             rows.push(row);

@@ -8,8 +8,8 @@ use trackspace::{Engine, Track, Vectors};
 use trackspace_formats::internal::write_whole;
 
 use crate::failure::{Failure, Outcome};
-use crate::feed::{as_input, open_log};
 use crate::input::{is_standard, name_of, progress_bar};
+use crate::logs::{LogFormat, as_input, tell_repairs};
 use crate::options::{EngineOptions, TrackOptions, finite};
 use crate::output::{check_apart, clock, print_json, print_table};
 use crate::vehicle::VehicleOptions;
@@ -31,6 +31,8 @@ pub struct LineOptions {
     route: usize,
     #[command(flatten)]
     vehicle: VehicleOptions,
+    #[command(flatten)]
+    pub format: LogFormat,
 }
 
 impl LineOptions {
@@ -39,7 +41,11 @@ impl LineOptions {
         self.method.is_some() || self.given.is_some()
     }
 
-    pub fn line(&self, track: &Track) -> Outcome<RacingLine> {
+    pub fn reads_a_log(&self) -> bool {
+        self.given.is_some()
+    }
+
+    pub fn line(&self, track: &Track, options: &TrackOptions) -> Outcome<RacingLine> {
         let planner =
             LinePlanner::new(track).vehicle(self.vehicle.vehicle()?).margin(self.margin).route(self.route);
         let Some(path) = &self.given else {
@@ -49,11 +55,16 @@ impl LineOptions {
                 bar.set_position((100.0 * share) as u64)
             })?);
         };
-        let log = open_log(path, track, false)?;
+        let mut log = self.format.open(path, track, options, false)?;
         let flat = !log.has_height();
-        let positions = log
+        let mut positions = log
+            .by_ref()
             .map(|sample| Ok(as_input(sample?.position, flat, track.axes())))
             .collect::<Outcome<Vec<[f64; 3]>>>()?;
+        tell_repairs(path, &log);
+        // In a recording, a row without a position is a dropout.
+        positions
+            .retain(|position| !(log.has_history() && position.iter().any(|component| component.is_nan())));
         let positions = Vectors::strided(positions.as_flattened(), if flat { 2 } else { 3 }, 3)?;
         planner.profile(positions).map_err(|error| Failure::Input(format!("{}: {error}", name_of(path))))
     }
@@ -87,7 +98,8 @@ impl Line {
         check_apart(&self.output, inputs.chain(self.options.files()))?;
         // The search runs on one thread and needs no SIMD, but a level that is missing is still an error.
         self.engine.engine(Engine::single_threaded())?;
-        let line = self.line.line(&self.options.load(self.track.as_deref())?.track)?;
+        let track = self.options.beside_log(self.line.reads_a_log()).load(self.track.as_deref())?.track;
+        let line = self.line.line(&track, &self.options)?;
         let file = self.output.as_deref().filter(|path| !is_standard(path));
         file.map(|path| write_whole(path, |out| write_points(&line, out))).transpose()?;
         let mut out = BufWriter::new(io::stdout());

@@ -6,8 +6,8 @@ use trackspace::formats::Plot;
 
 use super::line::LineOptions;
 use crate::failure::{Failure, Outcome};
-use crate::feed::open_log;
 use crate::input::is_standard;
+use crate::logs::tell_repairs;
 use crate::options::TrackOptions;
 
 /// Draw a map of a track as SVG, optionally with a position log or a racing line
@@ -38,15 +38,16 @@ impl Draw {
         if self.output.extension().is_some_and(|extension| !extension.eq_ignore_ascii_case("svg")) {
             return Err(Failure::Usage(format!("{}: a plot is an .svg file", self.output.display())));
         }
-        let track = self.options.load(self.track.as_deref())?.track;
+        let has_log = self.log.is_some() || self.line_options.reads_a_log();
+        let track = self.options.beside_log(has_log).load(self.track.as_deref())?.track;
         let stem = self.track.as_deref().filter(|path| !is_standard(path)).and_then(|path| path.file_stem());
         let title = self.title.or(stem.map(|stem| stem.to_string_lossy().into_owned()));
         let mut plot = title.into_iter().fold(Plot::new(&track), Plot::title);
         if self.line || self.line_options.names_a_line() {
-            plot = plot.racing_line(&self.line_options.line(&track)?);
+            plot = plot.racing_line(&self.line_options.line(&track, &self.options)?);
         }
         if let Some(path) = &self.log {
-            let mut log = open_log(path, &track, false)?;
+            let mut log = self.line_options.format.open(path, &track, &self.options, false)?;
             plot = plot.joined(log.has_history());
             while let Some(sample) = log.next().transpose()? {
                 if sample.reset {
@@ -54,6 +55,7 @@ impl Draw {
                 }
                 plot.add_position(sample.car, log.car_name(sample.car), sample.position);
             }
+            tell_repairs(path, &log);
         }
         if is_standard(&self.output) {
             io::stdout().write_all(plot.to_svg().as_bytes())?

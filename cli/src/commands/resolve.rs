@@ -6,8 +6,9 @@ use trackspace::{Fix, Track};
 use trackspace_formats::internal::spreadsheet_text;
 
 use crate::failure::{Failure, Outcome};
-use crate::feed::{Feed, LogOptions, OpenLog};
+use crate::feed::Feed;
 use crate::input::name_of;
+use crate::logs::{LogInput, OpenLog};
 use crate::output::{Rows, just_under, tell};
 
 const HEADER: &str = "time,car,s,u,v,offset,height,left,right,progress,route,status,relocated";
@@ -22,7 +23,7 @@ const V_DECIMALS: u32 = 8;
 )]
 pub struct Resolve {
     #[command(flatten)]
-    input: LogOptions,
+    input: LogInput,
     /// Print only the digest of the cars' last fixes, which is the same from Rust, Python and C
     #[arg(long)]
     digest: bool,
@@ -43,7 +44,8 @@ impl Resolve {
                 ),
             );
         }
-        outcome
+        outcome?;
+        self.input.report(path, &feed.log, &feed.check.warnings()).map(drop)
     }
 }
 

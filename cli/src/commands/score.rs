@@ -1,12 +1,12 @@
 use std::io;
 
 use clap::{Args, ValueEnum};
-use serde_json::json;
+use serde_json::{Value, json};
 use trackspace::race::{ClassicRule, FairRule, Score, Scorer, Scoring};
 
 use crate::failure::{Failure, Outcome};
-use crate::feed::{Feed, LogOptions, OpenLog, runs_backwards};
-use crate::input::name_of;
+use crate::feed::Feed;
+use crate::logs::{LogInput, OpenLog, needs_times, runs_backwards};
 use crate::options::finite;
 use crate::output::{print_json, print_table, printable};
 
@@ -61,7 +61,7 @@ pub struct Precision {
     #[command(flatten)]
     scoring: ScoringOptions,
     #[command(flatten)]
-    input: LogOptions,
+    input: LogInput,
 }
 
 impl Precision {
@@ -75,10 +75,7 @@ impl Precision {
         let mut names: Vec<String> = Vec::new();
         feed.for_each(|log, sample, fix| {
             if sample.time.is_none() && self.scoring.rule == Rule::Classic {
-                return Err(Failure::Input(format!(
-                    "{}: the classic rule needs a column named time",
-                    name_of(path)
-                )));
+                return Err(needs_times(path, "the classic rule"));
             }
             names.extend((names.len() == sample.car).then(|| log.car_name(sample.car).to_owned()));
             scorer.update_row(sample.car, fix, sample.time.unwrap_or(0.0));
@@ -87,12 +84,16 @@ impl Precision {
         if let Some(line) = feed.first_backward_line {
             return Err(runs_backwards(path, line));
         }
+        let warnings = self.input.report(path, &feed.log, &feed.check.warnings())?;
         let scores = names.iter().enumerate().map(|(car, name)| (name, scorer.score(car)));
-        Ok(if self.json { print_scores_as_json(scores) } else { print_scores(scores) }?)
+        Ok(if self.json { print_scores_as_json(scores, warnings) } else { print_scores(scores) }?)
     }
 }
 
-fn print_scores_as_json<'a>(scores: impl Iterator<Item = (&'a String, Score)>) -> io::Result<()> {
+fn print_scores_as_json<'a>(
+    scores: impl Iterator<Item = (&'a String, Score)>,
+    warnings: Value,
+) -> io::Result<()> {
     let car = |(name, score): (&String, Score)| {
         json!({
             "car": name,
@@ -105,7 +106,7 @@ fn print_scores_as_json<'a>(scores: impl Iterator<Item = (&'a String, Score)>) -
             "band": score.band.map(|band| band.name()),
         })
     };
-    print_json(&json!({ "cars": scores.map(car).collect::<Vec<_>>() }))
+    print_json(&json!({ "cars": scores.map(car).collect::<Vec<_>>(), "warnings": warnings }))
 }
 
 fn print_scores<'a>(scores: impl Iterator<Item = (&'a String, Score)>) -> io::Result<()> {

@@ -9,9 +9,8 @@ use trackspace::race::{
 };
 
 use super::score::ScoringOptions;
-use crate::failure::{Failure, Outcome};
-use crate::feed::{LogOptions, OpenLog, as_input, runs_backwards};
-use crate::input::name_of;
+use crate::failure::Outcome;
+use crate::logs::{LogInput, OpenLog, as_input, needs_times, runs_backwards};
 use crate::options::{finite, positive};
 use crate::output::{clock, print_json, print_table, printable};
 
@@ -37,9 +36,11 @@ fn checkpoint(text: &str) -> Result<Checkpoint, String> {
 }
 
 /// Work out a race's result from a position log: order, laps, times and events
+///
+/// With one file, the circuit is found in the log's own laps, as by --from-laps.
 #[derive(Args)]
 #[command(
-    override_usage = "trackspace timing [OPTIONS] <TRACK> <POSITIONS>\n       trackspace timing [OPTIONS] --edges <A> <B> <POSITIONS>"
+    override_usage = "trackspace timing [OPTIONS] <TRACK> <POSITIONS>\n       trackspace timing [OPTIONS] --edges <A> <B> <POSITIONS>\n       trackspace timing [OPTIONS] <LOG>"
 )]
 pub struct Timing {
     /// The laps after which a car finishes [default: none finishes a circuit]
@@ -69,19 +70,17 @@ pub struct Timing {
     #[command(flatten)]
     scoring: ScoringOptions,
     #[command(flatten)]
-    input: LogOptions,
+    input: LogInput,
 }
 
 impl Timing {
     pub fn run(self) -> Outcome {
-        let OpenLog { path, mut log, tracker, flat } = self.input.open(false)?;
+        let OpenLog { path, mut log, tracker, flat } = self.input.open_maybe_alone()?;
         let (axes, size) =
             (tracker.track().axes(), CarSize::new(CarSize::default().length(), self.car_width)?);
         let (mut timer, mut last_times) = (LogTimer::new(tracker, self.rules(), size)?, Vec::new());
         while let Some(sample) = log.next().transpose()? {
-            let time = sample.time.ok_or_else(|| {
-                Failure::Input(format!("{}: timing needs a column named time", name_of(path)))
-            })?;
+            let time = sample.time.ok_or_else(|| needs_times(path, "timing"))?;
             last_times.resize(last_times.len().max(sample.car + 1), f64::MIN);
             if time < std::mem::replace(&mut last_times[sample.car], time) {
                 return Err(runs_backwards(path, sample.line));
@@ -95,7 +94,13 @@ impl Timing {
             )?;
         }
         let (result, name) = (timer.finish(), |car: usize| log.car_name(car).to_owned());
-        Ok(if self.json { print_json(&as_json(&result, &name)) } else { print_result(&result, &name) }?)
+        let warnings = self.input.report(path, &log, &result.warnings)?;
+        if !self.json {
+            return Ok(print_result(&result, &name)?);
+        }
+        let mut object = as_json(&result, &name);
+        object["warnings"] = warnings;
+        Ok(print_json(&object)?)
     }
 
     fn rules(&self) -> RaceRules {

@@ -6,6 +6,7 @@ use trackspace_core::{Axes, Branch, CentrePoint, Gate, GeoOrigin, Track, TrackBu
 
 use super::edges;
 use super::reading::Reading;
+use super::recorded::{Recorded, RecordedLine, USUAL_WIDTH};
 use crate::error::{FormatError, Result};
 
 pub enum Shape {
@@ -36,6 +37,7 @@ pub struct Course {
     pub closed: Option<bool>,
     pub origin: Option<GeoOrigin>,
     pub branches: Vec<SideRoad>,
+    pub recorded: Recorded,
 }
 
 /// A course that is a bare line.
@@ -58,7 +60,15 @@ pub fn check_count(points: usize, line: u64) -> Result<()> {
 
 impl Course {
     pub fn new(shape: Shape, lines: Vec<u64>, axes: Axes) -> Self {
-        Self { shape, lines, axes, closed: None, origin: None, branches: Vec::new() }
+        Self {
+            shape,
+            lines,
+            axes,
+            closed: None,
+            origin: None,
+            branches: Vec::new(),
+            recorded: Recorded::default(),
+        }
     }
 
     pub fn into_bare_line(self) -> Result<BareLine> {
@@ -86,7 +96,7 @@ impl Course {
         Ok(Self { origin: first.origin, ..Self::new(Shape::Gates(gates), Vec::new(), axes) })
     }
 
-    pub fn build(self, reading: &mut Reading) -> Result<Track> {
+    pub fn build(mut self, reading: &mut Reading) -> Result<Track> {
         let factor = reading.scale.unwrap_or(1.0);
         let scaled = |point: [f64; 3]| point.map(|component| component * factor);
         let scaled_gate = |mut gate: Gate| {
@@ -97,6 +107,10 @@ impl Course {
         if reading.width.is_some() && !matches!(self.shape, Shape::Line(_)) {
             reading.notes.push("the file has its own widths, so the width given is not used".into());
         }
+        if reading.from_laps && !matches!(self.shape, Shape::Line(_)) {
+            return Err(FormatError::new("it is a whole road, but --from-laps needs a recording"));
+        }
+        let mut lap = None;
         let mut builder = match self.shape {
             Shape::Gates(gates) => TrackBuilder::from_gates(gates.into_iter().map(scaled_gate)),
             Shape::Centreline(points) => {
@@ -107,15 +121,17 @@ impl Course {
                     point
                 }))
             }
-            Shape::Line(points) => {
-                let width = reading
-                    .width
+            Shape::Line(mut points) => {
+                let width = (reading.width.or(reading.from_laps.then_some(USUAL_WIDTH)))
                     .ok_or_else(|| FormatError::new("it is a bare line; give the road's width (--width)"))?;
-                TrackBuilder::from_centreline(points.into_iter().map(|mut point| {
+                for point in &mut points {
                     (point.position, point.width_left, point.width_right) =
                         (scaled(point.position), width / 2.0, width / 2.0);
-                    point
-                }))
+                }
+                let (lines, recorded, axes) = (&mut self.lines, self.recorded, self.axes);
+                lap = RecordedLine { points: &mut points, lines, recorded, axes, width }.mend(reading)?;
+                self.closed = self.closed.or(reading.from_laps.then_some(true));
+                TrackBuilder::from_centreline(points)
             }
         };
         for SideRoad { gates, ends } in self.branches {
@@ -132,11 +148,18 @@ impl Course {
         if let Some(origin) = self.origin.filter(|_| factor == 1.0) {
             builder = builder.geo_origin(origin);
         }
-        builder.axes(self.axes).strict(reading.strict).build().map_err(|error| {
+        let several_laps = lap.map(|lap| {
+            format!("it seems to hold several laps of {lap:.0} m; --from-laps finds their circuit")
+        });
+        let track = builder.axes(self.axes).strict(reading.strict).build().map_err(|error| {
+            let advice = several_laps.as_ref().map_or(String::new(), |advice| format!(" ({advice})"));
             match error.gate().filter(|_| error.route() == 0).and_then(|gate| self.lines.get(gate)) {
-                Some(&line) => FormatError::at(line, error.cause()),
-                None => FormatError::new(error),
+                Some(&line) => FormatError::at(line, format!("{}{advice}", error.cause())),
+                None => FormatError::new(format!("{error}{advice}")),
             }
-        })
+        })?;
+        // The builder itself trims laps that repeat closely.
+        reading.notes.extend(several_laps.filter(|_| lap.is_some_and(|lap| track.length() > 1.25 * lap)));
+        Ok(track)
     }
 }

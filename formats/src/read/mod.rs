@@ -1,5 +1,6 @@
 //! Reads a track from any supported format.
 
+mod centreline;
 mod course;
 mod csv;
 mod earth;
@@ -8,18 +9,20 @@ mod kind;
 mod mesh;
 mod pieces;
 mod reading;
+mod recorded;
 mod supertuxkart;
 
 use std::path::Path;
 
 use trackspace_core::{Axes, Track};
 
-use crate::error::{FormatError, Result};
+use crate::error::{FormatError, Result, check_positive};
+use crate::table::ColumnChoice;
 use crate::{baked, text};
 use course::Course;
 pub use csv::GATE_COLUMNS;
 use earth::geojson;
-pub use earth::gpx;
+pub use earth::{EarthPath, EarthPoint, gpx};
 use kind::Kind;
 use mesh::obj;
 pub use mesh::obj::AXES_COMMENT;
@@ -36,6 +39,12 @@ pub fn load_track(path: impl AsRef<Path>) -> Result<Track> {
 /// Makes a reader take the branches of the other direction, for a caller that reverses the track itself.
 pub fn reversed_later(mut reader: TrackReader) -> TrackReader {
     reader.reading.direction = Direction::ReversedLater;
+    reader
+}
+
+/// Makes a reader use its columns only if the file is a recording, for a caller that named them for a log.
+pub fn sharing_columns(mut reader: TrackReader) -> TrackReader {
+    reader.reading.columns_are_shared = true;
     reader
 }
 
@@ -111,6 +120,19 @@ impl TrackReader {
         self
     }
 
+    /// Whether the file is a recording of a whole outing. The track is then the circuit that it laps, averaged
+    /// over its laps, without the paddock, the pits or the out-lap. It is 12 m wide unless a width is given.
+    pub fn from_laps(mut self, from_laps: bool) -> Self {
+        self.reading.from_laps = from_laps;
+        self
+    }
+
+    /// Says which column of a table has a role, as [`LogOptions::column`](crate::LogOptions::column) does.
+    pub fn column(mut self, choice: ColumnChoice) -> Self {
+        self.reading.columns.push(choice);
+        self
+    }
+
     /// What the last read had to assume or leave out. Repairs are in [`Track::warnings`].
     pub fn notes(&self) -> &[String] {
         &self.reading.notes
@@ -142,7 +164,7 @@ impl TrackReader {
 
     /// Reads a stream to its end. The name is for messages.
     pub fn read_stream(&mut self, name: &str, source: impl std::io::Read) -> Result<Track> {
-        self.read_bytes(name, &text::read_all(source, 0).map_err(|error| error.in_file(name))?)
+        self.read_bytes(name, &text::read_whole(name, source)?)
     }
 
     /// Reads the contents of a SuperTuxKart track's `quads.xml` and `graph.xml`.
@@ -178,12 +200,9 @@ impl TrackReader {
 
     fn attempt(&mut self, name: &str, read: impl FnOnce(&mut Self) -> Result<Track>) -> Result<Track> {
         self.reading.notes.clear();
-        for (option, value) in [("width", self.reading.width), ("scale", self.reading.scale)] {
-            if let Some(value) = value.filter(|value| !(value.is_finite() && *value > 0.0)) {
-                return Err(FormatError::new(format!("the {option} must be a positive number, not {value}"))
-                    .in_file(name));
-            }
-        }
+        let sizes =
+            check_positive("width", self.reading.width).and(check_positive("scale", self.reading.scale));
+        sizes.map_err(|error| error.in_file(name))?;
         let directed = read(self).and_then(|track| match self.reading.direction {
             Direction::Reversed => track.reversed().map_err(FormatError::new),
             Direction::AsDrawn | Direction::ReversedLater => Ok(track),
@@ -215,6 +234,8 @@ impl TrackReader {
             "at its final scale".into()
         } else if self.reading.spline.is_some() {
             "with its final gates".into()
+        } else if self.reading.from_laps {
+            "as a whole road, and is no recording".into()
         } else if let Some(repair) = repair {
             format!("with a repair ({repair})")
         } else {

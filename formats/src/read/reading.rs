@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use trackspace_core::Axes;
 
 use crate::error::{FormatError, Result, excerpt};
+use crate::table::ColumnChoice;
 use crate::text;
 
 /// The options are those of [`TrackReader`](crate::TrackReader).
@@ -19,6 +20,10 @@ pub struct Reading {
     pub object: Option<String>,
     pub map_start: Option<[f64; 2]>,
     pub direction: Direction,
+    pub from_laps: bool,
+    pub columns: Vec<ColumnChoice>,
+    /// The columns were named for a log, and this file may have none of them.
+    pub columns_are_shared: bool,
     /// The folder of the file, unless it was given as bytes.
     pub folder: Option<PathBuf>,
     pub notes: Vec<String>,

@@ -1,5 +1,6 @@
 //! Lines and their fields, in bounded memory.
 
+use std::collections::VecDeque;
 use std::io::{BufRead, BufReader, Read};
 use std::ops::Range;
 
@@ -12,22 +13,68 @@ use crate::text;
 /// Stands for any run of spaces and tabs.
 pub const WHITESPACE: u8 = b' ';
 
+/// The most that is kept of lines that have only been looked at.
+const MOST_BYTES_AHEAD: usize = 4 * MAX_LINE_BYTES;
+
 /// Reads lines that end in LF, CRLF or CR.
 pub struct Lines<'a> {
     source: BufReader<Box<dyn Read + 'a>>,
     /// Of the last line read, from 1.
     pub number: u64,
     after_return: bool,
+    /// Lines that have been looked at but not read, and the error that follows them.
+    ahead: VecDeque<Vec<u8>>,
+    bytes_ahead: usize,
+    failure: Option<FormatError>,
 }
 
 impl<'a> Lines<'a> {
     pub fn new(source: impl Read + 'a) -> Result<Self> {
         let source: Box<dyn Read + 'a> = Box::new(text::decoding(source)?);
-        Ok(Self { source: BufReader::with_capacity(1 << 16, source), number: 0, after_return: false })
+        Ok(Self {
+            source: BufReader::with_capacity(1 << 16, source),
+            number: 0,
+            after_return: false,
+            ahead: VecDeque::new(),
+            bytes_ahead: 0,
+            failure: None,
+        })
+    }
+
+    /// A line that is still to be read, counted from 0. `None` if it is too far ahead, or cannot be read.
+    pub fn peek(&mut self, index: usize) -> Option<&[u8]> {
+        while self.ahead.len() <= index && self.failure.is_none() && self.bytes_ahead < MOST_BYTES_AHEAD {
+            let mut line = Vec::new();
+            match self.take(&mut line) {
+                Ok(true) => {
+                    self.bytes_ahead += line.len();
+                    self.ahead.push_back(line);
+                }
+                Ok(false) => break,
+                Err(error) => self.failure = Some(error),
+            }
+        }
+        self.ahead.get(index).map(Vec::as_slice)
+    }
+
+    pub fn skip(&mut self, count: usize) -> Result<()> {
+        (0..count).try_for_each(|_| self.read(&mut Vec::new()).map(drop))
     }
 
     /// Appends the next line without its end. False at the end of the file.
     pub fn read(&mut self, line: &mut Vec<u8>) -> Result<bool> {
+        let any = if let Some(next) = self.ahead.pop_front() {
+            self.bytes_ahead -= next.len();
+            line.extend_from_slice(&next);
+            true
+        } else {
+            self.failure.take().map_or_else(|| self.take(line), Err)?
+        };
+        self.number += u64::from(any);
+        Ok(any)
+    }
+
+    fn take(&mut self, line: &mut Vec<u8>) -> Result<bool> {
         let mut any = false;
         loop {
             let buffer = self.source.fill_buf().map_err(text::cannot_read)?;
@@ -45,11 +92,10 @@ impl<'a> Lines<'a> {
                     "the row is longer than the limit of {} MiB; is this a text table?",
                     MAX_LINE_BYTES >> 20
                 );
-                return Err(FormatError::at(self.number + 1, cause));
+                return Err(FormatError::at(self.number + self.ahead.len() as u64 + 1, cause));
             }
             any |= !at_end;
             if at_end || end.is_some() {
-                self.number += u64::from(any);
                 return Ok(any);
             }
         }
@@ -68,6 +114,10 @@ impl Fields {
     pub fn new(delimiter: u8) -> Self {
         let quoted = ReaderBuilder::new().delimiter(delimiter).terminator(Terminator::Any(b'\r')).build();
         Self { delimiter, quoted, text: Vec::new(), ranges: Vec::new() }
+    }
+
+    pub fn delimiter(&self) -> u8 {
+        self.delimiter
     }
 
     /// False if the line ends inside quotes.
@@ -127,14 +177,30 @@ impl Fields {
     }
 }
 
-/// Removes spaces, no-break ones too.
+/// Removes spaces, no-break ones too, and the zero bytes with which some loggers pad their fields.
 fn trim(mut field: &[u8]) -> &[u8] {
     const NO_BREAK: &[u8] = "\u{A0}".as_bytes();
     loop {
         field = field.trim_ascii();
-        match field.strip_prefix(NO_BREAK).or(field.strip_suffix(NO_BREAK)) {
+        match field.strip_prefix(NO_BREAK).or(field.strip_suffix(NO_BREAK)).or(field.strip_suffix(&[0])) {
             Some(shorter) => field = shorter,
             None => return field,
         }
     }
+}
+
+/// These begin like a comment, but are a broken cell of a row.
+const SPREADSHEET_ERRORS: [&str; 8] =
+    ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NAME?", "#NULL!", "#SPILL!"];
+
+/// The text of a comment line.
+pub fn uncommented(line: &[u8]) -> Option<&[u8]> {
+    let line = line.trim_ascii_start();
+    let rest = [b"#".as_slice(), b"//", b"%"].into_iter().find_map(|mark| line.strip_prefix(mark))?;
+    (!SPREADSHEET_ERRORS.iter().any(|error| line.starts_with(error.as_bytes()))).then_some(rest)
+}
+
+/// Whether a line has nothing but delimiters and padding.
+pub fn is_blank(line: &[u8]) -> bool {
+    line.iter().all(|byte| b",;|\"".contains(byte) || byte.is_ascii_whitespace())
 }

@@ -1,10 +1,16 @@
 //! Tables as people save them: any delimiter, decimal mark and encoding, with titles and comments.
 
+mod choice;
+mod header;
 pub mod heading;
 mod lines;
+mod marks;
 pub mod point;
 mod start;
+mod times;
+mod unit;
 pub mod value;
+pub mod vbo;
 
 use std::borrow::Cow;
 use std::cell::Cell;
@@ -12,14 +18,31 @@ use std::io::Read;
 
 use crate::error::{FormatError, Result, excerpt};
 use crate::text;
+pub use choice::ColumnChoice;
 use heading::{Heading, Quantity, Role};
-use lines::{Fields, Lines};
+use lines::{Fields, Lines, is_blank, uncommented};
+use marks::DecimalMarks;
+pub use start::Wanted;
+use unit::{Notation, Unit};
+
+/// Lines that are looked at where one row cannot settle a question.
+const LOOK_AHEAD: usize = 1000;
+/// Headings that a message lists.
+const HEADINGS_SHOWN: usize = 30;
 
 /// A column that was found.
 #[derive(Clone, Copy, Debug)]
 pub struct Column {
     index: usize,
-    factor: f64,
+    quantity: Quantity,
+    unit: Unit,
+}
+
+impl Column {
+    /// Whether the file or the user says what its numbers are.
+    pub fn has_unit(self) -> bool {
+        self.unit.notation != Notation::Unstated
+    }
 }
 
 /// A table, read row by row.
@@ -28,35 +51,63 @@ pub struct Table<'a> {
     /// Empty until [`Self::assume`] if the table has no header.
     headings: Vec<Heading>,
     header_line: u64,
+    is_vbo: bool,
     line: Vec<u8>,
     fields: Fields,
     row_line: u64,
     /// `fields` holds a row that was read while looking for the header.
     row_waiting: bool,
-    /// Whether the first column is read as numbers.
-    number_first: Cell<bool>,
-    decimal_mark: Cell<Option<u8>>,
+    /// What the first column is read as, if it is read.
+    first_column: Cell<Option<Quantity>>,
+    /// Whether some row does not begin like a comment, once that is known.
+    has_unmarked_rows: Option<bool>,
+    marks: DecimalMarks,
 }
 
 impl<'a> Table<'a> {
-    /// Finds the header, which is the line that `is_header` accepts. `wanted` names the columns for a message.
-    pub fn open(source: impl Read + 'a, is_header: fn(&[Heading]) -> bool, wanted: &str) -> Result<Self> {
+    /// Finds the header, which is the line that `is_header` accepts. `names` are the columns for a message.
+    pub fn open(source: impl Read + 'a, is_header: fn(&[Heading]) -> bool, names: &str) -> Result<Self> {
+        Self::open_with(source, Wanted { is_header, names, choices: &[] })
+    }
+
+    /// As [`Self::open`], with the user's choice of columns. A chosen column that is not there is no error yet.
+    pub fn open_with(source: impl Read + 'a, wanted: Wanted<'_>) -> Result<Self> {
         let mut lines = Lines::new(source)?;
-        let start::Start { headings, header_line, fields, row_waiting } =
-            start::find(&mut lines, is_header, wanted)?;
-        let row_line = lines.number;
-        let (line, decimal_mark) = (Vec::new(), Cell::new(None));
+        let start::Start { header, first_row, is_vbo } = start::find(&mut lines, wanted)?;
         Ok(Self {
+            row_line: lines.number,
             lines,
-            headings,
-            header_line,
-            line,
-            fields,
-            row_line,
-            row_waiting,
-            number_first: Cell::new(false),
-            decimal_mark,
+            fields: header.split(first_row.as_deref().unwrap_or_default()),
+            headings: header.headings,
+            header_line: header.line,
+            is_vbo,
+            line: Vec::new(),
+            row_waiting: first_row.is_some(),
+            first_column: Cell::new(None),
+            has_unmarked_rows: first_row.map(|_| true),
+            marks: DecimalMarks::new(header.delimiter),
         })
+    }
+
+    /// Refuses a choice of a column that is not there.
+    pub fn check_choices(&self, choices: &[ColumnChoice]) -> Result<()> {
+        let Some(cause) = choices.iter().find_map(|choice| choice.missing(&self.headings)) else {
+            return Ok(());
+        };
+        let shown: Vec<String> =
+            self.headings.iter().take(HEADINGS_SHOWN).map(|heading| excerpt(&heading.text)).collect();
+        let more = if shown.len() < self.headings.len() { " and more" } else { "" };
+        Err(self.header_error(format!("{cause}; the columns are {}{more}", shown.join(", "))))
+    }
+
+    /// Leaves every column that has one of these roles without a role.
+    pub fn hide(&mut self, roles: &[Role]) {
+        let has_role = |heading: &&mut Heading| roles.iter().any(|role| role.rank(heading).is_some());
+        self.headings.iter_mut().filter(has_role).for_each(Heading::hide);
+    }
+
+    pub fn is_vbo(&self) -> bool {
+        self.is_vbo
     }
 
     pub fn headings(&self) -> &[Heading] {
@@ -86,33 +137,66 @@ impl<'a> Table<'a> {
         self.row_line
     }
 
+    /// The column whose heading names a role best. Of the same column in several units, that in the usual one.
     pub fn column(&self, role: Role) -> Result<Option<Column>> {
-        for name in role.names {
-            let mut named = self.headings.iter().enumerate().filter(|(_, heading)| heading.is(name));
-            let Some((index, heading)) = named.next() else { continue };
-            if let Some((_, twin)) = named.next() {
-                let (first, second) = (excerpt(&heading.text), excerpt(&twin.text));
-                return Err(
-                    self.header_error(format!("the columns {first} and {second} mean the same; remove one"))
-                );
-            }
-            self.number_first.set(self.number_first.get() || (index == 0 && role.quantity != Quantity::Text));
-            let unknown = || {
-                self.header_error(format!(
-                    "the unit of the column {} is not understood",
-                    excerpt(&heading.text)
-                ))
+        let mut candidates = self.candidates(role).into_iter();
+        let Some((rank, first)) = candidates.next() else {
+            let Some(heading) = self.headings.iter().find(|heading| role.rank(heading).is_some()) else {
+                return Ok(None);
             };
-            return Ok(Some(Column { index, factor: heading.factor(role.quantity).ok_or_else(unknown)? }));
+            return Err(self.header_error(format!(
+                "the unit of the column {} is not understood; it can be {}",
+                excerpt(&heading.text),
+                unit::list(role.quantity)
+            )));
+        };
+        let is_twin = |other: &Column| {
+            other.unit.factor == first.unit.factor
+                || !self.headings[other.index].is_like(&self.headings[first.index])
+        };
+        if let Some((_, twin)) = candidates.find(|(other_rank, other)| *other_rank == rank && is_twin(other))
+        {
+            let (name, twin_name) = (excerpt(self.heading(first)), excerpt(self.heading(twin)));
+            return Err(self.header_error(format!(
+                "the columns {name} and {twin_name} mean the same; remove one, or in a recording choose one with \
+                 --column, by its heading or as number {} or {}",
+                first.index + 1,
+                twin.index + 1
+            )));
         }
-        Ok(None)
+        Ok(Some(self.used(first)))
     }
 
-    /// The column at an index, whatever its name.
+    /// The columns whose names and units fit a role, each with its rank, the best first.
+    fn candidates(&self, role: Role) -> Vec<(usize, Column)> {
+        let fit = |(index, heading): (usize, &Heading)| {
+            let (rank, quantity) = (role.rank(heading)?, role.quantity);
+            Some((rank, Column { index, quantity, unit: heading.unit(quantity)? }))
+        };
+        let mut candidates: Vec<(usize, Column)> = self.headings.iter().enumerate().filter_map(fit).collect();
+        candidates.sort_by_key(|(rank, column)| (*rank, column.unit.factor != 1.0));
+        candidates
+    }
+
+    /// The column at an index, whatever its name, with a unit of the first of these quantities that fits it.
     #[cfg(feature = "drive")]
-    pub fn nth(&self, index: usize) -> Column {
-        self.number_first.set(true);
-        Column { index, factor: 1.0 }
+    pub fn nth(&self, index: usize, quantities: &[Quantity]) -> Result<Column> {
+        let unit_of =
+            |quantity| self.headings.get(index).map_or(Some(Unit::UNSTATED), |own| own.unit(quantity));
+        let column = quantities
+            .iter()
+            .find_map(|&quantity| Some(Column { index, quantity, unit: unit_of(quantity)? }));
+        column.map(|column| self.used(column)).ok_or_else(|| {
+            let heading = excerpt(&self.headings[index].text);
+            self.header_error(format!("the unit of the column {heading} is not understood"))
+        })
+    }
+
+    fn used(&self, column: Column) -> Column {
+        if column.index == 0 {
+            self.first_column.set(Some(column.quantity));
+        }
+        column
     }
 
     /// Columns that come all together or not at all.
@@ -141,15 +225,43 @@ impl<'a> Table<'a> {
             if filled == 0 || repeats_header {
                 continue;
             }
-            if filled > expected {
+            // The channels at the end of a VBO's rows often lack names.
+            if filled > expected && !self.is_vbo {
                 return Err(self.error(format!(
                     "the row has {filled} fields, but the table has {expected} columns; \
                      quote text that holds the delimiter, and separate decimal commas with semicolons"
                 )));
             }
+            if self.marks.needs_evidence(&self.fields) {
+                let mut marks = self.marks.clone();
+                if marks.weigh(&self.fields) {
+                    self.look_ahead(|fields| marks.weigh(fields));
+                }
+                self.marks = marks;
+            }
             return Ok(true);
         }
         Ok(false)
+    }
+
+    /// Whether the current row is the last, and lacks fields: the writer was cut off in the middle of it.
+    pub fn is_cut_short(&mut self) -> bool {
+        self.fields.len() < self.headings.len() && self.lines.peek(0).is_none()
+    }
+
+    /// Shows the coming rows to `visit` for as long as it returns true.
+    fn look_ahead(&mut self, mut visit: impl FnMut(&Fields) -> bool) {
+        if self.row_waiting && !visit(&self.fields) {
+            return;
+        }
+        let mut fields = Fields::new(self.fields.delimiter());
+        for index in 0..LOOK_AHEAD {
+            let Some(line) = self.lines.peek(index) else { return };
+            let is_comment = uncommented(line).is_some_and(|rest| rest.starts_with(b" "));
+            if !is_comment && !is_blank(line) && fields.split(line) && !visit(&fields) {
+                return;
+            }
+        }
     }
 
     fn read_row(&mut self) -> Result<bool> {
@@ -160,7 +272,13 @@ impl<'a> Table<'a> {
             }
             self.row_line = self.lines.number;
             let mut complete = self.fields.split(&self.line);
-            if start::uncommented(&self.line).is_some_and(|rest| !self.is_row_after_all(rest)) {
+            if self.is_vbo && vbo::section(&self.line).is_some() {
+                return Ok(false);
+            }
+            if uncommented(&self.line).is_none() {
+                self.has_unmarked_rows =
+                    self.has_unmarked_rows.or((self.fields.filled() > 0).then_some(true));
+            } else if !self.is_row_after_all() {
                 continue;
             }
             // Only a line with a quote can end a quoted field.
@@ -178,14 +296,25 @@ impl<'a> Table<'a> {
         }
     }
 
-    /// `#44,1.5,2.5` is a row if its first column holds text. `rest` is what follows the comment's mark.
-    fn is_row_after_all(&self, rest: &[u8]) -> bool {
-        let numbers = self
-            .fields
-            .iter()
-            .skip(1)
-            .filter(|field| value::number(field).is_some() || value::is_missing(field));
-        !self.number_first.get() && !rest.starts_with(b" ") && numbers.count() >= 2
+    /// `#44,1.5,2.5` is a row if its first column names a car, or is not read and has the mark in every row.
+    fn is_row_after_all(&mut self) -> bool {
+        let is_number = |field: &&[u8]| value::number(field).is_some() || value::is_missing(field);
+        let is_prose = uncommented(&self.line).is_some_and(|rest| rest.starts_with(b" "));
+        if is_prose || self.fields.iter().skip(1).filter(is_number).count() < 2 {
+            return false;
+        }
+        if let Some(quantity) = self.first_column.get() {
+            return quantity == Quantity::Text;
+        }
+        if self.has_unmarked_rows.is_none() {
+            let mut is_marked = true;
+            self.look_ahead(|fields| {
+                is_marked = fields.get(0).and_then(uncommented).is_some();
+                is_marked
+            });
+            self.has_unmarked_rows = Some(!is_marked);
+        }
+        self.has_unmarked_rows == Some(false)
     }
 
     fn field(&self, column: Column) -> Result<&[u8]> {
@@ -212,11 +341,19 @@ impl<'a> Table<'a> {
     /// `None` for an empty field. NaN and infinity pass.
     pub fn optional_number(&self, column: Column) -> Result<Option<f64>> {
         let field = self.field(column)?;
-        match value::number(field) {
-            Some((value, mark)) => self.check_mark(column, mark).map(|()| Some(value * column.factor)),
-            None if value::is_missing(field) => Ok(None),
-            None => Err(self.bad_value(column, "a number")),
-        }
+        let lettered = || value::with_hemisphere(field).filter(|_| column.quantity == Quantity::Degrees);
+        let Some((value, mark)) = value::number(field).or_else(lettered) else {
+            return if value::is_missing(field) { Ok(None) } else { Err(self.bad_value(column, "a number")) };
+        };
+        self.marks.check(column.index, field, mark).map_err(|expected| self.bad_value(column, &expected))?;
+        let value = match column.unit.notation {
+            Notation::PackedDegrees => value::unpack_degrees(value),
+            Notation::PackedTime if value.is_finite() => {
+                value::unpack_time(value).ok_or_else(|| self.bad_value(column, "a time as hhmmss"))?
+            }
+            _ => value,
+        };
+        Ok(Some(value * column.unit.factor))
     }
 
     pub fn number(&self, column: Column) -> Result<f64> {
@@ -225,26 +362,11 @@ impl<'a> Table<'a> {
             .ok_or_else(|| self.bad_value(column, "a finite number"))
     }
 
-    /// In seconds.
-    pub fn time(&self, column: Column) -> Result<f64> {
-        self.number(column).or_else(|error| match self.text(column)? {
-            text if value::number(text.as_bytes()).is_some() => Err(error),
-            text => value::clock_time(&text)
-                .ok_or_else(|| self.bad_value(column, "seconds, h:mm:ss or an ISO 8601 time")),
-        })
-    }
-
-    /// Where both marks occur, one of them groups thousands, and `1,234` could be either.
-    fn check_mark(&self, column: Column, mark: Option<u8>) -> Result<()> {
-        match (self.decimal_mark.get(), mark) {
-            (Some(usual), Some(mark)) if usual != mark => Err(self.bad_value(
-                column,
-                &format!("written with the decimal {:?} of the numbers before it", char::from(usual)),
-            )),
-            (usual, _) => {
-                self.decimal_mark.set(usual.or(mark));
-                Ok(())
-            }
+    pub fn numbers<const N: usize>(&self, columns: [Column; N]) -> Result<[f64; N]> {
+        let mut numbers = [0.0; N];
+        for (number, column) in numbers.iter_mut().zip(columns) {
+            *number = self.number(column)?;
         }
+        Ok(numbers)
     }
 }

@@ -1,8 +1,10 @@
 //! Writes a file whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Seek, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
+
+use atomic_write_file::AtomicWriteFile;
 
 use crate::error::{FormatError, Result};
 
@@ -13,29 +15,40 @@ pub fn write_whole(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result
 }
 
 fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    let fill = |file: &File| {
-        let mut buffered = BufWriter::with_capacity(1 << 16, file);
+    let fill = |out: &mut dyn Write| {
+        let mut buffered = BufWriter::with_capacity(1 << 16, out);
         write(&mut buffered)?;
         buffered.flush()
     };
-    let existing = fs::metadata(path).ok();
-    // A device or a pipe cannot be replaced.
-    if existing.as_ref().is_some_and(|about| !about.is_file()) {
-        return fill(&File::options().write(true).open(path)?);
+    // The shell has opened these, and has decided whether they keep what they held.
+    match descriptor_of(path).as_deref() {
+        Some("1") => return fill(&mut io::stdout()),
+        Some("2") => return fill(&mut io::stderr()),
+        Some(_) => return fill(&mut File::options().append(true).open(path)?),
+        None => {}
+    }
+    if let Ok(about) = fs::metadata(path) {
+        // Replacing a file needs only the right to change its folder, so the right to the file is tried first.
+        let mut existing = File::options().write(true).open(path)?;
+        // A device or a pipe cannot be replaced.
+        if !about.is_file() {
+            return fill(&mut existing);
+        } else if about.permissions().readonly() {
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
+        }
     }
     // A link stays, and its target is replaced.
-    let path = &fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    // A file without a name leaves nothing behind if the process is killed during a long job.
-    let mut contents = tempfile::tempfile_in(folder)?;
-    fill(&contents)?;
-    contents.rewind()?;
-    let temporary =
-        tempfile::Builder::new().prefix(".trackspace-").make_in(folder, |path| File::create_new(path))?;
-    if let Some(about) = existing {
-        temporary.as_file().set_permissions(about.permissions())?;
-    }
-    io::copy(&mut contents, &mut temporary.as_file())?;
-    temporary.as_file().sync_all()?;
-    temporary.persist(path).map(drop).map_err(|failure| failure.error)
+    let mut file = AtomicWriteFile::open(fs::canonicalize(path).as_deref().unwrap_or(path))?;
+    fill(&mut file)?;
+    file.commit()
+}
+
+/// The number of the open file that a path such as `/dev/stdout` or `/dev/fd/3` stands for, through any links.
+fn descriptor_of(path: &Path) -> Option<String> {
+    const MOST_LINKS: usize = 40;
+    let descriptors = fs::canonicalize("/dev/fd").ok()?;
+    let target = |link: &std::path::PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
+    let mut links = std::iter::successors(std::path::absolute(path).ok(), target).take(MOST_LINKS);
+    let is_descriptors = |folder: &Path| fs::canonicalize(folder).is_ok_and(|folder| folder == descriptors);
+    Some(links.find(|link| link.parent().is_some_and(is_descriptors))?.file_name()?.to_str()?.to_owned())
 }

@@ -49,6 +49,7 @@ struct Rows {
     valid: u64,
     beside_road: u64,
     outside_band: u64,
+    under_road: u64,
     /// Elsewhere than the car's row before, but at the same time; and of those, over two road widths away.
     simultaneous: u64,
     simultaneous_and_far: u64,
@@ -106,6 +107,7 @@ impl LogCheck {
         self.rows.valid += 1;
         self.rows.beside_road += u64::from(is_beside);
         self.rows.outside_band += u64::from(is_outside_band);
+        self.rows.under_road += u64::from(is_outside_band && fix.height < 0.0);
 
         if self.cars.len() <= car {
             self.cars.resize(car + 1, CarHistory::default());
@@ -178,6 +180,12 @@ impl LogCheck {
         let share = self.share(self.metres.beside_road, self.rows.beside_road);
         let misfit = (share > 0.5).then(|| Misfit::new(&self.track, &self.spread))?;
         if self.rows.valid >= FEWEST_ROWS { Some(misfit.explain(share)) } else { misfit.far_away() }
+    }
+
+    /// Whether the heights are those of a receiver, whose errors take the car out of the height band.
+    pub(super) fn has_drifting_heights(&self) -> bool {
+        let is_wrong = self.heights().is_some() || self.rows.under_road > 0 && self.rows.valid >= FEWEST_ROWS;
+        is_wrong && self.track.geo_origin().is_some()
     }
 
     fn heights(&self) -> Option<LogWarning> {

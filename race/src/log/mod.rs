@@ -5,6 +5,8 @@ mod misfit;
 mod overtakes;
 mod passage;
 mod timer;
+mod trail;
+mod wander;
 mod warning;
 
 pub use check::LogCheck;

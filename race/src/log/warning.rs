@@ -24,6 +24,10 @@ pub enum LogWarningKind {
     NotSeconds,
     /// No car completes a lap, so there is no time to give.
     NoLap,
+    /// A repair: its heights drift, so the cars were timed as if on the road's surface.
+    HeightsIgnored,
+    /// A repair: its positions wander by more than the road's width, so they were matched to the road.
+    Wander,
 }
 
 impl LogWarningKind {
@@ -39,7 +43,14 @@ impl LogWarningKind {
             Self::TwoPlaces => "two_places",
             Self::NotSeconds => "not_seconds",
             Self::NoLap => "no_lap",
+            Self::HeightsIgnored => "heights_ignored",
+            Self::Wander => "wander",
         }
+    }
+
+    /// Whether the result comes from positions that were corrected.
+    pub fn is_repair(self) -> bool {
+        matches!(self, Self::HeightsIgnored | Self::Wander)
     }
 }
 

@@ -10,8 +10,9 @@ use trackspace_spatial::internal::{CountsWork, last_fixes};
 use crate::bench::stopwatch::{Checked, Pass, Stopwatch};
 use crate::bench::workload::round_trip;
 use crate::failure::{Failure, Outcome};
-use crate::feed::{as_input, open_log};
 use crate::input::name_of;
+use crate::logs::{LogFormat, as_input};
+use crate::options::TrackOptions;
 use crate::output::tell;
 
 const MOST_ROWS: usize = 2_000_000;
@@ -41,7 +42,7 @@ pub struct Log {
 
 impl Log {
     pub fn read(path: &Path, track: &Track) -> Outcome<Self> {
-        let mut reader = open_log(path, track, false)?;
+        let mut reader = LogFormat::default().open(path, track, &TrackOptions::default(), false)?;
         let mut samples: Vec<Sample> = reader.by_ref().take(MOST_ROWS).collect::<Result<_, _>>()?;
         if reader.next().is_some() {
             tell("note", format_args!("{}: only the first {MOST_ROWS} rows are used", name_of(path)));

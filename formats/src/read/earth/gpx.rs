@@ -3,7 +3,8 @@
 use roxmltree::Node;
 
 use super::path::{EarthPath, EarthPoint, PathKind, check_place};
-use crate::error::{FormatError, Result};
+use crate::error::{FormatError, Result, excerpt};
+use crate::foreign;
 use crate::table::value::clock_time;
 use crate::xml::{self, LineCounter, children};
 
@@ -22,6 +23,7 @@ pub fn tracks_and_routes(text: &str) -> Result<Vec<EarthPath>> {
     let root = document.root_element();
     if root.tag_name().name() != "gpx" {
         let found = root.tag_name().name();
+        foreign::check_root(found).map_err(FormatError::new)?;
         return Err(xml::error_at(
             root,
             format!("expected <gpx> or a driveline's <quads>, but found <{found}>"),
@@ -48,6 +50,25 @@ pub fn tracks_and_routes(text: &str) -> Result<Vec<EarthPath>> {
         return Err(FormatError::new("it holds no track (<trk>) and no route (<rte>)"));
     }
     Ok(paths)
+}
+
+/// Refuses a track or a route whose points have times, of which none can be read.
+pub fn check_times(text: &str) -> Result<()> {
+    let text = xml::with_declaration_first(text);
+    for path in xml::parse(&text)?.root_element().children() {
+        let points = path.descendants().filter(|node| ["trkpt", "rtept"].contains(&node.tag_name().name()));
+        let mut times = points.filter_map(|point| Some((point, child_text(point, "time")?)));
+        if let Some((point, time)) =
+            times.clone().next().filter(|_| times.all(|(_, time)| clock_time(time).is_none()))
+        {
+            let cause = format!(
+                "<time> holds {}, which is not an ISO 8601 time such as 2026-05-01T10:00:00Z",
+                excerpt(time)
+            );
+            return Err(xml::error_at(point, cause));
+        }
+    }
+    Ok(())
 }
 
 /// Garmin's planners put the road between two route points into the first, as `rpt` points. They repeat places.

@@ -1,35 +1,26 @@
 //! Lines of latitudes and longitudes, and how they become a course.
 
-use trackspace_core::GeoOrigin;
 use trackspace_core::internal::{AxesConversion, lerp, plan};
 use ultraviolet::DVec3;
 
 use super::choice::{Choice, choose};
+use super::origin::{origin_of, real_fixes};
 use super::path::{EarthPath, EarthPoint};
 use crate::error::{FormatError, Result};
 use crate::read::course::{Course, Shape, check_count};
 use crate::read::reading::Reading;
+use crate::read::recorded::{Recorded, retain};
 
 /// Metres from the origin at which the map's lengths are 0.1% too long.
 const TRUE_SCALE_RADIUS: f64 = 400e3;
 
-/// The middle of the places' extent, also across the 180th meridian. `None` if there are none.
-pub fn origin_of(mut places: impl Iterator<Item = [f64; 3]>) -> Option<GeoOrigin> {
-    let near = |longitude: f64, other: f64| longitude - 360.0 * ((longitude - other) / 360.0).round();
-    let [latitude, first_longitude, _] = places.next()?;
-    let (mut south, mut north, mut west, mut east) = (latitude, latitude, first_longitude, first_longitude);
-    for [latitude, longitude, _] in places {
-        let longitude = near(longitude, first_longitude);
-        (south, north, west, east) =
-            (south.min(latitude), north.max(latitude), west.min(longitude), east.max(longitude));
-    }
-    GeoOrigin::new((south + north) / 2.0, near((west + east) / 2.0, 0.0))
-}
-
-/// A point in the internal axes, with its line in the file.
-type Mapped = (DVec3, u64);
-
 pub fn course(paths: Vec<EarthPath>, reading: &mut Reading) -> Result<Course> {
+    let is_timed = |path: &&EarthPath| path.parts.iter().flatten().any(|point| point.time.is_some());
+    // Some lap timers write a track for each lap.
+    if reading.from_laps && reading.object.is_none() && paths.iter().any(|path| is_timed(&path)) {
+        let points = paths.iter().filter(is_timed).flat_map(|path| path.parts.iter().flatten());
+        return bare_line(&points.copied().collect::<Vec<_>>(), reading);
+    }
     let Choice { points, inner_edge } = choose(paths, reading)?;
     let outer = bare_line(&points, reading)?;
     let Some(inner) = inner_edge else { return Ok(outer) };
@@ -41,36 +32,41 @@ pub fn course(paths: Vec<EarthPath>, reading: &mut Reading) -> Result<Course> {
 fn bare_line(points: &[EarthPoint], reading: &mut Reading) -> Result<Course> {
     check_count(points.len(), points[points.len() - 1].line.max(1))?;
 
-    let origin = origin_of(points.iter().map(|point| point.place))
-        .ok_or_else(|| FormatError::new("it holds no point"))?;
+    let (mut points, mut places): (Vec<&EarthPoint>, Vec<[f64; 3]>) =
+        points.iter().map(|point| (point, point.place)).unzip();
+    let keep = real_fixes(&places, reading)?;
+    retain(&mut points, &keep);
+    retain(&mut places, &keep);
+    fill_elevations(&mut places, &mut reading.notes);
+    let origin = origin_of(&places).ok_or_else(|| FormatError::new("it holds no point"))?;
     let projection = origin.projection(trackspace_core::Axes::ZUp);
-    let mut mapped: Vec<Mapped> =
-        points.iter().map(|point| (projection.to_world(point.place).into(), point.line)).collect();
-    fill_elevations(&mut mapped, &mut reading.notes);
-    if mapped.iter().any(|(point, _)| plan(*point).mag_sq() > TRUE_SCALE_RADIUS * TRUE_SCALE_RADIUS) {
+    let mapped: Vec<DVec3> = places.into_iter().map(|place| projection.to_world(place).into()).collect();
+    if mapped.iter().any(|&point| plan(point).mag_sq() > TRUE_SCALE_RADIUS * TRUE_SCALE_RADIUS) {
         reading
             .notes
             .push("the course spans over 800 km, so lengths at its ends are more than 0.1% too long".into());
     }
     let axes = reading.axes.unwrap_or_default();
-    let lines = mapped.iter().map(|&(_, line)| line).filter(|&line| line > 0).collect();
-    let shape = Shape::line(mapped.into_iter().map(|(point, _)| axes.to_world(point)));
-    Ok(Course { origin: Some(origin), ..Course::new(shape, lines, axes) })
+    let lines = points.iter().map(|point| point.line).filter(|&line| line > 0).collect();
+    let times = points.iter().map(|point| point.time.unwrap_or(f64::NAN)).collect();
+    let shape = Shape::line(mapped.into_iter().map(|point| axes.to_world(point)));
+    let recorded = Recorded { times, start_lines: Vec::new() };
+    Ok(Course { origin: Some(origin), recorded, ..Course::new(shape, lines, axes) })
 }
 
 /// Interpolates missing elevations from their neighbours; with none at all, the course is flat at 0.
-fn fill_elevations(points: &mut [Mapped], notes: &mut Vec<String>) {
-    let known: Vec<usize> = (0..points.len()).filter(|&index| !points[index].0.z.is_nan()).collect();
+pub fn fill_elevations(points: &mut [[f64; 3]], notes: &mut Vec<String>) {
+    let known: Vec<usize> = (0..points.len()).filter(|&index| !points[index][2].is_nan()).collect();
     if (1..points.len()).contains(&known.len()) {
         notes.push(format!("{} points have no elevation, so it is interpolated", points.len() - known.len()));
     }
     for index in (0..points.len()).filter(|_| known.len() < points.len()).collect::<Vec<_>>() {
         let next = known.partition_point(|&other| other < index);
-        points[index].0.z = match (next.checked_sub(1).map(|before| known[before]), known.get(next)) {
+        points[index][2] = match (next.checked_sub(1).map(|before| known[before]), known.get(next)) {
             (Some(before), Some(&after)) => {
-                lerp(points[before].0.z, points[after].0.z, (index - before) as f64 / (after - before) as f64)
+                lerp(points[before][2], points[after][2], (index - before) as f64 / (after - before) as f64)
             }
-            (Some(only), None) | (None, Some(&only)) => points[only].0.z,
+            (Some(only), None) | (None, Some(&only)) => points[only][2],
             (None, None) => 0.0,
         };
     }

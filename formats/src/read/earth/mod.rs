@@ -4,7 +4,9 @@ mod choice;
 pub mod geojson;
 pub mod gpx;
 mod line;
+mod origin;
 mod path;
 
-pub use line::{course, origin_of};
-pub use path::check_place;
+pub use line::{course, fill_elevations};
+pub use origin::{origin_of, real_fixes};
+pub use path::{EarthPath, EarthPoint, check_place};

@@ -1,0 +1,54 @@
+//! What is kept of a car's positions, so that it can be timed again once they turn out to be in error.
+
+use trackspace_core::internal::plan;
+use trackspace_spatial::{Fix, Transition};
+use ultraviolet::DVec3;
+
+/// Positions that are out by more than the road's width time a lap no better than this many seconds.
+const THINNED_STEP: f64 = 0.5;
+/// The share of its distance that a car must be beside the road for that to be put down to its receiver.
+const LEAST_BESIDE_ROAD: f64 = 0.2;
+
+/// A position in the internal axes.
+#[derive(Clone, Copy)]
+pub struct Timed {
+    pub time: f64,
+    pub point: DVec3,
+    pub reset: bool,
+}
+
+#[derive(Default)]
+pub struct Trail {
+    pub points: Vec<Timed>,
+    /// Metres between the points, and those of them beside the road.
+    driven: f64,
+    beside_road: f64,
+    /// Road widths that the tracker went back.
+    backward: f64,
+    has_strayed: bool,
+    has_reset: bool,
+}
+
+impl Trail {
+    /// Unless `keeps_all`, only about two positions a second are kept.
+    pub fn add(&mut self, timed: Timed, fix: &Fix, keeps_all: bool) {
+        self.has_strayed |= fix.transition == Transition::Strayed;
+        self.has_reset |= timed.reset;
+        self.backward -= fix.step.min(0.0) / (fix.left + fix.right).max(1e-3);
+        if let Some(last) = self.points.last() {
+            if !keeps_all && timed.time - last.time < THINNED_STEP {
+                return;
+            }
+            let step = plan(timed.point - last.point).mag();
+            self.driven += step;
+            self.beside_road += if fix.left.min(fix.right) < 0.0 { step } else { 0.0 };
+        }
+        self.points.push(timed);
+    }
+
+    /// Whether the tracker may have put the car on the wrong stretch. Only a simulated car is ever reset.
+    pub fn may_be_mismatched(&self) -> bool {
+        let was_misled = self.has_strayed || self.backward > 3.0;
+        was_misled && !self.has_reset && self.beside_road > LEAST_BESIDE_ROAD * self.driven
+    }
+}
