@@ -12,3 +12,11 @@ pub const MAX_NESTING: usize = 64;
 pub const MAX_ROWS_AHEAD: usize = 1 << 16;
 /// See [`MAX_ROWS_AHEAD`].
 pub const MAX_SECONDS_AHEAD: f64 = 300.0;
+/// Vertices in an OBJ or glTF scene. A mesh counts once for each node that shows it.
+pub const MAX_MESH_VERTICES: usize = 40_000_000;
+/// Faces and lines in an OBJ or glTF scene.
+pub const MAX_MESH_FACES: usize = 40_000_000;
+/// Cells in the picture of an occupancy map.
+pub const MAX_MAP_CELLS: usize = 100_000_000;
+/// Cones in a cone map.
+pub const MAX_CONES: usize = 1_000_000;

@@ -116,6 +116,34 @@ fn every_track_can_be_driven() {
 
 #[test]
 #[ignore = "needs TRACKSPACE_DATA"]
+fn occupancy_maps_match_their_centrelines_and_walls() {
+    for path in files("f1tenth", "_map.yaml") {
+        let (track, centreline) = (load(&path), load(&path.replace("map.yaml", "centerline.csv")));
+        near(track.length(), centreline.length(), 0.02 * centreline.length());
+        assert_drivable(&track, 0.05);
+        let yaml = std::fs::read_to_string(data(&path)).unwrap();
+        let numbers: Vec<f64> =
+            yaml.split([' ', '\n', '[', ',']).filter_map(|word| word.trim().parse().ok()).collect();
+        let (cell, origin) = (numbers[0], [numbers[1], numbers[2]]);
+        let file = std::io::Cursor::new(std::fs::read(data(&path.replace("yaml", "png"))).unwrap());
+        let mut picture = png::Decoder::new(file).read_info().unwrap();
+        let mut greys = vec![0; picture.output_buffer_size().unwrap()];
+        let side = picture.next_frame(&mut greys).unwrap().width as usize;
+        let middle = |index: usize| [(index % side) as f64 + 0.5, (side - index / side) as f64 - 0.5];
+        let walls = rstar::RTree::bulk_load(
+            (0..greys.len()).filter(|&index| greys[index] < 128).map(middle).collect(),
+        );
+        for [x, y, _] in
+            fractions(20_000).flat_map(|t| [-1.0, 1.0].map(|v| track.place(t * track.length(), v, 0.0)))
+        {
+            let place = [(x - origin[0]) / cell, (y - origin[1]) / cell];
+            assert!(walls.locate_within_distance(place, 4.0).next().is_some(), "{path} {x} {y}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs TRACKSPACE_DATA"]
 fn the_putnam_log_is_two_and_a_half_laps() {
     let track = putnam();
     let fixes = follow(&track, "putnam/Putnam_park2023_run4_2.csv");

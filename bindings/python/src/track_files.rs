@@ -22,9 +22,13 @@ fn reader(options: Option<&Bound<'_, PyDict>>) -> Outcome<TrackReader> {
             "axes" => reader.axes(value.extract::<&str>()?.parse()?),
             "spline" => reader.spline(value.extract()?),
             "strict" => reader.strict(value.extract()?),
+            "object" => reader.object(value.extract::<String>()?),
+            "map_start" => reader.map_start(value.extract()?),
+            "reverse" => reader.reverse(value.extract()?),
             other => {
                 let message = format!(
-                    "unknown option {other:?}; choose from closed, width, scale, axes, spline, strict"
+                    "unknown option {other:?}; choose from closed, width, scale, axes, spline, strict, object, \
+                     map_start, reverse"
                 );
                 return Err(PyTypeError::new_err(message).into());
             }

@@ -128,3 +128,22 @@ def test_monza(data):
     chords = np.linalg.norm(np.diff(xy, axis=0), axis=1)
     assert_allclose(fix.s[1:], np.cumsum(chords), atol=1e-4)
     assert_allclose(fix.offset, 0, atol=1e-4)
+
+
+def test_a_map_with_its_start_and_a_scene_with_its_object(tmp_path):
+    y, x = np.mgrid[5:-5:200j, -5:5:200j]
+    is_road = np.abs(np.hypot(x, y) - 3) < 1
+    (tmp_path / "map.pgm").write_bytes(b"P5 200 200 255\n" + (254 * is_road).astype("u1").tobytes())
+    (tmp_path / "map.yaml").write_text("image: map.pgm\nresolution: 0.05\norigin: [-5, -5, 0]\n")
+    with pytest.raises(ValueError, match="not in free space"):
+        ts.Track.load(tmp_path / "map.yaml")
+    for reverse, forward in [(False, 1), (True, -1)]:
+        track = ts.Track.load(tmp_path / "map.yaml", map_start=(0, 3), reverse=reverse)
+        assert track.closed and track.length == pytest.approx(6 * np.pi, rel=0.01)
+        assert_allclose(track.sections(0).forward, [[forward, 0, 0]], atol=0.1)
+
+    quad = "o {}\nv 0 0 {z}\nv 0 0 {w}\nv {x} 0 {w}\nv {x} 0 {z}\nf -4 -3 -2 -1\n"
+    scene = (quad.format("Long", x=300, z=0, w=10) + quad.format("Short", x=80, z=50, w=60)).encode()
+    with pytest.warns(UserWarning, match='"Long", "Short"'):
+        assert ts.Track.from_bytes(scene).length == 300
+    assert ts.Track.from_bytes(scene, object="short").length == 80

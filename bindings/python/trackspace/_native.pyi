@@ -34,6 +34,9 @@ class _ReadOptions(TypedDict, total=False):
     axes: _Axes | None
     spline: float | None
     strict: bool
+    object: str | None
+    map_start: tuple[float, float] | None
+    reverse: bool | None
 
 @final
 class Track:

@@ -4,9 +4,9 @@ use trackspace_core::internal::branch_near;
 use trackspace_core::limits::MAX_GATES;
 use trackspace_core::{Axes, Branch, CentrePoint, Gate, GeoOrigin, Track, TrackBuilder};
 
-use super::edges;
 use super::reading::Reading;
 use super::recorded::{Recorded, RecordedLine, USUAL_WIDTH};
+use super::{departure, edges};
 use crate::error::{FormatError, Result};
 
 pub enum Shape {
@@ -38,6 +38,8 @@ pub struct Course {
     pub origin: Option<GeoOrigin>,
     pub branches: Vec<SideRoad>,
     pub recorded: Recorded,
+    /// Points of a mesh between its edges, which the track should pass through.
+    pub surface: Vec<[f64; 3]>,
 }
 
 /// A course that is a bare line.
@@ -45,6 +47,33 @@ pub struct BareLine {
     points: Vec<[f64; 3]>,
     axes: Axes,
     origin: Option<GeoOrigin>,
+}
+
+/// The two edges of a road, in one world.
+pub struct Edges {
+    pub points: [Vec<[f64; 3]>; 2],
+    pub axes: Axes,
+    origin: Option<GeoOrigin>,
+}
+
+impl Edges {
+    pub fn new(first: BareLine, mut second: BareLine) -> Result<Self> {
+        let axes = first.axes;
+        match (first.origin, second.origin) {
+            (Some(origin), Some(own)) => {
+                let (to, from) = (origin.projection(axes), own.projection(axes));
+                second.points.iter_mut().for_each(|point| *point = to.to_world(from.to_earth(*point)));
+            }
+            (None, None) if axes == second.axes => {}
+            _ => return Err(FormatError::new("the two edges are in different kinds of coordinates")),
+        }
+        Ok(Self { points: [first.points, second.points], axes, origin: first.origin })
+    }
+
+    pub fn into_course(self, closed: Option<bool>) -> Result<Course> {
+        let gates = edges::pair(self.points, closed, edges::Counts::Incidental, self.axes)?;
+        Ok(Course { origin: self.origin, ..Course::new(Shape::Gates(gates), Vec::new(), self.axes) })
+    }
 }
 
 /// Refuses a file as soon as it has too many points, before they fill the memory.
@@ -68,6 +97,7 @@ impl Course {
             origin: None,
             branches: Vec::new(),
             recorded: Recorded::default(),
+            surface: Vec::new(),
         }
     }
 
@@ -80,20 +110,6 @@ impl Course {
             }),
             _ => Err(FormatError::new("an edge must be a bare line of points, but this is a whole road")),
         }
-    }
-
-    pub fn between_edges(first: BareLine, mut second: BareLine, closed: Option<bool>) -> Result<Self> {
-        let axes = first.axes;
-        match (first.origin, second.origin) {
-            (Some(origin), Some(own)) => {
-                let (to, from) = (origin.projection(axes), own.projection(axes));
-                second.points.iter_mut().for_each(|point| *point = to.to_world(from.to_earth(*point)));
-            }
-            (None, None) if axes == second.axes => {}
-            _ => return Err(FormatError::new("the two edges are in different kinds of coordinates")),
-        }
-        let gates = edges::pair([first.points, second.points], closed, edges::Counts::Incidental, axes)?;
-        Ok(Self { origin: first.origin, ..Self::new(Shape::Gates(gates), Vec::new(), axes) })
     }
 
     pub fn build(mut self, reading: &mut Reading) -> Result<Track> {
@@ -160,6 +176,10 @@ impl Course {
         })?;
         // The builder itself trims laps that repeat closely.
         reading.notes.extend(several_laps.filter(|_| lap.is_some_and(|lap| track.length() > 1.25 * lap)));
+        if !self.surface.is_empty() {
+            let surface: Vec<[f64; 3]> = self.surface.into_iter().map(scaled).collect();
+            departure::describe(&track, &surface).map_or(Ok(()), |note| reading.doubt(note))?;
+        }
         Ok(track)
     }
 }

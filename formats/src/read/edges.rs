@@ -3,7 +3,10 @@
 //! A front moves along both edges, always taking the step that keeps it shortest. Smoothed, its path says
 //! which place on one edge faces which on the other, and there is a gate at each point of either edge.
 
-use trackspace_core::internal::{AxesConversion, distances, forwards, lerp, nearest_fraction, unit_or_zero};
+use trackspace_core::internal::{
+    AxesConversion, angle_between, distances, forwards, lerp, looks_closed, nearest_fraction, overrun,
+    unit_or_zero,
+};
 use trackspace_core::limits::{MAX_COORDINATE, MIN_DISTANCE};
 use trackspace_core::{Axes, Gate};
 use ultraviolet::DVec3;
@@ -14,6 +17,8 @@ use crate::error::{FormatError, Result};
 const STEPS_PER_WIDTH: f64 = 16.0;
 /// Steps on each side over which its path is averaged.
 const SMOOTHING: usize = 24;
+/// Road widths over which the edges of a circuit may be missing at its start line.
+const START_GAP_WIDTHS: f64 = 5.0;
 const MOST_STEPS: f64 = 4e6;
 /// A gate closer to another than this share of its own edge's spacing adds nothing.
 const CLOSEST: f64 = 0.2;
@@ -23,6 +28,8 @@ const CLOSEST: f64 = 0.2;
 pub enum Counts {
     /// They are the two ends of each gate, as in a mesh.
     Paired,
+    /// Nothing, as in a mesh that fills the space between two curves.
+    Unpaired,
     /// Perhaps nothing.
     Incidental,
 }
@@ -85,10 +92,10 @@ pub fn pair(
     if width < MIN_DISTANCE {
         return Err(FormatError::new("the two edges are the same line"));
     }
-    let is_ring = |edge: &[DVec3]| trackspace_core::internal::looks_closed(edge, width);
+    let is_ring = |edge: &[DVec3]| looks_closed(edge, width) || has_start_gap(edge, width);
     if closed.unwrap_or_else(|| is_ring(&first) && is_ring(&second)) {
         for ring in [&mut first, &mut second].into_iter().filter(|_| counts == Counts::Incidental) {
-            ring.truncate(trackspace_core::internal::overrun(ring, width).unwrap_or(ring.len()));
+            ring.truncate(overrun(ring, width).unwrap_or(ring.len()));
         }
         close_rings(&mut first, &mut second, counts);
     } else if counts == Counts::Incidental {
@@ -101,7 +108,7 @@ pub fn pair(
     }
     let (first, second) = (Edge::new(first), Edge::new(second));
     let mut pairs: Vec<[DVec3; 2]> = first.points.iter().zip(&second.points).map(|(&a, &b)| [a, b]).collect();
-    let same_count = first.points.len() == second.points.len();
+    let same_count = first.points.len() == second.points.len() && counts != Counts::Unpaired;
     if !(same_count && counts == Counts::Paired) {
         let facing = facing_points(&first, &second, width);
         let mean_width = |pairs: &[[DVec3; 2]]| {
@@ -116,6 +123,14 @@ pub fn pair(
         pairs.iter().zip(forwards(&middles, false)).map(|([a, b], forward)| (*b - *a).cross(forward).z).sum();
     let gate = |[a, b]: [[f64; 3]; 2]| if upward >= 0.0 { Gate::new(a, b) } else { Gate::new(b, a) };
     Ok(pairs.into_iter().map(|pair| gate(pair.map(|point| axes.to_world(point)))).collect())
+}
+
+/// Whether an edge runs straight on to its start across a short gap, as cones do at the start line.
+fn has_start_gap(edge: &[DVec3], width: f64) -> bool {
+    let (last, length) = (edge.len() - 1, distances(edge, false)[edge.len() - 1]);
+    let gap = edge[0] - edge[last];
+    let turn = angle_between(edge[last] - edge[last - 1], gap).max(angle_between(gap, edge[1] - edge[0]));
+    gap.mag() <= (START_GAP_WIDTHS * width).min(length / 10.0) && turn < 0.8
 }
 
 /// Reverses the second edge if it runs against the first, and gives the usual distance between them.
@@ -155,7 +170,7 @@ fn close_rings(first: &mut Vec<DVec3>, second: &mut Vec<DVec3>, counts: Counts) 
     let heading = unit_or_zero(first[1] - first[0]);
     let (index, t, _) = nearest(second, first[0], |direction| direction.dot(heading) > 0.7);
     let opposite = lerp(second[index], second[index + 1], t);
-    let same_count = first.len() == second.len();
+    let same_count = first.len() == second.len() && counts != Counts::Unpaired;
     second.pop();
     let count = second.len();
     if same_count && (counts == Counts::Paired || t.min(1.0 - t) < CLOSEST) {
@@ -164,6 +179,8 @@ fn close_rings(first: &mut Vec<DVec3>, second: &mut Vec<DVec3>, counts: Counts) 
         let shifts = (index + 2 * count - 2..=index + 2 * count + 3).map(|shift| shift % count);
         let best = shifts.min_by(|&a, &b| total(a).total_cmp(&total(b)));
         second.rotate_left(best.unwrap_or(index));
+    } else if counts == Counts::Unpaired && t.min(1.0 - t) < CLOSEST {
+        second.rotate_left((index + usize::from(t > 0.5)) % count);
     } else {
         second.rotate_left((index + 1) % count);
         second.insert(0, opposite);

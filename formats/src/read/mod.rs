@@ -1,15 +1,19 @@
 //! Reads a track from any supported format.
 
 mod centreline;
+mod cones;
 mod course;
 mod csv;
+mod departure;
 mod earth;
 mod edges;
 mod kind;
+mod map;
 mod mesh;
 mod pieces;
 mod reading;
 mod recorded;
+mod start_line;
 mod supertuxkart;
 
 use std::path::Path;
@@ -19,13 +23,13 @@ use trackspace_core::{Axes, Track};
 use crate::error::{FormatError, Result, check_positive};
 use crate::table::ColumnChoice;
 use crate::{baked, text};
-use course::Course;
+use course::{Course, Edges};
 pub use csv::GATE_COLUMNS;
 use earth::geojson;
 pub use earth::{EarthPath, EarthPoint, gpx};
 use kind::Kind;
-use mesh::obj;
 pub use mesh::obj::AXES_COMMENT;
+use mesh::{gltf, obj};
 use reading::{Direction, Reading};
 
 /// Reads a track with the default options.
@@ -48,8 +52,9 @@ pub fn sharing_columns(mut reader: TrackReader) -> TrackReader {
     reader
 }
 
-/// Reads tracks: CSV, GPX, GeoJSON, Wavefront OBJ, SuperTuxKart drivelines and baked `.track` files.
-/// The format is told from the contents. Every error names the file, the line if there is one, and the cause.
+/// Reads tracks: CSV, cone maps, GPX, GeoJSON, Wavefront OBJ, glTF, ROS occupancy maps, SuperTuxKart drivelines
+/// and baked `.track` files. The format is told from the contents.
+/// Every error names the file, the line if there is one, and the cause.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct TrackReader {
@@ -80,7 +85,7 @@ impl TrackReader {
         self
     }
 
-    /// The axes of the file, and so of the track. The default is y up for OBJ, y up and left-handed for
+    /// The axes of the file, and so of the track. The default is y up for OBJ and glTF, y up and left-handed for
     /// SuperTuxKart, and else z up.
     pub fn axes(mut self, axes: Axes) -> Self {
         self.reading.axes = Some(axes);
@@ -93,7 +98,7 @@ impl TrackReader {
         self
     }
 
-    /// Whether to refuse a track that needs a repair.
+    /// Whether to refuse a track that needs a repair, or that departs from the mesh or the map that it is made of.
     pub fn strict(mut self, strict: bool) -> Self {
         self.reading.strict = strict;
         self
@@ -187,7 +192,9 @@ impl TrackReader {
                 reader.course(bytes).and_then(Course::into_bare_line).map_err(|error| error.in_file(name))
             });
             reader.reading.notes.dedup();
-            Course::between_edges(first?, second?, reader.reading.closed)?.build(&mut reader.reading)
+            let mut edges = Edges::new(first?, second?)?;
+            let closed = cones::put_in_order(&mut edges, &mut reader.reading)?;
+            edges.into_course(closed)?.build(&mut reader.reading)
         })
     }
 
@@ -213,13 +220,26 @@ impl TrackReader {
     fn course(&mut self, bytes: &[u8]) -> Result<Course> {
         text::check_size(bytes.len() as u64)?;
         let reading = &mut self.reading;
-        match Kind::of(bytes) {
+        let kind = Kind::of(bytes);
+        if reading.object.is_some() && !matches!(kind, Kind::Obj | Kind::Gltf | Kind::Json | Kind::Xml) {
+            reading.notes.push("the file has no named objects, so the object given is not used".into());
+        }
+        if reading.map_start.is_some() && kind != Kind::Map {
+            reading.notes.push("the file is no occupancy map, so the start given is not used".into());
+        }
+        match kind {
             Kind::Baked => Err(FormatError::new("a baked track is not a bare line")),
             Kind::Table => csv::read(bytes, reading),
             Kind::Json => earth::course(geojson::paths(&text::decode(bytes)?)?, reading),
             Kind::Xml => earth::course(gpx::tracks_and_routes(&text::decode(bytes)?)?, reading),
             Kind::Driveline => supertuxkart::read(&text::decode(bytes)?, None, reading),
-            Kind::Obj => obj::read(&text::decode(bytes)?, reading),
+            Kind::Obj => mesh::course(obj::scene(&text::decode(bytes)?)?, reading),
+            Kind::Cones => cones::read(&text::decode(bytes)?, reading),
+            Kind::Map => map::read(&text::decode(bytes)?, reading),
+            Kind::Picture => {
+                Err(FormatError::new("it is a picture; for a ROS map, give the YAML file that names it"))
+            }
+            Kind::Gltf => mesh::course(gltf::scene(bytes, reading)?, reading),
         }
     }
 

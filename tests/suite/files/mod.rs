@@ -1,9 +1,13 @@
 //! Reading and writing files.
 
 mod baked;
+mod cones;
 mod earth;
 mod geometry;
+mod gltf;
 mod logs;
+mod maps;
+mod meshes;
 mod mutation;
 mod pieces;
 mod plots;

@@ -6,7 +6,7 @@ use trackspace::{Locator, Track};
 use trackspace_core::internal::Random;
 use trackspace_formats::internal::{CoordinateReader, CoordinateRows};
 
-use super::{baked, earth, geometry, pieces, read, written};
+use super::{baked, cones, earth, geometry, gltf, maps, meshes, pieces, read, written};
 use crate::shapes::*;
 
 const SPLINTERS: [&str; 20] = [
@@ -91,6 +91,30 @@ proptest! {
         exercise(TrackReader::new().read_driveline_bytes(quads.as_bytes(), &mutated(&graph, random)));
         let edge = |radius: f64, count: usize| circle_points(radius, count).iter().map(|[x, y, _]| format!("{x:.1},{y:.1}\n")).collect::<String>();
         exercise(TrackReader::new().read_edge_bytes(("a", &mutated(edge(40.0, 12), random)), ("b", edge(50.0, 17).as_bytes())));
+    }
+
+    #[test]
+    fn scenes_and_cones(seed: u64) {
+        let random = &mut Random::new(seed, 3);
+        let scene = format!("o Road\n{}usemtl grass\n{}", meshes::swept(meshes::WALLS), geometry::ribbon(6, 2, false, true));
+        let (document, buffer) = gltf::scene();
+        let document = serde_json::from_slice(&mutated(document.to_string(), random)).unwrap_or(document);
+        for file in [mutated(scene, random), mutated(cones::cone_map(), random), mutated(gltf::glb(&gltf::scene()), random), gltf::glb(&(document, buffer))] {
+            exercise(read(file));
+        }
+    }
+
+    #[test]
+    fn occupancy_maps(seed: u64) {
+        let random = &mut Random::new(seed, 4);
+        let is_road = |cell: usize| (5.0..12.0).contains(&distance([(cell % 28) as f64, (cell / 28) as f64, 0.0], [13.5, 13.5, 0.0]));
+        let noise = [0, 20, 150][random.below(3)];
+        let pixels: Vec<u8> = (0..28 * 28).map(|cell| if is_road(cell) == (random.below(1000) >= noise) { 254 } else { 0 }).collect();
+        let yaml = maps::YAML.replace("-9.0, -2.5", "-0.7, -0.25").into_bytes();
+        let (pgm, png) = ([b"P5 28 28 255\n", &pixels[..]].concat(), maps::png(&pixels, [28, 28], png::ColorType::Grayscale));
+        for (yaml, image) in [(&mutated(&yaml, random), &pgm), (&yaml, &mutated(&pgm, random)), (&yaml, &mutated(&png, random)), (&yaml, &pgm)] {
+            exercise(maps::load(TrackReader::new(), yaml, image).map(|(track, _)| track));
+        }
     }
 
     #[test]

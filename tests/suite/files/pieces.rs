@@ -97,7 +97,7 @@ fn pieces_in_any_order_and_direction() {
 fn the_start_and_the_direction_come_from_the_file() {
     let mut backward = arc(200.0, 12, 20);
     backward.reverse();
-    let [file, ..] = files_of(&[backward, arc(200.0, 30, 60), arc(200.0, 20, 30)]);
+    let [file, ..] = files_of(&[backward, arc(200.0, 20, 30), arc(200.0, 30, 60)]);
     let track = load(&file).0;
     near_point(track.section(0.0).centre, [0.0, 200.0, 0.0], 0.01);
     assert!(track.section(100.0).curvature > 0.0);

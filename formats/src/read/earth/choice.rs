@@ -59,9 +59,8 @@ pub fn choose(mut paths: Vec<EarthPath>, reading: &mut Reading) -> Result<Choice
             None => String::new(),
         };
         reading.notes.push(format!(
-            "the file has {} separate lines; the longest is used, of {:.0} m, and the rest is left out{other_way}",
-            parts - chosen.parts + 1,
-            chosen.length
+            "the file has {} separate lines; the longest is used, and the rest is left out{other_way}",
+            parts - chosen.parts + 1
         ));
     }
     if let Some(widest) = chosen.bridged.iter().copied().reduce(f64::max) {

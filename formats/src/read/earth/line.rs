@@ -7,7 +7,7 @@ use super::choice::{Choice, choose};
 use super::origin::{origin_of, real_fixes};
 use super::path::{EarthPath, EarthPoint};
 use crate::error::{FormatError, Result};
-use crate::read::course::{Course, Shape, check_count};
+use crate::read::course::{Course, Edges, Shape, check_count};
 use crate::read::reading::Reading;
 use crate::read::recorded::{Recorded, retain};
 
@@ -26,7 +26,7 @@ pub fn course(paths: Vec<EarthPath>, reading: &mut Reading) -> Result<Course> {
     let Some(inner) = inner_edge else { return Ok(outer) };
     reading.notes.push("the polygon is taken as the road's surface, with its two rings as the edges".into());
     let inner = bare_line(&inner, reading)?.into_bare_line()?;
-    Ok(Course { closed: Some(true), ..Course::between_edges(outer.into_bare_line()?, inner, Some(true))? })
+    Ok(Course { closed: Some(true), ..Edges::new(outer.into_bare_line()?, inner)?.into_course(Some(true))? })
 }
 
 fn bare_line(points: &[EarthPoint], reading: &mut Reading) -> Result<Course> {
