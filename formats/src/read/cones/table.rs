@@ -128,7 +128,8 @@ fn rows(text: &str, axes: Axes) -> Result<(Vec<(Tag, DVec3)>, Option<GeoOrigin>)
             return Err(table.error(format!("the map has more cones than the limit of {MAX_CONES}")));
         }
     }
-    let origin = earth::origin_of(cones.iter().map(|cone| cone.1).filter(|_| in_world.is_none()));
+    let places: Vec<[f64; 3]> = cones.iter().map(|cone| cone.1).filter(|_| in_world.is_none()).collect();
+    let origin = earth::origin_of(&places);
     let projection = origin.map(|origin| origin.projection(axes));
     let placed = |(tag, point)| (tag, axes.to_internal(projection.map_or(point, |map| map.to_world(point))));
     Ok((cones.into_iter().map(placed).collect(), origin))
