@@ -1,24 +1,24 @@
 //! How to go fast: racing lines, speed profiles, bots and their races.
 //!
 //! Depend on the `trackspace` crate rather than on this one.
+//!
+//! Each module uses only those before it: `surface`, `vehicle`, `line`, `course`, `road_users`, `bots`, `simulation`.
 
 mod bots;
 mod course;
-mod error;
-mod handling;
+pub mod internal;
 mod line;
-mod planner;
-mod profile;
-mod racing_line;
+mod per_race;
+mod road_users;
 mod simulation;
+mod surface;
 mod vehicle;
 
-pub use bots::{BotOptions, Bots, Control, Driver, Intent, Obstacle, RubberBand};
+pub use bots::{BotOptions, Bots, Driver, Intent, RubberBand};
 pub use course::Course;
-pub use error::LineError;
-pub use line::HingeChain;
-pub use planner::{LinePlanner, Method};
-pub use profile::{BrakingZone, Trouble, TroubleSpot};
-pub use racing_line::{LinePoint, RacingLine};
+pub use line::{
+    BrakingZone, HingeChain, LineError, LinePlanner, LinePoint, Method, RacingLine, Trouble, TroubleSpot,
+};
+pub use road_users::Obstacle;
 pub use simulation::{CarBody, Simulation, SimulationError, SimulationOptions, Totals};
-pub use vehicle::Vehicle;
+pub use vehicle::{Control, Vehicle};

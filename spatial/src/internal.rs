@@ -18,4 +18,4 @@ pub use crate::tracker::check_seconds;
 // For snapshots, bindings and benchmarks.
 pub use crate::collide::HeightfieldNodes;
 pub use crate::resolve::{CountsWork, Work, last_fixes};
-pub use crate::tracker::{DROPOUT, SavedCar, SavedCars, update_and_copy};
+pub use crate::tracker::{DROPOUT, SavedCar, SavedCars, next_row, update_and_copy};

@@ -143,8 +143,9 @@ impl Simulation {
         let each = |values, name| finite(values, name, rows.len());
         let (progress, offset, speed) =
             (each(progress, "progress")?, each(offset, "offset")?, each(speed, "speed")?);
-        (0..rows.len())
-            .try_for_each(|at| drive::Simulation::check_restart(progress[at], offset[at], speed[at]))?;
+        (0..rows.len()).try_for_each(|at| {
+            trackspace_drive::internal::check_start(progress[at], offset[at], speed[at])
+        })?;
         Ok(py.detach(|| {
             (0..rows.len())
                 .try_for_each(|at| self.inner.restart(rows[at], progress[at], offset[at], speed[at]))

@@ -180,6 +180,12 @@ pub trait Lanes: Copy {
         self.min(self.max(value, self.splat(low)), self.splat(high))
     }
 
+    /// Holds a value from `-most` to `most`. Gives `-most` for NaN.
+    #[inline(always)]
+    fn limit(self, value: Self::F32, most: Self::F32) -> Self::F32 {
+        self.min(self.max(value, -most), most)
+    }
+
     #[inline(always)]
     fn within(self, value: Self::F32, low: f32, high: f32) -> Self::Mask {
         self.le(self.splat(low), value) & self.le(value, self.splat(high))

@@ -1,10 +1,11 @@
 //! What a field of bots is like, and what it must allow for.
 
 use trackspace_core::Track;
-use trackspace_core::internal::{RouteCells, TrackModel};
-use trackspace_race::{CarSize, Checkpoint};
+use trackspace_race::Checkpoint;
 use trackspace_spatial::CallError;
 use trackspace_spatial::internal::check_range;
+
+use crate::road_users::Obstacle;
 
 /// The settings of [`Bots`](crate::Bots).
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -20,28 +21,6 @@ pub struct BotOptions {
     pub checkpoints: Vec<Checkpoint>,
     /// Off by default.
     pub rubber_band: Option<RubberBand>,
-}
-
-/// A box that stands on the road, square to it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[must_use]
-pub struct Obstacle {
-    pub(crate) route: usize,
-    pub(crate) s: f64,
-    pub(crate) offset: f64,
-    pub(crate) size: CarSize,
-}
-
-impl Obstacle {
-    /// On the main road, with its centre at an `s` and some metres to the right of the centreline.
-    pub fn new(s: f64, offset: f64, size: CarSize) -> Self {
-        Self { route: 0, s, offset, size }
-    }
-
-    /// On a branch.
-    pub fn route(self, route: usize) -> Self {
-        Self { route, ..self }
-    }
 }
 
 /// Eases the bots that are ahead of one car, and helps those behind it, in its group.
@@ -66,18 +45,7 @@ impl RubberBand {
 
 impl BotOptions {
     pub(crate) fn check(&self, track: &Track) -> Result<(), CallError> {
-        for &Obstacle { route, s, offset, .. } in &self.obstacles {
-            check_range(
-                "an obstacle's route",
-                "one that the track has",
-                route as f64,
-                route < track.routes().len(),
-            )?;
-            let (on, [from, to]) =
-                (track.model().unwrap_on(&track.routes()[route], s), track.routes()[route].s_range());
-            check_range("an obstacle's s", "on its route", s, (from..=to).contains(&on))?;
-            check_range("an obstacle's offset", "within 10 km", offset, offset.abs() <= 1e4)?;
-        }
+        self.obstacles.iter().try_for_each(|obstacle| obstacle.check(track))?;
         self.rubber_band.map_or(Ok(()), |RubberBand { strength, distance, .. }| {
             check_range(
                 "the rubber band's strength",

@@ -1,10 +1,9 @@
 //! A track as one kind of vehicle drives it.
 
-mod ground;
-mod guide;
+mod crossings;
+mod driven_path;
 mod legs;
-mod strips;
-mod way;
+mod path_table;
 
 use std::fmt;
 use std::sync::Arc;
@@ -12,32 +11,31 @@ use std::sync::Arc;
 use trackspace_core::Track;
 use trackspace_core::internal::TrackModel;
 
-use crate::bots::{Crossing, crossings, wide};
-use crate::handling::Handling;
-use crate::line::Corridor;
-use crate::{HingeChain, LineError, LinePlanner, Method, RacingLine, Trouble, Vehicle};
-pub use ground::Ground;
-pub use guide::{Guide, Marker};
+use crate::line::{Corridor, HingeChain, LineError, LinePlanner, Method, RacingLine, Trouble};
+use crate::surface::{Ground, Strips};
+use crate::vehicle::{Handling, Vehicle, to_f64};
+pub use crossings::{Arm, Braking};
+use crossings::{Crossing, crossings};
+use driven_path::DrivenPath;
+pub use driven_path::TRAFFIC_CLEARANCE;
 pub use legs::{Leg, bypassed};
-use strips::Strips;
-pub use way::LANE_CLEARANCE;
-use way::Way;
+pub use path_table::{PathKind, PathSample, PathTable};
 
 /// Gates, summed over the laps of all routes, up to which the quickest line takes about a second to find.
 const MOST_GATES_FOR_TIME: usize = 20_000;
 /// Seconds that a route is expected to lose at each place that the vehicle cannot get past.
 const IMPASSABLE: f64 = 1e3;
 
-/// What bots know of a track before they drive it: a racing line and its speeds for every route, lanes for
+/// What bots know of a track before they drive it: a racing line and its speeds for every route, a path for
 /// traffic, and the surface. It never changes, and clones share its data.
 #[derive(Clone)]
-pub struct Course(pub(crate) Arc<Plan>);
+pub struct Course(Arc<CourseTables>);
 
-pub struct Plan {
+pub struct CourseTables {
     pub track: Track,
     pub vehicle: Vehicle,
     pub handling: Handling,
-    pub guide: Guide,
+    pub paths: PathTable,
     pub ground: Ground,
     pub legs: Vec<Leg>,
     pub crossings: Vec<Crossing>,
@@ -61,34 +59,38 @@ impl Course {
     /// # Errors
     /// If the vehicle's limits make no sense.
     pub fn with_method(track: &Track, vehicle: &Vehicle, method: Method) -> Result<Self, LineError> {
-        vehicle.check()?;
+        vehicle.check().map_err(LineError::new)?;
         let (model, margin) = (track.model(), vehicle.width / 2.0);
         let (legs, planner) =
             (legs::legs(model), LinePlanner::new(track).vehicle(vehicle.clone()).margin(margin));
         let mut ranges = vec![[0.0, model.length]; model.routes.len()];
         legs.iter().for_each(|leg| leg.routes[1..].iter().for_each(|&route| ranges[route] = leg.range));
-        let (mut guide, mut lines) = (Guide::new(model, Strips::new(model, ranges.into_iter())), Vec::new());
+        let (mut paths, mut lines) =
+            (PathTable::new(model, Strips::new(model, ranges.into_iter())), Vec::new());
         for route in 0..model.routes.len() {
             let mut chain = HingeChain::new(track, Corridor::squeezed(track, route, margin)?);
             let (line, corridor) = (planner.solve(&mut chain, method, |_| {}), chain.corridor);
-            guide.fill(
-                model,
-                route,
-                [&Way::line(&corridor, &line, vehicle), &Way::lanes(track, &corridor, vehicle)],
-            );
+            let (driven, middle) =
+                (DrivenPath::line(&corridor, &line, vehicle), DrivenPath::middle(track, &corridor, vehicle));
+            paths.fill(model, route, &driven, &middle);
             lines.push(planner.finish(&corridor, &line));
         }
-        Ok(Self(Arc::new(Plan {
+        let handling = Handling::new(vehicle);
+        Ok(Self(Arc::new(CourseTables {
             track: track.clone(),
             vehicle: vehicle.clone(),
-            handling: Handling::new(vehicle),
-            guide,
+            paths,
             ground: Ground::new(model),
-            crossings: crossings(track, vehicle),
+            crossings: crossings(track, vehicle, &handling),
+            handling,
             legs,
             seconds: lines.iter().map(|line| expected_seconds(line, vehicle)).collect(),
             lines,
         })))
+    }
+
+    pub(crate) fn tables(&self) -> &CourseTables {
+        &self.0
     }
 
     /// The track.
@@ -108,7 +110,7 @@ impl Course {
 
     /// The [`RacingLine::lap_time`] of the main road, less what the quickest branches save.
     pub fn ideal_lap_time(&self) -> f64 {
-        let Plan { legs, lines, seconds, .. } = &*self.0;
+        let CourseTables { legs, lines, seconds, .. } = &*self.0;
         let saving = |leg: &Leg| {
             let quickest = leg.routes.iter().min_by(|&&a, &&b| seconds[a].total_cmp(&seconds[b]));
             lines[0].lap_time() - lines[quickest.copied().unwrap_or(0)].lap_time()
@@ -117,17 +119,17 @@ impl Course {
     }
 }
 
-impl Plan {
-    /// Metres to the left of the middle of the lanes, from those to the right of the centreline.
-    pub fn lane_of(&self, route: usize, s: f64, offset: f64) -> f64 {
-        let (model, marker) =
-            (self.track.model(), self.guide.marker(route, self.track.model().wrap(s), true));
+impl CourseTables {
+    /// A place's *lateral*: its metres to the left of the middle path. `offset` is to the right of the centreline.
+    pub fn lateral_of(&self, route: usize, s: f64, offset: f64) -> f64 {
+        let (model, middle) =
+            (self.track.model(), self.paths.at(PathKind::Middle, route, self.track.model().wrap(s)));
         let spot = model.spot(route, s);
         let apart = model.table.extended_section(spot.cell, spot.t).centre()
-            - self.guide.origin
-            - wide(marker.position);
-        let (along, left) = (apart.dot(wide(marker.forward)), wide(marker.up.cross(marker.forward)));
-        apart.dot(left) - f64::from(marker.bend) * along * along / 2.0 - offset
+            - self.paths.origin
+            - to_f64(middle.position);
+        let (along, left) = (apart.dot(to_f64(middle.forward)), to_f64(middle.left()));
+        apart.dot(left) - f64::from(middle.bend) * along * along / 2.0 - offset
     }
 }
 

@@ -6,8 +6,8 @@ use trackspace_core::internal::{
 };
 use ultraviolet::DVec3;
 
-use crate::LineError;
-use crate::profile::Station;
+use super::error::LineError;
+use super::profile::Station;
 
 /// Longer segments get more gates, this many road widths apart, so that the line can bend inside them.
 const LONGEST_WIDTHS: f64 = 0.8;

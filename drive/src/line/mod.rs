@@ -1,14 +1,18 @@
-//! Where on the road to drive. A line is one number per gate: its metres from the left edge.
+//! Where on the road to drive, and how fast. While it is sought, a line is one number per gate: its metres from the
+//! left edge.
 
-mod band;
-mod barrier;
 mod corridor;
-mod energy;
-mod hinge;
-mod time;
+mod error;
+mod methods;
+mod planner;
+mod point;
+mod profile;
+mod result;
 
-pub use barrier::minimise;
-pub use corridor::{Corridor, Gate};
-pub use energy::Weights;
-pub use hinge::HingeChain;
-pub use time::quickest;
+pub use corridor::Corridor;
+pub use error::LineError;
+pub use methods::HingeChain;
+pub use planner::{LinePlanner, Method};
+pub use point::LinePoint;
+pub use profile::{BrakingZone, Path, Profile, Station, Trouble, TroubleSpot};
+pub use result::RacingLine;

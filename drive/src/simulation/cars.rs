@@ -1,130 +1,168 @@
-//! The vehicles' state in columns.
-//!
-//! The three columns of a vector are east, across and up. Across is the world's other horizontal axis, with the
-//! world's sign, so that the tracker and the caller can borrow the columns as they are.
+//! All that is kept per car, and the changes that touch several parts of it.
 
-use trackspace_core::Axes;
-use trackspace_core::internal::{AxesConversion, Lanes, Scalar, V3, prefetch_rows};
+use trackspace_race::{CarState, Race};
+use trackspace_spatial::Tracker;
+use trackspace_spatial::internal::{Dispatch, Items};
 use ultraviolet::DVec3;
 
-use crate::bots::{Kinematics, States, wide};
+use super::placement::Place;
+use super::results::Totals;
+use super::status::{CarStatus, Ghost, Role};
+use crate::bots::BotData;
+use crate::course::CourseTables;
+use crate::per_race::PerRace;
+use crate::road_users::{Company, RoadUsers};
+use crate::vehicle::{Control, Controls, OneMotion, PARALLEL_FROM, Vehicles};
 
-trackspace_core::columns! {
-    pub struct Cars, CarsMut {
-        east: f64 = 0.0,
-        across: f64 = 0.0,
-        up: f64 = 0.0,
-        velocity_east: f32 = 0.0,
-        velocity_across: f32 = 0.0,
-        velocity_up: f32 = 0.0,
-        nose_east: f32 = 1.0,
-        nose_across: f32 = 0.0,
-        nose_up: f32 = 0.0,
-        /// In rad/s, to the left.
-        yaw: f32 = 0.0,
-        /// Seconds in the tank.
-        boost: f32 = 0.0,
-        /// Seconds since it was on the ground.
-        flown: f32 = 0.0,
-    }
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Counts {
+    pub totals: Totals,
+    /// The cars whose role is to race.
+    pub running: usize,
 }
 
-/// The columns that others read.
-pub struct Motion<'a> {
-    pub position: [&'a [f64]; 3],
-    pub velocity: [&'a [f32]; 3],
-    pub nose: [&'a [f32]; 3],
-    pub axes: Axes,
-}
-
-impl States for Motion<'_> {
-    const ARE_FOREIGN: bool = false;
-
-    #[inline(always)]
-    fn prefetch(&self, row: usize) {
-        self.position.iter().for_each(|column| prefetch_rows(column, row));
-        self.velocity.iter().chain(&self.nose).for_each(|column| prefetch_rows(column, row));
-    }
-
-    #[inline(always)]
-    fn load<L: Lanes>(&self, lanes: L, row: usize) -> Kinematics<L> {
-        let ([x, y, z], sign) = (self.position, self.axes.north_sign());
-        let (velocity, nose, north) = (self.velocity, self.nose, lanes.splat(sign as f32));
-        (
-            V3::new(
-                lanes.load_f64(&x[row..]),
-                lanes.load_f64(&y[row..]) * lanes.splat_f64(sign),
-                lanes.load_f64(&z[row..]),
-            ),
-            V3::new(
-                lanes.load(&velocity[0][row..]),
-                lanes.load(&velocity[1][row..]) * north,
-                lanes.load(&velocity[2][row..]),
-            ),
-            V3::new(
-                lanes.load(&nose[0][row..]),
-                lanes.load(&nose[1][row..]) * north,
-                lanes.load(&nose[2][row..]),
-            ),
-        )
-    }
-}
-
-/// The first rows of a vector's columns as x, y and z.
-pub fn in_world<T>([east, across, up]: [&[T]; 3], rows: usize, axes: Axes) -> [&[T]; 3] {
-    (if axes.is_y_up() { [east, up, across] } else { [east, across, up] }).map(|column| &column[..rows])
+#[derive(Clone, Debug)]
+pub struct Cars {
+    pub vehicles: Vehicles,
+    pub controls: Controls,
+    pub bots: BotData,
+    pub road: RoadUsers,
+    pub counts: PerRace<Counts>,
+    /// The running count, the road order and `on_run_up` follow from these, so only `set_status` writes them.
+    statuses: Vec<CarStatus>,
+    /// The rows that are on a run-up, and perhaps some that have just left it.
+    pub on_run_up: Vec<usize>,
+    /// For each row the caller's control, if any. Empty until there is one.
+    given_controls: Vec<Option<Control>>,
 }
 
 impl Cars {
-    pub fn motion(&self, axes: Axes) -> Motion<'_> {
-        Motion {
-            position: [self.east.padded(), self.across.padded(), self.up.padded()],
-            velocity: [self.velocity_east.padded(), self.velocity_across.padded(), self.velocity_up.padded()],
-            nose: [self.nose_east.padded(), self.nose_across.padded(), self.nose_up.padded()],
-            axes,
+    /// With no rows yet.
+    pub fn new(bots: BotData, road: RoadUsers) -> Self {
+        Self {
+            vehicles: Vehicles::default(),
+            controls: Controls::default(),
+            bots,
+            road,
+            counts: PerRace::shared(Counts::default()),
+            statuses: Vec::new(),
+            on_run_up: Vec::new(),
+            given_controls: Vec::new(),
         }
     }
 
-    pub fn get(&self, row: usize, axes: Axes) -> [DVec3; 3] {
-        let (position, velocity, nose) = self.motion(axes).load(Scalar, row);
-        [DVec3::new(position.x, position.y, position.z), wide(velocity), wide(nose)]
+    pub fn rows(&self) -> usize {
+        self.statuses.len()
     }
 
-    pub fn set(&mut self, row: usize, axes: Axes, vectors: [DVec3; 3]) {
-        let [position, velocity, nose] = vectors.map(|DVec3 { x, y, z }| V3::new(x, y, z));
-        self.view().store(Scalar, row, axes, (position, Scalar.narrow3(velocity), Scalar.narrow3(nose)));
+    /// Rows that go must be vacant. New ones are to be filled or vacated.
+    pub fn resize(&mut self, rows: usize) {
+        self.vehicles.resize(rows);
+        self.controls.resize(rows);
+        self.bots.resize(rows);
+        self.road.resize(rows);
+        if rows < self.rows() {
+            self.on_run_up.retain(|&row| row < rows);
+        }
+        self.statuses.resize(rows, CarStatus::VACANT);
+        if !self.given_controls.is_empty() {
+            self.given_controls.resize(rows, None);
+        }
     }
-}
 
-impl CarsMut<'_> {
-    #[inline(always)]
-    pub fn load<L: Lanes>(&self, lanes: L, row: usize, axes: Axes) -> Kinematics<L> {
-        let motion = Motion {
-            position: [self.east, self.across, self.up],
-            velocity: [self.velocity_east, self.velocity_across, self.velocity_up],
-            nose: [self.nose_east, self.nose_across, self.nose_up],
-            axes,
+    #[inline]
+    pub fn status(&self, row: usize) -> CarStatus {
+        self.statuses[row]
+    }
+
+    /// The tracker must have the car, also when it is about to leave.
+    pub fn set_status(&mut self, tracker: &Tracker, row: usize, status: CarStatus) {
+        let before = std::mem::replace(&mut self.statuses[row], status);
+        let running = &mut self.counts.of_mut(tracker.groups()[row]).running;
+        *running =
+            *running + usize::from(status.role == Role::Racing) - usize::from(before.role == Role::Racing);
+        if status.ghost == Ghost::OnRunUp && before.ghost != Ghost::OnRunUp {
+            self.on_run_up.push(row);
+        }
+        let company = match (status.role, status.ghost) {
+            (Role::Vacant | Role::Out, _) => Company::Nobody,
+            (Role::Racing, Ghost::OnRunUp) => Company::Alone,
+            (Role::Racing, Ghost::Until(_)) => Company::Group,
         };
-        motion.load(lanes, row)
+        self.road.set_company(tracker, row, company);
     }
 
-    #[inline(always)]
-    pub fn store<L: Lanes>(
+    pub fn given_control(&self, row: usize) -> Option<Control> {
+        self.given_controls.get(row).copied().flatten()
+    }
+
+    pub fn give_control(&mut self, row: usize, control: Option<Control>) {
+        if control.is_some() {
+            self.given_controls.resize(self.rows(), None);
+        }
+        self.given_controls.get_mut(row).into_iter().for_each(|slot| *slot = control);
+    }
+
+    /// Puts the caller's controls in place of the bots'.
+    pub fn apply_given_controls(&mut self, tracker: &Tracker) {
+        if !self.given_controls.is_empty() {
+            let columns = (self.controls.view(), Items(&mut self.given_controls));
+            tracker.engine().for_pieces(columns, PARALLEL_FROM, |_, (mut controls, Items(given))| {
+                for (row, control) in given.iter().enumerate() {
+                    control.iter().for_each(|&control| controls.set(row, control));
+                }
+            });
+        }
+    }
+
+    /// Gives a row a fresh bot.
+    pub fn reset_bot(&mut self, tracker: &Tracker, row: usize) {
+        self.bots.reset(row, tracker.groups()[row], tracker.keys()[row]);
+        self.controls.view().blank(row);
+    }
+
+    /// Sets a car down, with a fresh bot that keeps its lateral. The race is not told.
+    pub fn set_down(&mut self, course: &CourseTables, tracker: &Tracker, row: usize, place: Place) {
+        self.vehicles.set(row, course.track.axes(), place.motion(course));
+        self.reset_bot(tracker, row);
+        let (vehicles, bot) = (self.vehicles.view(), self.bots.states.view());
+        (vehicles.yaw_rate[row], vehicles.air_time[row]) = (0.0, 0.0);
+        (bot.route[row], bot.wanted_lateral[row]) = (place.route as u16, place.lateral as f32);
+        bot.off_line[row] = u8::from(self.road.has_traffic()).into();
+    }
+
+    /// Sets a car down to begin its race, with a full tank.
+    pub fn start(
         &mut self,
-        lanes: L,
+        course: &CourseTables,
+        tracker: &Tracker,
         row: usize,
-        axes: Axes,
-        (position, velocity, nose): Kinematics<L>,
+        place: Place,
+        status: CarStatus,
     ) {
-        let north = lanes.splat(axes.north_sign() as f32);
-        lanes.store_f64(position.x, &mut self.east[row..]);
-        lanes.store_f64(position.y * lanes.splat_f64(axes.north_sign()), &mut self.across[row..]);
-        lanes.store_f64(position.z, &mut self.up[row..]);
-        lanes.store(velocity.x, &mut self.velocity_east[row..]);
-        lanes.store(velocity.y * north, &mut self.velocity_across[row..]);
-        lanes.store(velocity.z, &mut self.velocity_up[row..]);
-        lanes.store(nose.x, &mut self.nose_east[row..]);
-        lanes.store(nose.y * north, &mut self.nose_across[row..]);
-        lanes.store(nose.z, &mut self.nose_up[row..]);
+        self.set_down(course, tracker, row, place);
+        self.vehicles.tank.padded_mut()[row] = course.handling.boost_seconds;
+        self.set_status(tracker, row, status);
+    }
+
+    /// Takes a car whose race is over out of the traffic. A finisher drives on, and any other stops.
+    pub fn withdraw(&mut self, race: &Race, row: usize) {
+        self.set_status(race.tracker(), row, CarStatus { role: Role::Out, ..self.status(row) });
+        let has_finished = race.timing(row).is_some_and(|timing| timing.state == CarState::Finished);
+        let bot = self.bots.states.view();
+        (bot.off_line[row], bot.cap[row]) = (0.0, if has_finished { f32::MAX } else { -1.0 });
+    }
+
+    /// The kernels go on running over a vacant row. Its vectors stay NaN, so that nobody takes it for a car.
+    pub fn vacate(&mut self, tracker: &Tracker, row: usize) {
+        let nowhere = DVec3::broadcast(f64::NAN);
+        self.vehicles.set(
+            row,
+            tracker.track().axes(),
+            OneMotion { position: nowhere, velocity: nowhere, nose: nowhere },
+        );
+        self.reset_bot(tracker, row);
+        self.give_control(row, None);
+        self.set_status(tracker, row, CarStatus::VACANT);
     }
 }

@@ -1,170 +1,90 @@
-//! Where cars are put on the road: the starting grid, and the places for respawns.
-//!
-//! Every such place is one that a lookup with no hint finds, so that a log of the race can be timed again. For
-//! the same reason a circuit's grid lies within the half lap behind the line.
+//! The starting grid. On a circuit it lies within the half lap behind the line, so that a log of the race can be
+//! timed again with no starting laps.
 
-use trackspace_core::internal::{AxesConversion, TrackModel, unit_or_zero};
-use trackspace_spatial::{Engine, Locator};
-use ultraviolet::DVec3;
+use trackspace_core::internal::TrackModel;
 
-use super::physics::RIDE_WIDTHS;
-use crate::Obstacle;
-use crate::bots::wide;
-use crate::course::Plan;
+use super::placement::{Place, Placement};
+use crate::course::{CourseTables, PathKind};
+use crate::road_users::PlacedObstacle;
 
-/// Widths of a car between the lanes of a grid.
+/// Widths of a car between the centres of cars abreast, at least and at most.
 const PITCH: f64 = 1.38;
-/// Lengths of a car between its rows. A large field has as much room as there is, so that it can get going.
-const SPACINGS: [f64; 7] = [1.8, 7.0, 5.0, 4.0, 3.3, 2.6, 1.8];
-/// The most cars that start two abreast.
+const WIDEST_PITCHES: f64 = 1.5;
+/// The most cars that start two abreast, and the lengths of a car from one pair to the next.
 const SMALL_FIELD: usize = 48;
-/// Metres that a car is put back for a run-up before it gets a flying start instead.
-const LONGEST_RUN_UP: f64 = 400.0;
+const TIGHT_SPACING: f64 = 1.8;
+/// A larger field has the first of these with which it fits, since it needs room to get going.
+const SPACINGS: [f64; 6] = [7.0, 5.0, 4.0, 3.3, 2.6, TIGHT_SPACING];
+/// The share of the track that the grid may take.
+const MOST_SHARE: f64 = 0.499;
 
-/// A place for a car.
-#[derive(Clone, Copy, Debug)]
-pub struct Slot {
-    pub route: usize,
-    pub s: f64,
-    /// Metres to the left of the middle of the lanes.
-    pub lane: f64,
-    pub speed: f64,
+#[derive(Clone, Copy)]
+struct Layout {
+    most_abreast: usize,
+    /// In lengths of a car.
+    spacing: f64,
+    /// Places where a car cannot start from rest are used too.
+    rolling: bool,
 }
 
-/// Tests places.
-#[derive(Clone, Debug)]
-pub struct Surveyor {
-    locator: Locator,
-    obstacles: Vec<Obstacle>,
+/// Places for this many cars from the front, or for as many as fit.
+pub fn grid(
+    course: &CourseTables,
+    obstacles: &[PlacedObstacle],
+    placement: &mut Placement,
+    cars: usize,
+) -> Vec<Place> {
+    let mut lay_out =
+        |layout| places(course, layout, cars, |place| placement.is_usable(course, obstacles, place));
+    let pairs =
+        (cars <= SMALL_FIELD).then_some(Layout { most_abreast: 2, spacing: TIGHT_SPACING, rolling: false });
+    let full = SPACINGS.map(|spacing| Layout { most_abreast: usize::MAX, spacing, rolling: false });
+    let mut grid = Vec::new();
+    for layout in pairs.into_iter().chain(full) {
+        grid = lay_out(layout);
+        if grid.len() == cars {
+            break;
+        }
+    }
+    if grid.is_empty() {
+        grid = lay_out(Layout { most_abreast: 1, spacing: TIGHT_SPACING, rolling: true });
+    }
+    if grid.is_empty() {
+        grid.push(Place { route: 0, s: 0.0, lateral: 0.0, speed: 0.0 });
+    }
+    // The grid of an open track stands on the road, with its last cars on the line.
+    if !course.track.is_closed() {
+        grid.reverse();
+    }
+    grid
 }
 
-impl Slot {
-    /// On the main road, some metres to the right of the centreline.
-    pub fn at_offset(plan: &Plan, s: f64, offset: f64, speed: f64) -> Self {
-        let s = plan.track.model().wrap(s);
-        Self { route: 0, s, lane: plan.lane_of(0, s, offset), speed }
-    }
-
-    /// A car's position, velocity and nose there, in the internal axes.
-    pub fn pose(&self, plan: &Plan) -> [DVec3; 3] {
-        let (model, marker) = (plan.track.model(), plan.guide.marker(self.route, self.s, true));
-        let spot = model.spot(self.route, self.s);
-        let section = model.table.extended_section(spot.cell, spot.t);
-        let (forward, offset) = (wide(marker.forward), plan.lane_of(self.route, self.s, 0.0) - self.lane);
-        let v = 2.0 * (section.share + offset / section.across().mag()) - 1.0;
-        let position = section.point(v, f64::from(RIDE_WIDTHS) * plan.vehicle.width);
-        [position, forward * self.speed, unit_or_zero(forward)]
-    }
-}
-
-impl Surveyor {
-    pub fn new(plan: &Plan, obstacles: &[Obstacle]) -> Self {
-        let mut locator = Locator::new(&plan.track).with_engine(Engine::single_threaded());
-        locator.locate(&[[0.0; 3]]);
-        Self { locator, obstacles: obstacles.to_vec() }
-    }
-
-    fn is_plain(&mut self, plan: &Plan, slot: &Slot) -> bool {
-        let is_in_the_way = |obstacle: &Obstacle| {
-            let apart = plan.track.model().shorter_way(obstacle.s - slot.s).abs();
-            obstacle.route == slot.route && apart < obstacle.size.length() / 2.0 + 2.0 * plan.vehicle.length
+/// From the line outward.
+fn places(
+    course: &CourseTables,
+    layout: Layout,
+    cars: usize,
+    mut is_usable: impl FnMut(&Place) -> bool,
+) -> Vec<Place> {
+    let (model, vehicle, mut places) = (course.track.model(), &course.vehicle, Vec::new());
+    let (pitch, spacing) = (PITCH * vehicle.width, layout.spacing * vehicle.length);
+    let nearest = if model.closed { vehicle.length.min(model.length / 8.0) } else { 0.0 };
+    let from_line = (0..).map(|steps| f64::from(steps) * spacing + nearest);
+    for metres in from_line.take_while(|&metres| metres < MOST_SHARE * model.length) {
+        let s = model.wrap(if model.closed { -metres } else { metres });
+        let Some(speed) = course.paths.launch_speed(0, s).filter(|&speed| layout.rolling || speed == 0.0)
+        else {
+            continue;
         };
-        if self.obstacles.iter().any(is_in_the_way) {
-            return false;
-        }
-        let fixes = self.locator.locate(&[plan.track.axes().to_world(slot.pose(plan)[0])]);
-        usize::from(fixes.route()[0]) == slot.route
-            && plan.track.model().shorter_way(fixes.s()[0] - slot.s).abs() < 0.01
-    }
-
-    /// Places for this many cars from the front, or for as many as fit.
-    pub fn grid(&mut self, plan: &Plan, cars: usize) -> Vec<Slot> {
-        let mut slots = Vec::new();
-        for (index, spacing) in SPACINGS.into_iter().enumerate().skip(usize::from(cars > SMALL_FIELD)) {
-            slots = self.lay_out(
-                plan,
-                cars,
-                if index == 0 { 2 } else { usize::MAX },
-                spacing * plan.vehicle.length,
-                false,
-            );
-            if slots.len() == cars {
-                break;
+        let width = 2.0 * f64::from(course.paths.at(PathKind::Middle, 0, s).on_middle().room);
+        let abreast = ((width / pitch) as usize + 1).min(layout.most_abreast).min(cars);
+        let apart = (width / (abreast.max(2) - 1) as f64).min(WIDEST_PITCHES * pitch);
+        for lateral in (0..abreast).map(|from_left| ((abreast - 1) as f64 / 2.0 - from_left as f64) * apart) {
+            places.extend(Some(Place { route: 0, s, lateral, speed }).filter(&mut is_usable));
+            if places.len() == cars {
+                return places;
             }
         }
-        if slots.is_empty() {
-            slots = self.lay_out(plan, cars, 1, SPACINGS[0] * plan.vehicle.length, true);
-        }
-        if slots.is_empty() {
-            slots.push(Slot { route: 0, s: 0.0, lane: 0.0, speed: 0.0 });
-        }
-        // The grid of an open track stands on the road, with its last row on the line.
-        if !plan.track.is_closed() {
-            slots.reverse();
-        }
-        slots
     }
-
-    /// With `rolling`, places where a car cannot start from rest are used too.
-    fn lay_out(
-        &mut self,
-        plan: &Plan,
-        cars: usize,
-        most_abreast: usize,
-        spacing: f64,
-        rolling: bool,
-    ) -> Vec<Slot> {
-        let (model, pitch, mut slots) = (plan.track.model(), PITCH * plan.vehicle.width, Vec::new());
-        let rows = (0..).map(|row| {
-            f64::from(row) * spacing
-                + if model.closed { plan.vehicle.length.min(model.length / 8.0) } else { 0.0 }
-        });
-        for metres in rows.take_while(|&metres| metres < 0.499 * model.length) {
-            let s = model.wrap(if model.closed { -metres } else { metres });
-            let Some(speed) = launch_speed(plan, 0, s).filter(|&speed| rolling || speed == 0.0) else {
-                continue;
-            };
-            let room = f64::from(plan.guide.marker(0, s, true).of_lanes);
-            let abreast = ((2.0 * room / pitch) as usize + 1).min(most_abreast).min(cars);
-            let apart = (2.0 * room / (abreast.max(2) - 1) as f64).min(1.5 * pitch);
-            for lane in (0..abreast).map(|lane| ((abreast - 1) as f64 / 2.0 - lane as f64) * apart) {
-                let slot = Slot { route: 0, s, lane, speed };
-                if self.is_plain(plan, &slot) {
-                    slots.push(slot);
-                }
-                if slots.len() == cars {
-                    return slots;
-                }
-            }
-        }
-        slots
-    }
-
-    /// A place at or behind this one from which a car can drive on.
-    pub fn respawn(&mut self, plan: &Plan, route: usize, s: f64) -> Slot {
-        let (model, step) = (plan.track.model(), plan.vehicle.length.min(plan.track.length() / 100.0));
-        let s = if model.closed { s } else { s.clamp(0.0, model.length) };
-        let behind = (0..)
-            .map(|steps| f64::from(steps) * step)
-            .take_while(|&metres| metres <= LONGEST_RUN_UP.min(model.length / 4.0));
-        let mut rolling = None;
-        for (route, s) in behind.map(|metres| model.advance(route, s, -metres)) {
-            let s = s.max(0.0);
-            let slot = launch_speed(plan, route, s).map(|speed| Slot { route, s, lane: 0.0, speed });
-            match slot.filter(|slot| self.is_plain(plan, slot)) {
-                Some(slot) if slot.speed == 0.0 => return slot,
-                found => rolling = found.or(rolling),
-            }
-        }
-        rolling.unwrap_or(Slot { route, s, lane: 0.0, speed: 0.0 })
-    }
-}
-
-/// 0 where a car can start from rest, else the lanes' speed; `None` over a gap.
-pub fn launch_speed(plan: &Plan, route: usize, s: f64) -> Option<f64> {
-    match plan.guide.needs[plan.guide.strips.sample(route, s)] {
-        0.0 => Some(0.0),
-        f32::INFINITY => None,
-        _ => Some(plan.guide.marker(route, s, true).squared_speed.sqrt().into()),
-    }
+    places
 }

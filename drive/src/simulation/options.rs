@@ -1,9 +1,14 @@
 //! How a simulation is set up, and why it may not be.
 
 use trackspace_race::RaceRules;
+use trackspace_spatial::internal::check_range;
 use trackspace_spatial::{CallError, Engine};
 
-use crate::{Obstacle, RubberBand};
+use crate::bots::RubberBand;
+use crate::road_users::Obstacle;
+
+/// Cars and copies of obstacles, in all races together.
+const MOST_BODIES: f64 = 2e7;
 
 /// The settings of a [`Simulation`](crate::Simulation).
 #[derive(Clone, Debug)]
@@ -37,6 +42,25 @@ impl Default for SimulationOptions {
             rubber_band: None,
             engine: Engine::new(),
         }
+    }
+}
+
+impl SimulationOptions {
+    /// Gives the number of rows.
+    pub(crate) fn check(&self, cars_per_group: usize) -> Result<usize, SimulationError> {
+        let rows = cars_per_group.saturating_mul(self.groups as usize);
+        let copies = self.obstacles.len() as f64 * if self.ghost { rows as f64 } else { self.groups.into() };
+        let (bodies, anchor) = (rows as f64 + copies, self.rubber_band.map_or(0, |band| band.key));
+        check_range("the number of groups", "at least 1", 0.0, self.groups > 0)?;
+        check_range("the number of cars", "at least 1", rows as f64, rows > 0)?;
+        check_range(
+            "the number of cars and copies of obstacles",
+            "at most 20 million",
+            bodies,
+            bodies <= MOST_BODIES,
+        )?;
+        check_range("the rubber band's car", "one of the race's", anchor as f64, anchor < rows as u64)?;
+        Ok(rows)
     }
 }
 

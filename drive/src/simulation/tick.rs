@@ -1,95 +1,47 @@
-//! The order of the work in a tick.
+//! The stages of a tick, in order. Each is a function of the data that it is given here.
 
-use trackspace_core::internal::{AlignedLine, MAX_LANES, Split};
-use trackspace_race::Event;
-use trackspace_spatial::internal::{Dispatch, PaddedFixes};
-use trackspace_spatial::{CallError, Vectors};
+use trackspace_race::EventKind;
+use trackspace_spatial::internal::PaddedFixes;
 
-use super::cars::{Cars, in_world};
-use super::physics::Advance;
-use super::{Simulation, TICK};
-use crate::bots::PARALLEL_FROM;
+use super::contacts::{find_touches, part_cars};
+use super::data::{SimulationData, positions};
+use super::recovery::{end_run_ups, respawn_cars, watch_cars};
+use crate::bots::{Scene, drive};
+use crate::vehicle::{TICK, World, move_vehicles};
 
-/// The cars' bodies, which ghosts do without.
-struct Bodies<'a>(&'a mut [AlignedLine]);
+/// Tells `done` of each part when it is done.
+pub fn tick(data: &mut SimulationData, done: &mut dyn FnMut(&'static str)) {
+    let SimulationData { race, cars, touches, requests, respawned, placement, findings, .. } = data;
+    let (course, axes, tracker) = (data.course.tables(), data.course.track().axes(), race.tracker());
 
-impl Split for Bodies<'_> {
-    fn rows(&self) -> usize {
-        self.0.len()
+    end_run_ups(course, race, cars);
+    if cars.road.update(tracker) {
+        touches.place_obstacles(&cars.road);
     }
+    let scene =
+        Scene { course, tracker, road: &cars.road, motion: &cars.vehicles.motion(axes), seconds: TICK };
+    drive(&scene, &mut cars.bots, &mut cars.controls);
+    cars.apply_given_controls(tracker);
+    done("drive");
 
-    fn split_at(self, middle: usize) -> (Self, Self) {
-        let (low, high) = self.0.split_at_mut(middle.min(self.0.len()));
-        (Self(low), Self(high))
+    part_cars(course, tracker.fixes(), touches, &mut cars.vehicles);
+    let (handling, ground, fixes) = (&course.handling, &course.ground, PaddedFixes::of(tracker.fixes()));
+    let world = World { handling, ground, axes, fixes, controls: &cars.controls };
+    move_vehicles(tracker.engine(), &world, &mut cars.vehicles, touches.boxes_of_cars(&cars.road));
+    respawn_cars(course, race, cars, placement, requests, respawned);
+    done("move");
+
+    race.resolve_stage(positions(&data.course, cars), TICK).expect("there is one position per row");
+    done("resolve");
+    race.judge_stage(positions(&data.course, cars), TICK);
+    done("standings");
+
+    find_touches(race, cars, touches);
+    watch_cars(course, race.tracker(), cars, findings, requests);
+    for event in
+        race.events().iter().filter(|event| matches!(event.kind, EventKind::Finish | EventKind::Disqualified))
+    {
+        cars.withdraw(race, event.row);
     }
-}
-
-fn positions(cars: &Cars, axes: trackspace_core::Axes) -> Result<Vectors<'_>, CallError> {
-    let [x, y, z] = in_world(cars.motion(axes).position, cars.yaw.values().len(), axes);
-    Vectors::columns(x, y, z)
-}
-
-impl Simulation {
-    /// Runs one tick, and gives its events. On one thread it allocates nothing, unless a list outgrows its room.
-    pub fn step(&mut self) -> &[Event] {
-        self.tick(&mut |_| {})
-    }
-
-    /// As [`Self::step`], naming each stage when it is done: `drive`, `move`, `resolve`, `standings` and
-    /// `contacts`.
-    #[doc(hidden)]
-    pub fn step_in_stages(&mut self, mut done: impl FnMut(&'static str) + Send) -> &[Event] {
-        self.tick(&mut done)
-    }
-
-    fn tick(&mut self, done: &mut (dyn FnMut(&'static str) + Send)) -> &[Event] {
-        let axes = self.course().track().axes();
-        self.watch_run_ups();
-        self.crew.drive(self.race.tracker(), &self.cars.motion(axes), TICK);
-        let mut deeds = self.crew.deeds.view();
-        self.controls.iter().for_each(|&(row, control)| deeds.set_control(row, control));
-        done("drive");
-        self.part_cars();
-        self.move_cars();
-        self.recover_cars();
-        done("move");
-
-        let Self { race, cars, crew, search, bodies, .. } = &mut *self;
-        let positions = positions(cars, axes).expect("the columns are of one length");
-        race.resolve_stage(positions, TICK).expect("there is one position per row");
-        done("resolve");
-        race.judge_stage(positions, TICK);
-        done("standings");
-        if crew.has_traffic() {
-            search.run(race.tracker().engine(), crew.order.entries(), race.tracker().keys(), bodies);
-        }
-        self.note_bumps();
-        self.patrol();
-        done("contacts");
-        self.race.events()
-    }
-
-    pub(super) fn resolve_grid(&mut self) -> Result<(), CallError> {
-        self.race.update(positions(&self.cars, self.crew.course.track().axes())?, 0.0).map(drop)
-    }
-
-    fn move_cars(&mut self) {
-        let (rows, tracker) = (self.cars(), self.race.tracker());
-        let (plan, deeds, padded) =
-            (&*self.crew.course.0, &self.crew.deeds, rows.next_multiple_of(MAX_LANES));
-        let columns = (self.cars.view(), Bodies(self.bodies.get_mut(..padded).unwrap_or_default()));
-        tracker.engine().for_pieces(columns, PARALLEL_FROM, |first, (cars, Bodies(bodies))| {
-            tracker.engine().backend().run(Advance {
-                plan,
-                fixes: PaddedFixes::of(tracker.fixes()),
-                deeds,
-                first,
-                cars,
-                bodies,
-            });
-        });
-        // The cars' padding has run over the first of these.
-        let fixtures = self.bodies.iter_mut().skip(rows).take(self.crew.fixtures.len());
-        fixtures.zip(self.obstacles.iter().cycle()).for_each(|(body, obstacle)| *body = *obstacle);
-    }
+    done("contacts");
 }

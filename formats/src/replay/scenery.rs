@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 use trackspace_core::internal::{AxesConversion, RouteCells};
 use trackspace_core::{Axes, Track};
 use trackspace_drive::Simulation;
+use trackspace_drive::internal::obstacle_corners;
 use ultraviolet::DVec3;
 
 /// Cross-sections that are drawn, over all routes, and the metres between them if that allows.
@@ -58,6 +59,6 @@ pub fn describe(simulation: &Simulation, map: &Map) -> Value {
     json!({
         "closed": track.is_closed(),
         "routes": track.routes().iter().enumerate().map(route).collect::<Vec<_>>(),
-        "obstacles": simulation.obstacle_corners().take(MOST_OBSTACLES).map(corners).collect::<Vec<_>>(),
+        "obstacles": obstacle_corners(simulation).take(MOST_OBSTACLES).map(corners).collect::<Vec<_>>(),
     })
 }

@@ -317,6 +317,11 @@ impl CountsWork for Tracker {
     }
 }
 
+/// The row that [`Tracker::add`] will give.
+pub fn next_row(tracker: &Tracker) -> usize {
+    tracker.roster.next_row()
+}
+
 /// As [`Tracker::update`], for a binding that copies the fixes: `copy` gets each run of rows, with its padding,
 /// while that is still in the cache. `copies` has one row per row.
 pub fn update_and_copy<C: Split>(

@@ -54,12 +54,17 @@ impl Roster {
         })
     }
 
-    /// Takes the lowest free row, or a new one.
+    /// The lowest free row, or a new one.
+    pub fn next_row(&self) -> usize {
+        self.free.peek().map_or(self.keys.len(), |&Reverse(row)| row as usize)
+    }
+
     pub fn add(&mut self, key: u64, group: u32) -> Result<usize, CallError> {
         if self.row_of(key).is_some() {
             return Err(CallError::DuplicateKey(key));
         }
-        let row = self.free.pop().map_or(self.keys.len(), |Reverse(row)| row as usize);
+        let row = self.next_row();
+        self.free.pop();
         self.set_row(row, key, group, true);
         if key != row as u64 {
             self.renamed.insert_unique(mix(key), row as u32, |&row| mix(self.keys[row as usize]));

@@ -84,7 +84,9 @@ fn threads_and_levels_change_nothing_in_a_large_race_or_on_branches() {
 fn the_frozen_snapshot_opens_whole_and_others_are_refused() {
     let (course, mut simulation) = (eight_course(), eventful(&eight_course(), Engine::new(), 1));
     simulation.restore_bytes(VERSION_1).unwrap();
-    assert_eq!((simulation.ticks(), simulation.to_bytes().as_slice()), (SAVED_AT as u64, VERSION_1));
+    let mut driven = eventful(&course, Engine::new(), 1);
+    run(&mut driven, SAVED_AT);
+    assert_eq!((simulation.ticks(), simulation.digest()), (SAVED_AT as u64, driven.digest()));
     run(&mut simulation, 9000);
     assert!(simulation.running() <= 4);
 

@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use trackspace::drive::{Course, Simulation, SimulationOptions, Vehicle};
 use trackspace::race::CarState;
 use trackspace::{Engine, Simd, Status, Track};
+use trackspace_drive::internal::step_in_stages;
 use trackspace_spatial::internal::CountsWork;
 use ultraviolet::DVec3;
 
@@ -47,7 +48,7 @@ impl UnderWay {
         for tick in 0..self.ticks {
             let before = watch.checks(tick, self.ticks).then(|| positions(&simulation));
             watch.tick(self.cars, |watch| {
-                simulation.step_in_stages(|stage| watch.end_stage(stage));
+                step_in_stages(&mut simulation, |stage| watch.end_stage(stage));
                 Ok(())
             })?;
             watch.count(simulation.race().tracker().work());

@@ -1,0 +1,54 @@
+//! Where the controller reads how the cars move.
+
+use trackspace_core::Axes;
+use trackspace_core::internal::Lanes;
+use trackspace_spatial::Vectors;
+use trackspace_spatial::internal::LoadVectors;
+
+use crate::vehicle::{Kinematics, Motion};
+
+pub trait MotionSource: Sync {
+    /// Whether the physics is someone else's, so that the bots must find out how much the tyres slip.
+    const IS_FOREIGN: bool;
+
+    fn load<L: Lanes>(&self, lanes: L, row: usize) -> Kinematics<L>;
+
+    /// Asks for a group of rows.
+    #[inline(always)]
+    fn prefetch(&self, _row: usize) {}
+}
+
+impl MotionSource for Motion<'_> {
+    const IS_FOREIGN: bool = false;
+
+    #[inline(always)]
+    fn load<L: Lanes>(&self, lanes: L, row: usize) -> Kinematics<L> {
+        Motion::load(self, lanes, row)
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, row: usize) {
+        Motion::prefetch(self, row);
+    }
+}
+
+/// From the caller's own physics.
+pub struct GivenMotion<'a> {
+    pub positions: Vectors<'a>,
+    pub velocities: Vectors<'a>,
+    pub headings: Vectors<'a>,
+    pub axes: Axes,
+}
+
+impl MotionSource for GivenMotion<'_> {
+    const IS_FOREIGN: bool = true;
+
+    #[inline(always)]
+    fn load<L: Lanes>(&self, lanes: L, row: usize) -> Kinematics<L> {
+        Kinematics {
+            position: self.positions.load(lanes, row, self.axes),
+            velocity: lanes.narrow3(self.velocities.load(lanes, row, self.axes)),
+            nose: lanes.unit(lanes.narrow3(self.headings.load(lanes, row, self.axes))),
+        }
+    }
+}

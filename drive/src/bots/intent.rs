@@ -1,0 +1,54 @@
+//! What a bot is trying to do, for those who watch it.
+
+use trackspace_core::internal::{AxesConversion, TrackModel};
+use trackspace_spatial::Tracker;
+
+use super::controller::{AIM_LENGTHS, AIM_SECONDS};
+use super::data::BotData;
+use super::state::STUCK_SECONDS;
+use crate::course::{CourseTables, PathKind};
+use crate::vehicle::to_f64;
+
+/// What a bot is trying to do.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Intent {
+    /// The point ahead on its path that it steers for, in the track's frame.
+    pub target: [f64; 3],
+    /// The speed that it wants, in m/s.
+    pub speed: f64,
+    /// Whether its path is the racing line, rather than one beside other cars.
+    pub on_line: bool,
+    /// The route that it takes on this leg of the track: 0 for the main road, else a branch.
+    pub route: usize,
+    /// The route that it has chosen for the next leg.
+    pub next_route: usize,
+    /// Whether it has made no headway for 4 s though the road is clear, or has been off the road for 8.
+    pub stuck: bool,
+}
+
+impl Intent {
+    /// `None` if there is no such row.
+    pub(crate) fn of(course: &CourseTables, tracker: &Tracker, bots: &BotData, row: usize) -> Option<Self> {
+        let (BotData { states, observations, .. }, fix) = (bots, tracker.fixes().get(row)?);
+        let (route, on_line) =
+            (usize::from(*states.route.values().get(row)?), states.off_line.values()[row] <= 0.0);
+        let ahead = (observations.speed.values()[row] * AIM_SECONDS)
+            .max(2.0 * AIM_LENGTHS * course.handling.half_length);
+        let s = course.track.model().advance(fix.route, fix.s, ahead.into()).1;
+        let path = course.paths.at(if on_line { PathKind::Line } else { PathKind::Middle }, route, s);
+        let room = path.on_middle().room;
+        let left = if on_line { 0.0 } else { states.wanted_lateral.values()[row].min(room).max(-room) };
+        Some(Self {
+            target: course
+                .track
+                .axes()
+                .to_world(course.paths.origin + to_f64(path.position + path.left() * left)),
+            speed: observations.free_speed.values()[row].min(states.cap.values()[row]).max(0.0).into(),
+            on_line,
+            route,
+            next_route: bots.choices.get(row).map_or(0, |choice| choice.next.into()),
+            stuck: states.stalled.values()[row] > STUCK_SECONDS,
+        })
+    }
+}

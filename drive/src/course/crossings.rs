@@ -1,0 +1,72 @@
+//! Where the road crosses itself on the level, so that bots must give way.
+
+use trackspace_core::Track;
+use trackspace_core::internal::{Scalar, TrackModel};
+use trackspace_spatial::{Stretch, overlaps};
+
+use crate::vehicle::{GRAVITY, Handling, Vehicle};
+
+/// Roads that overlap for more metres than this run along each other.
+const LONGEST: f64 = 120.0;
+/// Arms that are fewer lengths of a car apart along the road are one sharp corner, with one queue.
+const CORNER_LENGTHS: f64 = 8.0;
+/// Widths of a car between two decks from which it passes under the upper one.
+const HEADROOM_WIDTHS: f64 = 1.2;
+
+/// The shares of its grip with which a car gives way, and beyond which it cannot.
+const COMFORTABLE_BRAKING: f64 = 0.5;
+const HARDEST_BRAKING: f64 = 0.8;
+
+pub type Crossing = [Arm; 2];
+
+/// One of the two roads through a crossing. Its `s` is not wrapped.
+#[derive(Clone, Copy)]
+pub struct Arm {
+    pub route: usize,
+    /// Between these a car may touch one on the other arm.
+    pub entry: f64,
+    pub exit: f64,
+    /// How far before the entry a car may have to brake for it.
+    pub horizon: f64,
+    pub braking: Braking,
+}
+
+/// What a vehicle can do before a crossing, in m/s².
+#[derive(Clone, Copy)]
+pub struct Braking {
+    pub comfortable: f64,
+    pub hardest: f64,
+    /// A little over its greatest acceleration, and never 0.
+    pub power: f64,
+}
+
+impl Arm {
+    fn new(track: &Track, vehicle: &Vehicle, handling: &Handling, stretch: Stretch) -> Self {
+        let (model, Stretch { route, from_s, to_s, .. }) = (track.model(), stretch);
+        let grip = (f64::from(handling.along.at(Scalar, handling.top_speed)) * GRAVITY).min(vehicle.brake);
+        let power = f64::from(handling.engine.at(Scalar, 0.0)) + vehicle.boost + 0.1;
+        let braking =
+            Braking { comfortable: COMFORTABLE_BRAKING * grip, hardest: HARDEST_BRAKING * grip, power };
+        // The stretch is only known to half the road's width.
+        let margin = vehicle.length + model.table.gate(model.spot(route, from_s).cell).across().mag() / 2.0;
+        let entry = model.unwrap_on(&model.routes[route], from_s) - margin;
+        let horizon = (vehicle.top_speed * vehicle.top_speed / braking.comfortable).min(model.length / 2.0);
+        Self { route, entry, exit: entry + model.wrap(to_s - from_s) + 2.0 * margin, horizon, braking }
+    }
+}
+
+/// The crossings at which these vehicles could touch.
+pub fn crossings(track: &Track, vehicle: &Vehicle, handling: &Handling) -> Vec<Crossing> {
+    let is_short = |arm: &Stretch| track.model().wrap(arm.to_s - arm.from_s) < LONGEST;
+    let is_corner = |[a, b]: &[Stretch; 2]| {
+        a.route == b.route
+            && track.model().shorter_way(a.from_s - b.from_s).abs() < CORNER_LENGTHS * vehicle.length
+    };
+    let level =
+        overlaps(track).into_iter().filter(|overlap| overlap.clearance < HEADROOM_WIDTHS * vehicle.width);
+    level
+        .map(|overlap| [overlap.upper, overlap.lower])
+        .filter(|arms| arms.iter().all(is_short) && !is_corner(arms))
+        .map(|arms| arms.map(|arm| Arm::new(track, vehicle, handling, arm)))
+        .collect()
+}

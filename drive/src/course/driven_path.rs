@@ -1,0 +1,159 @@
+//! The two paths that bots follow round one lap.
+//!
+//! A bot with a clear road follows the racing line. In traffic it keeps some distance to the left or right of the
+//! *middle path*, a smoothed middle of the road, so that cars can drive side by side.
+
+use trackspace_core::Track;
+use trackspace_core::internal::{Model, lerp, unit_or_zero};
+use ultraviolet::DVec3;
+
+use crate::line::{Corridor, HingeChain, Path, Profile, Station};
+use crate::vehicle::{GRAVITY, Vehicle};
+
+/// The share of the grip that the speeds use, on the line and beside the middle path. The rest is for corrections.
+const LINE_GRIP: f64 = 0.96;
+const MIDDLE_GRIP: f64 = 0.88;
+/// The share of the road's width by which the middle path may be smoothed.
+const MIDDLE_SWAY: f64 = 0.05;
+/// Metres by which cars in traffic keep clearer of the edges than the line does.
+pub const TRAFFIC_CLEARANCE: f64 = 0.2;
+/// How fast the room beside the middle path may shrink, in metres per metre.
+const TAPER: f64 = 0.06;
+
+/// The m/s under which only a bend slows a bot.
+const SLOWEST: f64 = 6.0;
+
+/// A path, with a value of each kind per gate.
+pub struct DrivenPath {
+    s: Vec<f64>,
+    stations: Vec<Station>,
+    path: Path,
+    squared: Vec<f64>,
+    /// Metres that a car may be to either side of it.
+    room: Vec<f64>,
+    /// The squared speed that a car needs here for the loops, walls, climbs and jumps ahead.
+    needs: Vec<f64>,
+}
+
+/// A path at one `s`, in the internal axes.
+pub struct DrivenPoint {
+    pub position: DVec3,
+    pub forward: DVec3,
+    pub up: DVec3,
+    pub bend: f64,
+    pub dip: f64,
+    /// Radians per metre about the path.
+    pub roll: f64,
+    pub squared: f64,
+    pub room: f64,
+    pub needs: f64,
+}
+
+impl DrivenPath {
+    pub fn line(corridor: &Corridor, line: &[f64], vehicle: &Vehicle) -> Self {
+        let mut driven = Self::through(corridor, line);
+        driven.squared =
+            Profile::with_start(&driven.path, &vehicle.with_grip_times(LINE_GRIP), false).squared;
+        driven.keep_moving(vehicle);
+        driven
+    }
+
+    /// Its speeds hold even on the inside of every bend.
+    pub fn middle(track: &Track, corridor: &Corridor, vehicle: &Vehicle) -> Self {
+        let mut narrow = corridor.clone();
+        for gate in &mut narrow.gates {
+            let sway = [-1.0, 1.0].map(|side| gate.clamp(gate.width * (0.5 + side * MIDDLE_SWAY)));
+            (gate.range, gate.centre) = (sway, gate.width / 2.0);
+        }
+        let mut chain = HingeChain::new(track, narrow);
+        while chain.step() {}
+        let mut driven = Self::through(corridor, &chain.line);
+        for (index, (gate, &metres)) in corridor.gates.iter().zip(&chain.line).enumerate() {
+            let room = (metres - gate.range[0]).min(gate.range[1] - metres) - TRAFFIC_CLEARANCE;
+            driven.room[index] = room.min(0.5 / driven.path.nodes[index].bend.abs()).max(0.0);
+        }
+        for (from, to, chord) in driven.path.steps(false).chain(driven.path.steps(true)) {
+            driven.room[to] = driven.room[to].min(driven.room[from] + TAPER * driven.path.nodes[chord].chord);
+        }
+        let mut inner = Path { nodes: driven.path.nodes.clone(), closed: driven.path.closed };
+        for (index, (node, room)) in inner.nodes.iter_mut().zip(&driven.room).enumerate() {
+            let spiral = room * driven.roll(index) * driven.roll(index);
+            node.bend = node.bend / (1.0 - node.bend.abs() * room) + spiral.copysign(node.bend);
+        }
+        driven.squared = Profile::ceiling(&inner, &vehicle.with_grip_times(MIDDLE_GRIP));
+        driven.keep_moving(vehicle);
+        driven.needs = Profile::needs(&driven.path, vehicle, &driven.squared);
+        driven
+    }
+
+    /// Where the profile crawls because the vehicle would stall, a bot keeps trying.
+    fn keep_moving(&mut self, vehicle: &Vehicle) {
+        let (slowest, grip) = (SLOWEST.min(vehicle.top_speed), vehicle.friction(0.0)[1] * GRAVITY);
+        for (squared, node) in self.squared.iter_mut().zip(&self.path.nodes) {
+            let steering = vehicle.steering_limit(1.0 / node.bend.abs()).unwrap_or(0.0).max(1.0).min(slowest);
+            *squared = squared.max((steering * steering).min(grip / 2.0 / node.bend.abs()));
+        }
+    }
+
+    fn through(corridor: &Corridor, line: &[f64]) -> Self {
+        let (stations, zeros) = (corridor.stations(line), vec![0.0; line.len()]);
+        Self {
+            s: corridor.gates.iter().map(|gate| gate.s).collect(),
+            path: Path::new(&stations, corridor.closed),
+            stations,
+            squared: zeros.clone(),
+            room: zeros.clone(),
+            needs: zeros,
+        }
+    }
+
+    /// Between the gates it follows a cubic, since a car cannot turn at a point.
+    pub fn at(&self, model: &Model, s: f64) -> DrivenPoint {
+        let (s, count) = (model.wrap(s), self.s.len());
+        let after = self.s.partition_point(|&gate| gate <= s);
+        let from = if model.closed { (after + count - 1) % count } else { after.clamp(1, count - 1) - 1 };
+        let to = self.path.next(from);
+        let t =
+            (model.wrap(s - self.s[from]) / model.wrap(self.s[to] - self.s[from]).max(1e-9)).clamp(0.0, 1.0);
+        let (chord, nodes) = (self.stations[to].position - self.stations[from].position, &self.path.nodes);
+        let [start, end] = [from, to].map(|index| self.tangent(index) * chord.mag());
+        let (second, third) = (chord * 3.0 - start * 2.0 - end, start + end - chord * 2.0);
+        let forward = unit_or_zero(start + (second * 2.0 + third * (3.0 * t)) * t);
+        let up = lerp(self.stations[from].up, self.stations[to].up, t);
+        let blend = |values: &[f64]| lerp(values[from], values[to], t);
+        DrivenPoint {
+            position: self.stations[from].position + (start + (second + third * t) * t) * t,
+            forward,
+            up: unit_or_zero(up - forward * up.dot(forward)),
+            bend: lerp(nodes[from].bend, nodes[to].bend, t),
+            dip: lerp(nodes[from].dip, nodes[to].dip, t),
+            roll: self.roll(from),
+            squared: blend(&self.squared),
+            room: blend(&self.room),
+            needs: if nodes[from].gap { f64::INFINITY } else { self.needs[from].max(self.needs[to]) },
+        }
+    }
+
+    /// Radians per metre by which the road rolls after a station. A path beside this one spirals round it.
+    fn roll(&self, index: usize) -> f64 {
+        let (here, next) = (self.stations[index], self.stations[self.path.next(index)]);
+        let chord = next.position - here.position;
+        if index < self.path.chords() {
+            here.up.cross(next.up).dot(chord) / chord.mag_sq().max(1e-12)
+        } else {
+            0.0
+        }
+    }
+
+    /// That of the circle through a station and its neighbours.
+    fn tangent(&self, index: usize) -> DVec3 {
+        let (count, here) = (self.s.len(), self.stations[index].position);
+        let before = here - self.stations[(index + count - 1) % count].position;
+        let after = self.stations[self.path.next(index)].position - here;
+        unit_or_zero(match (self.path.closed, index) {
+            (false, 0) => after,
+            (false, last) if last + 1 == count => before,
+            _ => before * after.mag_sq() + after * before.mag_sq(),
+        })
+    }
+}

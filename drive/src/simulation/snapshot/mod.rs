@@ -1,0 +1,87 @@
+//! Saving and restoring a simulation, and its digest. docs/formats.md describes the bytes.
+//!
+//! A new value goes into the next version's types. It enters the digest only where the feature that it belongs to
+//! is in use, so that the digests which users have pinned stay.
+
+mod check;
+mod restore;
+mod save;
+mod v1;
+mod v2;
+
+use trackspace_core::internal::{Digest, Envelope, decode};
+use trackspace_race::SnapshotError;
+use trackspace_race::internal::snapshot_error;
+
+use super::data::{FieldSize, SimulationData};
+use crate::road_users::Obstacle;
+use v1::SimulationV1;
+use v2::SimulationV2;
+
+const ENVELOPE: Envelope = Envelope { magic: b"\x89TSBOTS\n", newest: 2 };
+
+pub fn to_bytes(data: &SimulationData) -> Vec<u8> {
+    ENVELOPE.seal(
+        2,
+        &SimulationV2 { setup: setup_v2(data), race: data.race.to_bytes(), state: save::saved_state(data) },
+    )
+}
+
+pub fn restore_bytes(data: &mut SimulationData, bytes: &[u8]) -> Result<(), SnapshotError> {
+    let (is_alike, race_bytes, state) = match ENVELOPE.open(bytes).map_err(snapshot_error)? {
+        (1, payload) => {
+            let SimulationV1 { setup, race, state } = decode(payload).map_err(snapshot_error)?;
+            (setup == setup_v1(data), race, state)
+        }
+        (_, payload) => {
+            let SimulationV2 { setup, race, state } = decode(payload).map_err(snapshot_error)?;
+            (setup == setup_v2(data), race, state)
+        }
+    };
+    let mut race = data.race.clone();
+    race.restore_bytes(&race_bytes)?;
+    if !is_alike {
+        return Err(SnapshotError::OtherSimulation);
+    }
+    if !check::is_sound(data, race.tracker(), &state) {
+        return Err(SnapshotError::Damaged);
+    }
+    restore::restore_state(data, race, state);
+    Ok(())
+}
+
+/// It hashes the frozen form of version 1, whichever version is written.
+pub fn digest(data: &SimulationData) -> u64 {
+    let mut digest = Digest::default();
+    digest.add(data.race.digest());
+    digest.add_bytes(&ENVELOPE.seal(1, &save::saved_state(data)));
+    digest.value()
+}
+
+fn setup_v1(data: &SimulationData) -> u64 {
+    let FieldSize { cars_per_group, groups } = *data.sizes.of(0);
+    let groups_of_rows = (0..groups.into()).flat_map(|group| std::iter::repeat_n(group, cars_per_group));
+    let size = [cars_per_group as u64 * u64::from(groups)].into_iter().chain(groups_of_rows);
+    setup(data, size, |obstacle| [obstacle.s, obstacle.offset])
+}
+
+fn setup_v2(data: &SimulationData) -> u64 {
+    let FieldSize { cars_per_group, groups } = *data.sizes.of(0);
+    setup(data, [cars_per_group as u64, groups.into()].into_iter(), |Obstacle { route, s, offset, size }| {
+        [route as f64, s, offset, size.length(), size.width()]
+    })
+}
+
+/// A hash of the options that give the rows their meaning. Snapshots store it, so it may never change.
+fn setup<const N: usize>(
+    data: &SimulationData,
+    size: impl Iterator<Item = u64>,
+    numbers: impl Fn(Obstacle) -> [f64; N],
+) -> u64 {
+    let (mut digest, road) = (Digest::default(), &data.cars.road);
+    let obstacles = road.obstacles(0).iter().flat_map(|obstacle| numbers(obstacle.given).map(f64::to_bits));
+    let words =
+        [data.cars.bots.races.of(0).seed, road.is_ghost().into()].into_iter().chain(size).chain(obstacles);
+    words.for_each(|word| digest.add(word));
+    digest.value()
+}
