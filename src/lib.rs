@@ -67,10 +67,10 @@ pub mod formats {
 #[cfg(feature = "race")]
 pub mod race {
     pub use trackspace_race::{
-        Advice, CarSize, CarState, Checkpoint, ClassicBand, ClassicRule, Detail, Event, EventKind, EventSet,
-        FairRule, Gap, Lap, LogCheck, LogResult, LogTimer, LogWarning, LogWarningKind, Neighbour, Race,
-        RaceRules, Respawn, Score, Scorer, Scoring, Side, Snapshot, SnapshotError, Standing, Timing,
-        TrackLimits, Traffic,
+        Advice, BatchRaces, CarSize, CarState, Checkpoint, ClassicBand, ClassicRule, Cuts, Detail, Event,
+        EventKind, EventSet, FairRule, Gap, Lap, LogCheck, LogResult, LogTimer, LogWarning, LogWarningKind,
+        Neighbour, Race, RaceBatch, RaceEvent, RaceOrder, RaceRules, Respawn, Score, Scorer, Scoring, Side,
+        Snapshot, SnapshotError, SpeedLimit, Standing, Timing, TrackLimits, Traffic,
     };
 }
 

@@ -1,4 +1,8 @@
 //! What the other trackspace crates use of this one. It is no part of the public API, and may change in any
 //! release.
 
+pub use crate::batch::{HasRace, batch_races, collect_events};
+pub use crate::race::RaceStages;
+pub use crate::respawn::{RespawnPlace, Suitability, find_respawn};
+pub use crate::rules::checkpoint_route;
 pub use crate::snapshot::snapshot_error;

@@ -2,12 +2,12 @@
 //!
 //! Depend on the `trackspace` crate rather than on this one.
 
+mod batch;
+mod data;
 mod event;
-mod gaps;
 mod log;
 mod race;
 mod respawn;
-mod results;
 mod rules;
 mod scoring;
 mod snapshot;
@@ -19,13 +19,13 @@ mod traffic;
 #[doc(hidden)]
 pub mod internal;
 
-pub use event::{Detail, Event, EventKind, EventSet};
+pub use batch::{BatchRaces, RaceBatch, RaceEvent};
+pub use data::CarState;
+pub use event::{Detail, Event, EventKind, EventSet, Lap};
 pub use log::{LogCheck, LogResult, LogTimer, LogWarning, LogWarningKind};
-pub use race::Race;
-pub use respawn::Respawn;
-pub use results::{Gap, Standing, Timing};
-pub use rules::{CarSize, Checkpoint, RaceRules, TrackLimits};
+pub use race::{Race, Respawn, Snapshot, Standing, Timing};
+pub use rules::{CarSize, Checkpoint, Cuts, RaceOrder, RaceRules, SpeedLimit, TrackLimits};
 pub use scoring::{ClassicBand, ClassicRule, FairRule, Score, Scorer, Scoring};
-pub use snapshot::{Snapshot, SnapshotError};
-pub use timing::{CarState, Lap};
+pub use snapshot::SnapshotError;
+pub use standings::Gap;
 pub use traffic::{Advice, Neighbour, Side, Traffic};

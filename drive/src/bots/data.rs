@@ -1,7 +1,7 @@
 //! All that is known of the bots of one tracker.
 
 use trackspace_core::internal::TrackModel;
-use trackspace_race::Checkpoint;
+use trackspace_race::internal::checkpoint_route;
 
 use super::driver::{Driver, Factors};
 use super::options::{BotOptions, RubberBand};
@@ -44,7 +44,7 @@ pub struct BotData {
 impl BotData {
     /// With no rows yet.
     pub fn new(course: &CourseTables, options: &BotOptions) -> Self {
-        let checkpoints = options.checkpoints.iter().copied().filter_map(Checkpoint::on_route).collect();
+        let checkpoints = options.checkpoints.iter().copied().filter_map(checkpoint_route).collect();
         Self {
             races: PerRace::shared(BotRace {
                 seed: options.seed,

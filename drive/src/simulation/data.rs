@@ -1,5 +1,6 @@
 //! All that a simulation holds, and how cars come into it and leave it.
 
+use trackspace_race::internal::RaceStages;
 use trackspace_race::{CarSize, EventKind, Race};
 use trackspace_spatial::internal::{PerThread, check_range, next_row};
 use trackspace_spatial::{CallError, Car, Hint, Tracker, Vectors};
@@ -136,12 +137,7 @@ impl SimulationData {
     }
 
     pub fn restart(&mut self, row: usize, start: Start) -> Result<(), CallError> {
-        let (group, size) = (self.race.tracker().groups()[row], self.car_size()?);
-        self.race.leave(row)?;
-        self.race.join(
-            Car::new(row as u64).group(group).start(start.progress).hint(Hint::none().route(0)),
-            size,
-        )?;
+        self.race.restart_row(row, start.progress, Hint::none().route(0))?;
         self.forget(row);
         self.start(row, start, CarStatus::STARTING)
     }

@@ -3,6 +3,7 @@
 //! Every such place is one that a lookup with no hint finds, so that a log of the race can be timed again.
 
 use trackspace_core::internal::{AxesConversion, TrackModel, unit_or_zero};
+use trackspace_race::internal::{RespawnPlace, Suitability, find_respawn};
 use trackspace_spatial::{Engine, Locator};
 
 use crate::course::{CourseTables, PathKind};
@@ -83,19 +84,18 @@ impl Placement {
     ) -> Place {
         let (model, step) = (course.track.model(), course.vehicle.length.min(course.track.length() / 100.0));
         let s = if model.closed { s } else { s.clamp(0.0, model.length) };
-        let behind = (0..)
-            .map(|steps| f64::from(steps) * step)
-            .take_while(|&metres| metres <= LONGEST_RUN_UP.min(model.length / 4.0));
-        let mut rolling = None;
-        for (route, s) in behind.map(|metres| model.advance(route, s, -metres)) {
-            let s = s.max(0.0);
-            let place =
-                course.paths.launch_speed(route, s).map(|speed| Place { route, s, lateral: 0.0, speed });
-            match place.filter(|place| self.is_usable(course, obstacles, place)) {
-                Some(place) if place.speed == 0.0 => return place,
-                found => rolling = found.or(rolling),
-            }
-        }
-        rolling.unwrap_or(Place { route, s, lateral: 0.0, speed: 0.0 })
+        let suitability =
+            |route: usize, s: f64| match course.paths.launch_speed(route, s) {
+                Some(speed)
+                    if self.is_usable(course, obstacles, &Place { route, s, lateral: 0.0, speed }) =>
+                {
+                    if speed == 0.0 { Suitability::Standing } else { Suitability::Rolling(speed) }
+                }
+                _ => Suitability::Unfit,
+            };
+        let found =
+            find_respawn(model, (route, s), step, LONGEST_RUN_UP.min(model.length / 4.0), suitability);
+        let RespawnPlace { route, s, speed } = found.unwrap_or(RespawnPlace { route, s, speed: 0.0 });
+        Place { route, s, lateral: 0.0, speed }
     }
 }

@@ -1,6 +1,7 @@
 //! The stages of a tick, in order. Each is a function of the data that it is given here.
 
 use trackspace_race::EventKind;
+use trackspace_race::internal::RaceStages;
 use trackspace_spatial::internal::PaddedFixes;
 
 use super::contacts::{find_touches, part_cars};
@@ -31,9 +32,8 @@ pub fn tick(data: &mut SimulationData, done: &mut dyn FnMut(&'static str)) {
     respawn_cars(course, race, cars, placement, requests, respawned);
     done("move");
 
-    race.resolve_stage(positions(&data.course, cars), TICK).expect("there is one position per row");
-    done("resolve");
-    race.judge_stage(positions(&data.course, cars), TICK);
+    race.update_in_stages(positions(&data.course, cars), TICK, |_| done("resolve"))
+        .expect("there is one position per row");
     done("standings");
 
     find_touches(race, cars, touches);

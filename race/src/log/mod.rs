@@ -1,6 +1,7 @@
 //! Recorded races: their results, and whether those can be believed.
 
 mod check;
+mod flag;
 mod misfit;
 mod overtakes;
 mod passage;

@@ -5,7 +5,7 @@ use trackspace_spatial::Engine;
 use trackspace_spatial::internal::{Entry, Ranking};
 
 use super::passage::Passage;
-use crate::standings::{Standings, is_overtake, passing_time, running_rank};
+use crate::standings::{Passes, Standings, is_overtake, passing_time, running_rank};
 use crate::{Detail, Event, EventKind};
 
 /// Follows the order through time, in steps as short as those of the quickest logger. A step costs only as
@@ -14,16 +14,15 @@ pub fn overtakes(passages: &[Vec<Passage>], keys: &[u64]) -> Vec<Event> {
     let (mut field, mut standings) = (Field::new(passages), Standings::default());
     standings.resize(passages.len());
     let (mut distances, mut earlier) = (vec![0.0; passages.len()], vec![0.0; passages.len()]);
-    let (mut jumpers, mut events, mut before) = (Vec::new(), Vec::new(), f64::NEG_INFINITY);
+    let (mut passes, mut events, mut before) = (Passes::default(), Vec::new(), f64::NEG_INFINITY);
     let (mut is_ranked, engine) = (vec![false; passages.len()], Engine::single_threaded());
     while let Some(now) = field.end_of_step() {
         for &row in field.running.iter().filter(|&&row| field.has_ended(row)) {
-            standings.order.mark(row);
+            standings.mark(row);
             is_ranked[row] = false;
         }
         field.running.retain(|&row| is_ranked[row]);
         field.admit(now);
-        jumpers.clear();
         for &row in &field.running {
             let (all, first) = (&passages[row], field.next[row]);
             let next = first + all[first..].iter().take_while(|passage| passage.time <= now).count();
@@ -37,20 +36,19 @@ pub fn overtakes(passages: &[Vec<Passage>], keys: &[u64]) -> Vec<Event> {
             };
             let ends_early = next == all.len() && last.time < now;
             if first == 0 {
-                standings.order.mark(row);
+                standings.mark(row);
                 is_ranked[row] = true;
             } else if ends_early || all[first..next].iter().any(|passage| !passage.driven) {
-                jumpers.push(row as u32);
+                standings.mark(row);
             }
         }
         standings.update(
             &engine,
             keys,
             &ByDistance { distances: &distances, is_ranked: &is_ranked },
-            &jumpers,
-            true,
+            Some(&mut passes),
         );
-        for [row, other] in standings.passes.iter().map(|pass| [pass.passer as usize, pass.passed as usize]) {
+        for [row, other] in passes.list.iter().map(|pass| [pass.passer as usize, pass.passed as usize]) {
             let started = passages[row][0].time.max(passages[other][0].time);
             let [passer, passed] = [row, other].map(|row| [earlier[row], distances[row]]);
             if is_overtake(passer, passed, started, before) {

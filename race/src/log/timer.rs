@@ -5,27 +5,42 @@ use trackspace_spatial::internal::{LoadVectors, check_length, check_range};
 use trackspace_spatial::{CallError, Car, Fix, Hint, Status, Tracker, Transition, Vectors};
 
 use super::check::LogCheck;
+use super::flag::{History, flag_time};
 use super::overtakes::overtakes;
 use super::passage::Passage;
 use super::trail::{Timed, Trail};
 use super::wander::Stations;
 use super::warning::{LogWarning, LogWarningKind, distance_text, warning};
 use crate::standings::passing_time;
-use crate::{CarSize, CarState, Event, EventKind, Gap, Race, RaceRules, Standing};
+use crate::{CarSize, CarState, Event, Gap, Race, RaceOrder, RaceRules, Standing};
 
 /// Times a race from a log. Each car's samples must be in order, but the cars may come in any order, even one
 /// after the other. Cars are compared at equal times, by interpolation, at the cost of 24 bytes a sample.
 ///
 /// A car whose receiver is in error, by drifting heights or by more than the road's width, is timed again from
 /// corrected positions, with a warning. For that, 40 more bytes are kept twice a second, or for every sample if the
-/// track is on Earth.
+/// track is on Earth. A race with a flag keeps 48 more for every sample.
+///
+/// A race's duration counts from the log's first sample. On an open track every run is timed, unless the rules say one
+/// lap.
 pub struct LogTimer {
+    /// Until the end of the log it runs without standings and without a flag.
     race: Race,
+    rules: RaceRules,
     size: CarSize,
+    rulings: Vec<Rulings>,
+    histories: Vec<History>,
     passages: Vec<Vec<Passage>>,
     trails: Vec<Trail>,
     events: Vec<Event>,
     check: LogCheck,
+}
+
+/// What the caller has said of a car. It is applied at the end, since the car may be timed afresh before then.
+#[derive(Clone, Copy, Default)]
+struct Rulings {
+    has_retired: bool,
+    penalty: f64,
 }
 
 /// What a log says.
@@ -49,10 +64,36 @@ impl LogTimer {
     /// If the tracker has cars, or a rule is out of range.
     pub fn new(tracker: Tracker, mut rules: RaceRules, size: CarSize) -> Result<Self, CallError> {
         check_length("rows in the tracker", 0, tracker.rows())?;
-        (rules.standings, rules.traffic) = (false, false);
+        (rules.standings, rules.traffic) = (true, false);
+        rules.several_runs |= !tracker.track().is_closed() && rules.laps.is_none();
+        rules.check(tracker.track())?;
         let check = LogCheck::new(tracker.track());
-        let (passages, trails, events) = Default::default();
-        Ok(Self { race: Race::new(tracker, rules)?, size, passages, trails, events, check })
+        let race =
+            Race::new(tracker, RaceRules { standings: false, flag: false, duration: None, ..rules.clone() })?;
+        let (rulings, histories, passages, trails, events) = Default::default();
+        Ok(Self { race, rules, size, rulings, histories, passages, trails, events, check })
+    }
+
+    /// Says that a car has retired after its last sample so far; any later ones are ignored. Unless it has finished,
+    /// it is ranked behind the cars that have not retired.
+    ///
+    /// # Errors
+    /// If the car has had no sample, and nor has any with a higher number.
+    pub fn retire(&mut self, car: usize) -> Result<(), CallError> {
+        self.rulings.get_mut(car).ok_or(CallError::NoSuchCar(car))?.has_retired = true;
+        Ok(())
+    }
+
+    /// As [`Race::add_penalty`].
+    ///
+    /// # Errors
+    /// As [`Self::retire`], or if the sum of the car's penalties would not be from 0 to 1e6 s.
+    pub fn add_penalty(&mut self, car: usize, seconds: f64) -> Result<(), CallError> {
+        let penalty = &mut self.rulings.get_mut(car).ok_or(CallError::NoSuchCar(car))?.penalty;
+        let sum = *penalty + seconds;
+        check_range("the sum of a car's time penalties", "from 0 to 1e6", sum, (0.0..=1e6).contains(&sum))?;
+        *penalty = sum;
+        Ok(())
     }
 
     /// Adds the next sample of a car, numbered from 0: one position, as three components or the two horizontal
@@ -78,6 +119,11 @@ impl LogTimer {
             self.race.join(Car::new(self.passages.len() as u64), self.size)?;
             self.passages.push(Vec::new());
             self.trails.push(Trail::default());
+            self.rulings.push(Rulings::default());
+            self.histories.push(History::default());
+        }
+        if self.rulings[car].has_retired {
+            return Ok(());
         }
         if let Some(fix) = self.follow(car, time, position, reset)? {
             self.check.add(car, Some(time), position, &fix);
@@ -86,6 +132,9 @@ impl LogTimer {
                 let timed = Timed { time, point: position.get(0, track.axes()), reset };
                 self.trails[car].add(timed, &fix, track.geo_origin().is_some());
             }
+        } else if self.rules.several_runs {
+            let point = position.get(0, self.race.tracker().track().axes());
+            self.trails[car].after_finish.push(Timed { time, point, reset });
         }
         Ok(())
     }
@@ -102,20 +151,27 @@ impl LogTimer {
         if reset {
             self.race.reset(car, Hint::none())?;
         }
-        let was_racing = matches!(self.race.state.records[car].state, CarState::Waiting | CarState::Running);
+        let (before, laps_before) = (self.race.distances()[car], self.race.laps(car).len());
+        let was_racing =
+            matches!(self.race.state.cars.records[car].state, CarState::Waiting | CarState::Running);
         self.events.extend(self.race.update_rows_at(&[car], position, &[time])?);
-        let (fixes, record) = (self.race.tracker().fixes(), &self.race.state.records[car]);
-        if was_racing && fixes.status()[car] != Status::Invalid {
-            let time = if record.state == CarState::Finished { record.finish_time } else { time };
-            let driven = fixes.transition()[car] == Transition::Followed;
-            self.passages[car].push(Passage {
-                time,
-                distance: self.race.distances()[car],
-                driven,
-                route: fixes.route()[car],
-            });
+        let (tracker, record) = (self.race.tracker(), &self.race.state.cars.records[car]);
+        let fix = tracker.fixes().get(car).filter(|_| was_racing);
+        if let Some(fix) = fix.filter(|fix| fix.status != Status::Invalid) {
+            let (distance, is_finished) = (self.race.distances()[car], record.state == CarState::Finished);
+            // A void lap or a new run takes distance away.
+            let driven =
+                fix.transition == Transition::Followed && distance > before + fix.step.min(0.0) - 1.0;
+            let time = if is_finished { record.finish_time } else { time };
+            self.passages[car].push(Passage { time, distance, driven, route: fix.route as u16 });
         }
-        Ok(fixes.get(car).filter(|_| was_racing))
+        if self.rules.has_flag(tracker.track()) && !self.race.rules().flag && was_racing {
+            let (history, point) = (&mut self.histories[car], position.get(0, tracker.track().axes()));
+            history.samples.push((Timed { time, point, reset }, position.is_flat()));
+            let lap = self.race.laps(car)[laps_before..].last();
+            history.lap_ends.extend(lap.map(|lap| (record.lap_start, lap.number)));
+        }
+        Ok(fix)
     }
 
     /// Times again the cars whose receivers were in error, and gives all the warnings.
@@ -137,7 +193,8 @@ impl LogTimer {
                 None => continue,
             };
             // These samples have been accepted once, so they are not refused now.
-            is_retimed[car] = self.retime(car, &points).is_ok();
+            let flat = points.into_iter().chain(trail.after_finish).map(|timed| (timed, true));
+            is_retimed[car] = self.retime(car, flat).is_ok();
         }
         first_events.retain(|event| !is_retimed[event.row]);
         self.events.extend(first_events);
@@ -161,39 +218,74 @@ impl LogTimer {
         warnings
     }
 
-    /// Starts a car's race afresh, from positions on the road's surface.
-    fn retime(&mut self, car: usize, points: &[Timed]) -> Result<(), CallError> {
+    /// Starts a car's race afresh, from positions that each have a height or are on the road's surface.
+    fn retime(
+        &mut self,
+        car: usize,
+        samples: impl IntoIterator<Item = (Timed, bool)>,
+    ) -> Result<(), CallError> {
         let axes = self.race.tracker().track().axes();
         // The row that it leaves is the only vacant one, so it gets that again.
         self.race.leave(car)?;
         self.race.join(Car::new(car as u64), self.size)?;
         self.passages[car].clear();
-        points.iter().try_for_each(|timed| {
-            let position = [axes.horizontal(axes.to_world(timed.point))];
-            self.follow(car, timed.time, (&position).into(), timed.reset).map(drop)
+        self.histories[car] = History::default();
+        samples.into_iter().try_for_each(|(timed, is_flat)| {
+            let whole = [axes.to_world(timed.point)];
+            let flat = whole.map(|point| axes.horizontal(point));
+            let position = if is_flat { Vectors::from(&flat) } else { Vectors::from(&whole) };
+            self.follow(car, timed.time, position, timed.reset).map(drop)
         })
+    }
+
+    /// Times all cars again under the flag, if one falls.
+    fn lower_flag(&mut self) {
+        let Some(time) = flag_time(&self.histories, &self.rules) else { return };
+        let heat = &mut self.race.state.heats.all[0];
+        heat.rules.flag = true;
+        heat.flags.set(0, time);
+        // One more than there are, so that the flag stays while a lone car leaves and joins again.
+        (0..=self.histories.len()).for_each(|_| heat.flags.add_car(0));
+        self.events.clear();
+        for car in 0..self.histories.len() {
+            let samples = std::mem::take(&mut self.histories[car].samples);
+            let retimed = self.retime(car, samples);
+            debug_assert!(retimed.is_ok(), "these samples have been accepted once");
+        }
+        self.race.state.heats.all[0].flags.remove_car(0);
+    }
+
+    /// Gives the race its real rules, and the caller's rulings. Samples came in any order, so only now can the cars that
+    /// dropped out be put in order of time.
+    fn rank_cars(&mut self) {
+        let (state, passages) = (&mut self.race.state, &self.passages);
+        let last_time = |row: usize| passages[row].last().map_or(f64::MIN, |passage| passage.time);
+        let mut by_last_time: Vec<usize> = (0..passages.len()).collect();
+        by_last_time.sort_by(|&a, &b| last_time(a).total_cmp(&last_time(b)));
+        for (row, exit_number) in by_last_time.into_iter().zip(0..) {
+            let (record, Rulings { has_retired, penalty }) =
+                (&mut state.cars.records[row], self.rulings[row]);
+            (record.exit_number, record.offences.seconds) = (exit_number, record.offences.seconds + penalty);
+            if has_retired && record.state == CarState::Running {
+                record.state = CarState::Retired;
+                state.cars.latest.wide_until.padded_mut()[row] = f64::NEG_INFINITY;
+            }
+        }
+        state.heats.all[0].rules = self.rules.clone();
+        state.rebuild();
     }
 
     /// The result, once all samples are in.
     pub fn finish(mut self) -> LogResult {
         let mut warnings = self.correct_receivers();
-        self.events.extend(self.race.flush());
-        self.race.log.events = std::mem::take(&mut self.events);
-        if self.race.rules.events.contains(EventKind::Overtake) {
-            let overtakes = overtakes(&self.passages, self.race.tracker().keys());
-            self.race.log.events.extend(overtakes);
+        self.lower_flag();
+        let mut events = std::mem::take(&mut self.events);
+        events.extend(self.race.flush());
+        if self.rules.reports_overtakes() {
+            events.extend(overtakes(&self.passages, self.race.tracker().keys()));
         }
-        self.race.log.sort();
-        // Samples came in any order, so only now can the cars that dropped out be put in order of time.
-        let mut by_last_time: Vec<usize> = (0..self.passages.len()).collect();
-        let last_time = |row: usize| self.passages[row].last().map_or(f64::MIN, |passage| passage.time);
-        by_last_time.sort_by(|&a, &b| last_time(a).total_cmp(&last_time(b)));
-        by_last_time
-            .into_iter()
-            .zip(0..)
-            .for_each(|(row, number)| self.race.state.records[row].exit_number = number);
-        self.race.rules.standings = true;
-        self.race.state.rebuild(&self.race.rules);
+        events.sort_unstable_by(Event::compare);
+        self.rank_cars();
 
         let unseen = (0..self.passages.len()).filter(|&row| self.passages[row].is_empty());
         let rows: Vec<usize> = self.race.race_order(0).chain(unseen).collect();
@@ -211,7 +303,7 @@ impl LogTimer {
         };
         let standings = rows.iter().enumerate().filter_map(standing).collect();
         warnings.extend(self.no_lap());
-        LogResult { standings, events: std::mem::take(&mut self.race.log.events), race: self.race, warnings }
+        LogResult { standings, events, race: self.race, warnings }
     }
 
     fn no_lap(&self) -> Option<LogWarning> {
@@ -235,6 +327,9 @@ impl LogTimer {
 
     fn gap(&self, row: usize, ahead: usize) -> Option<Gap> {
         let (gap, own) = (self.race.gap(row, ahead)?, self.passages[row].last()?);
+        if self.rules.order == RaceOrder::BestLap {
+            return Some(gap.never_negative());
+        }
         let crossing = self.passages[ahead]
             .windows(2)
             .rfind(|pair| (pair[0].distance..pair[1].distance).contains(&own.distance));
@@ -245,6 +340,6 @@ impl LogTimer {
                 [pair[0].time, pair[1].time],
             )
         });
-        Some(Gap { seconds: gap.seconds.or(passed.map(|passed| own.time - passed)), ..gap })
+        Some(Gap { seconds: gap.seconds.or(passed.map(|passed| own.time - passed)), ..gap }.never_negative())
     }
 }

@@ -20,6 +20,8 @@ pub struct Timed {
 #[derive(Default)]
 pub struct Trail {
     pub points: Vec<Timed>,
+    /// On an open track, where the car went on to further runs. These are never corrected.
+    pub after_finish: Vec<Timed>,
     /// Metres between the points, and those of them beside the road.
     driven: f64,
     beside_road: f64,

@@ -1,6 +1,5 @@
 //! The classic rule: the squared distance to a cursor that runs ahead of the car along the course's points.
 
-use serde::{Deserialize, Serialize};
 use trackspace_core::Track;
 use trackspace_spatial::internal::check_range;
 use trackspace_spatial::{CallError, Fix};
@@ -81,13 +80,13 @@ impl ClassicBand {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Cursor {
-    point: u32,
-    samples: u64,
-    sum: f64,
-    last_award: f64,
-    points: f64,
+    pub point: u32,
+    pub samples: u64,
+    pub sum: f64,
+    pub last_award: f64,
+    pub points: f64,
 }
 
 impl Cursor {

@@ -1,6 +1,5 @@
 //! The fair rule: an integral over the course, so that speed, tick rate, jumping and parking do not count.
 
-use serde::{Deserialize, Serialize};
 use trackspace_core::Track;
 use trackspace_core::internal::lerp;
 use trackspace_spatial::internal::check_range;
@@ -62,7 +61,7 @@ impl FairRule {
         }
         let (mut start, mut sums) = (low, [0.0; 2]);
         for corner in [-self.none_from, -self.full_within, 0.0, self.full_within, self.none_from, high] {
-            let end = corner.clamp(start, high);
+            let end = corner.max(start).min(high);
             let (middle, share) = ((start + end) / 2.0, (end - start) / (high - low));
             (start, sums) = (end, [sums[0] + share * self.points_at(middle), sums[1] + share * middle.abs()]);
         }
@@ -71,31 +70,31 @@ impl FairRule {
 }
 
 /// The last sample, and how the offset was changing there.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct Last {
-    progress: f64,
-    offset: f64,
+#[derive(Clone, Copy, Debug)]
+pub struct LastSample {
+    pub progress: f64,
+    pub offset: f64,
     /// Of the step that led here: its length, the offset's slope, and its second divided difference.
-    step: Option<[f64; 3]>,
+    pub step: Option<[f64; 3]>,
 }
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Coverage {
-    last: Option<Last>,
+    pub last: Option<LastSample>,
     /// The range of progress that has been scored.
-    covered: [f64; 2],
-    points: f64,
+    pub covered: [f64; 2],
+    pub points: f64,
     /// The integral of |offset|.
-    area: f64,
+    pub area: f64,
     /// The end of the range, the points and the area before the last skip.
-    before_skip: Option<[f64; 3]>,
-    skipped_to: f64,
+    pub before_skip: Option<[f64; 3]>,
+    pub skipped_to: f64,
 }
 
 impl Coverage {
     pub fn add(&mut self, track: &Track, rule: &FairRule, fix: &Fix) {
         let reached = if track.is_closed() { fix.progress } else { fix.progress.clamp(0.0, track.length()) };
-        let mut now = Last { progress: fix.progress, offset: fix.offset, step: None };
+        let mut now = LastSample { progress: fix.progress, offset: fix.offset, step: None };
         let Some(last) = self.last else {
             (self.last, self.covered) = (Some(now), [reached; 2]);
             return;

@@ -3,13 +3,12 @@
 mod classic;
 mod fair;
 
-use serde::{Deserialize, Serialize};
 use trackspace_core::Track;
 use trackspace_spatial::{CallError, Fix, Fixes, Status};
 use ultraviolet::DVec3;
 
-pub use classic::{ClassicBand, ClassicRule};
-pub use fair::FairRule;
+pub use classic::{ClassicBand, ClassicRule, Cursor};
+pub use fair::{Coverage, FairRule, LastSample};
 
 /// A rule for scoring precision.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,30 +46,24 @@ pub struct Score {
     pub band: Option<ClassicBand>,
 }
 
-/// One car's running totals. It is stored in snapshots.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+/// One car's running totals.
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Tally {
-    coverage: fair::Coverage,
-    cursor: classic::Cursor,
-    disqualified: bool,
+    pub coverage: Coverage,
+    pub cursor: Cursor,
+    pub disqualified: bool,
 }
 
-/// Scores cars from their fixes. It works on any course, also a bare line that a player has just recorded.
-/// A [`Race`](crate::Race) has one of its own if its rules ask for it.
+/// A scoring rule, made ready for one track.
 #[derive(Clone, Debug)]
-pub struct Scorer {
+pub struct TrackScoring {
     track: Track,
     scoring: Scoring,
     /// The centre points of the main road, for the classic rule.
     points: std::sync::Arc<[DVec3]>,
-    pub(crate) tallies: Vec<Tally>,
 }
 
-impl Scorer {
-    /// A scorer with no score yet.
-    ///
-    /// # Errors
-    /// If the rule's thresholds are not in order.
+impl TrackScoring {
     pub fn new(track: &Track, scoring: Scoring) -> Result<Self, CallError> {
         let points = match scoring {
             Scoring::Fair(rule) => rule.check().map(|()| Vec::new())?,
@@ -78,20 +71,10 @@ impl Scorer {
                 .check()
                 .map(|()| track.gates(0).filter_map(|gate| gate.centre).map(DVec3::from).collect())?,
         };
-        Ok(Self { track: track.clone(), scoring, points: points.into(), tallies: Vec::new() })
+        Ok(Self { track: track.clone(), scoring, points: points.into() })
     }
 
-    /// Scores one sample of every row. `time` is in seconds on any clock.
-    pub fn update(&mut self, fixes: &Fixes, time: f64) {
-        fixes.iter().enumerate().for_each(|(row, fix)| self.update_row(row, &fix, time));
-    }
-
-    /// Scores one sample of one row. An invalid fix is no sample.
-    pub fn update_row(&mut self, row: usize, fix: &Fix, time: f64) {
-        if self.tallies.len() <= row {
-            self.tallies.resize(row + 1, Tally::default());
-        }
-        let tally = &mut self.tallies[row];
+    pub fn add(&self, tally: &mut Tally, fix: &Fix, time: f64) {
         match self.scoring {
             _ if fix.status == Status::Invalid => {}
             Scoring::Fair(rule) => {
@@ -106,6 +89,45 @@ impl Scorer {
         }
     }
 
+    pub fn score(&self, tally: &Tally) -> Score {
+        let fair = tally.coverage.score(tally.disqualified);
+        match self.scoring {
+            Scoring::Fair(_) => fair,
+            Scoring::Classic(rule) => tally.cursor.score(&rule, fair),
+        }
+    }
+}
+
+/// Scores cars from their fixes. It works on any course, also a bare line that a player has just recorded.
+/// A [`Race`](crate::Race) does the same by itself if its rules ask for it.
+#[derive(Clone, Debug)]
+pub struct Scorer {
+    scoring: TrackScoring,
+    tallies: Vec<Tally>,
+}
+
+impl Scorer {
+    /// A scorer with no score yet.
+    ///
+    /// # Errors
+    /// If the rule's thresholds are not in order.
+    pub fn new(track: &Track, scoring: Scoring) -> Result<Self, CallError> {
+        Ok(Self { scoring: TrackScoring::new(track, scoring)?, tallies: Vec::new() })
+    }
+
+    /// Scores one sample of every row. `time` is in seconds on any clock.
+    pub fn update(&mut self, fixes: &Fixes, time: f64) {
+        fixes.iter().enumerate().for_each(|(row, fix)| self.update_row(row, &fix, time));
+    }
+
+    /// Scores one sample of one row. An invalid fix is no sample.
+    pub fn update_row(&mut self, row: usize, fix: &Fix, time: f64) {
+        if self.tallies.len() <= row {
+            self.tallies.resize(row + 1, Tally::default());
+        }
+        self.scoring.add(&mut self.tallies[row], fix, time);
+    }
+
     /// Forgets a row's score, for a new car or a new run.
     pub fn clear(&mut self, row: usize) {
         self.tallies.get_mut(row).into_iter().for_each(|tally| *tally = Tally::default());
@@ -113,11 +135,6 @@ impl Scorer {
 
     /// The score of a row.
     pub fn score(&self, row: usize) -> Score {
-        let Tally { coverage, cursor, disqualified } = self.tallies.get(row).copied().unwrap_or_default();
-        let fair = coverage.score(disqualified);
-        match self.scoring {
-            Scoring::Fair(_) => fair,
-            Scoring::Classic(rule) => cursor.score(&rule, fair),
-        }
+        self.scoring.score(&self.tallies.get(row).copied().unwrap_or_default())
     }
 }

@@ -1,14 +1,23 @@
-//! Each car's own race: laps, sectors, checkpoints, track limits and cuts.
+//! Each car's own race: laps, sectors, checkpoints, track limits, cuts and speed limits.
 //!
-//! On most ticks nothing happens to a car, which `calm` finds out for a vector of cars at once. The others
-//! go through `steward`, one by one.
+//! On most ticks nothing happens to a car, which the wide path finds out for a vector of cars at once. The others
+//! take the scalar path, one by one. Neither looks at any other car, so threads can divide the rows. What does
+//! concern several cars, or the tracker, is noted in [`Found`] and done afterwards: see `flag` and `runs`.
 
-mod calm;
+mod flag;
+mod found;
 mod limits;
-mod marks;
-mod record;
-mod steward;
+mod lines;
+mod runs;
+mod scalar;
+mod shortcuts;
+mod speeding;
+mod step;
+mod timer;
+mod wide;
 
-pub use calm::Sweep;
-pub use record::{CarState, Lap, Live, Record, SavedLive, Trip};
-pub use steward::Steward;
+pub use flag::lower_flags;
+pub use found::Found;
+pub use runs::start_runs;
+pub use timer::Timer;
+pub use wide::{TimeRows, Times};

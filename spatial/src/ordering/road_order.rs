@@ -172,17 +172,16 @@ impl RoadOrder {
 
     /// Orders the cars by their present fixes. The tracker must have as many rows as this order.
     pub fn update(&mut self, engine: &Engine, tracker: &Tracker) {
-        let Self { far_cars, order, groups, fixtures } = self;
-        let (model, fixes) = (tracker.track().model(), tracker.fixes());
-        let ranking = ByRoad {
-            tracker,
-            groups,
-            fixtures,
-            s: fixes.s(),
-            routes: if model.routes.len() > 1 { fixes.route() } else { &[] },
-            statuses: if *far_cars == FarCars::Apart { fixes.status() } else { &[] },
-        };
-        order.update(engine, tracker.keys(), &ranking, None);
+        let ranking = ByRoad::new(tracker, self.far_cars, &self.groups, &self.fixtures);
+        self.order.update(engine, tracker.keys(), &ranking, None);
+    }
+
+    /// As [`Order::update_rows`], where only these rows have new fixes. `indices` are as [`Self::write_indices`]
+    /// gave them.
+    pub fn update_rows(&mut self, tracker: &Tracker, rows: &[usize], indices: &mut [u32]) -> bool {
+        let ranking = ByRoad::new(tracker, self.far_cars, &self.groups, &self.fixtures);
+        let index_of = |_: &Order, _, index: u32| index as usize;
+        self.order.update_rows(tracker.keys(), &ranking, rows.iter().copied(), indices, index_of, drop)
     }
 
     /// Writes for each row in the order its index in [`Self::entries`].
@@ -207,7 +206,24 @@ struct ByRoad<'a> {
     statuses: &'a [Status],
 }
 
-impl ByRoad<'_> {
+impl<'a> ByRoad<'a> {
+    fn new(
+        tracker: &'a Tracker,
+        far_cars: FarCars,
+        groups: &'a [Option<u32>],
+        fixtures: &'a [Fixture],
+    ) -> Self {
+        let fixes = tracker.fixes();
+        Self {
+            tracker,
+            groups,
+            fixtures,
+            s: fixes.s(),
+            routes: if tracker.track().routes().len() > 1 { fixes.route() } else { &[] },
+            statuses: if far_cars == FarCars::Apart { fixes.status() } else { &[] },
+        }
+    }
+
     #[inline(always)]
     fn rank_of_car(&self, row: usize, s: f64) -> u64 {
         let is_on_main_road = self.routes.get(row).is_none_or(|&route| route == 0)

@@ -115,6 +115,61 @@ impl Order {
         &self.marked
     }
 
+    /// The most passes that an update of this many cars lists.
+    pub const fn most_passes(cars: usize) -> usize {
+        SWAPS_PER_CAR * cars + SPARE_SWAPS
+    }
+
+    /// Brings the order up to date where only a few rows have new ranks, in time linear in the places that they
+    /// move. `numbers` are the rows' places or indices, which it keeps up, and `index_of` finds a row's entry by its
+    /// number. `swapped` hears of each swap; two of the rows may swap and swap back.
+    ///
+    /// It changes nothing and gives false if any row is marked, or a whole update is quicker.
+    pub fn update_rows(
+        &mut self,
+        keys: &[u64],
+        ranking: &impl Ranking,
+        rows: impl Iterator<Item = usize> + Clone,
+        numbers: &mut [u32],
+        index_of: impl Fn(&Self, usize, u32) -> usize,
+        mut swapped: impl FnMut(Pass),
+    ) -> bool {
+        // Looking a row up costs about as much as this many swaps.
+        const LOOKUP: usize = 8;
+        let mut budget = self.entries.len() + SPARE_SWAPS;
+        let fits = |row: usize| {
+            let Some(entry) = ranking.entry(row) else { return true };
+            let (before, after) = self.entries.split_at(index_of(self, row, numbers[row]));
+            let ahead = before.iter().rev().take(budget).take_while(|other| entry.precedes(other, keys));
+            let back = after[1..].iter().take(budget).take_while(|other| other.precedes(&entry, keys));
+            budget.checked_sub(LOOKUP + ahead.count() + back.count()).map(|left| budget = left).is_some()
+        };
+        if !(self.marked.is_empty() && rows.clone().all(fits)) {
+            return false;
+        }
+        for entry in rows.filter_map(|row| ranking.entry(row)) {
+            let mut index = index_of(self, entry.row as usize, numbers[entry.row as usize]);
+            self.entries[index] = entry;
+            let mut swap_with_next = |entries: &mut [Entry], first: usize| {
+                let Some([passed, passer]) = entries.get_mut(first..first + 2) else { return false };
+                let swaps = passer.precedes(passed, keys);
+                if swaps {
+                    swapped(Pass { passer: passer.row, passed: passed.row });
+                    numbers.swap(passer.row as usize, passed.row as usize);
+                    std::mem::swap(passer, passed);
+                }
+                swaps
+            };
+            while index > 0 && swap_with_next(&mut self.entries, index - 1) {
+                index -= 1;
+            }
+            while swap_with_next(&mut self.entries, index) {
+                index += 1;
+            }
+        }
+        true
+    }
+
     /// Brings the order up to date, in time linear in the cars.
     ///
     /// `passes` is replaced, in no particular order, with those among the cars that were not marked and did not
@@ -129,8 +184,7 @@ impl Order {
     ) -> bool {
         self.arrivals.clear();
         self.arrivals.extend(self.marked.iter().filter_map(|&row| ranking.entry(row as usize)));
-        let most_swaps = |cars: usize| SWAPS_PER_CAR * cars + SPARE_SWAPS;
-        let limit = most_swaps(self.entries.len() + self.arrivals.len());
+        let limit = Self::most_passes(self.entries.len() + self.arrivals.len());
         // The calling thread's passes go straight into the caller's list, which has the room for them.
         let mut exchange_passes = |found: &mut Found| {
             passes.iter_mut().for_each(|passes| std::mem::swap(*passes, &mut found.passes));
@@ -156,7 +210,7 @@ impl Order {
             self.take_all_as_arrivals();
         }
         self.merge_arrivals(engine, keys);
-        let is_complete = swaps <= most_swaps(self.entries.len());
+        let is_complete = swaps <= Self::most_passes(self.entries.len());
         passes.filter(|_| !is_complete).into_iter().for_each(Vec::clear);
         is_complete
     }

@@ -93,8 +93,8 @@ fn a_foreign_or_damaged_snapshot_changes_nothing() {
         );
     }
     assert_eq!(
-        (race.restore_bytes(&altered(|bytes| bytes[8] = 2)), race.digest()),
-        (Err(SnapshotError::Newer(2)), digest)
+        (race.restore_bytes(&altered(|bytes| bytes[8] = 3)), race.digest()),
+        (Err(SnapshotError::Newer(3)), digest)
     );
 }
 

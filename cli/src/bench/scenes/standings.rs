@@ -3,6 +3,7 @@
 use trackspace::race::{CarSize, Race, RaceRules};
 use trackspace::{Boxes, CallError, Car, Contacts, Engine, Tracker};
 use trackspace_core::internal::Digest;
+use trackspace_race::internal::RaceStages;
 use trackspace_spatial::internal::CountsWork;
 
 use super::collisions::{HALF_SIZE, add_contacts, check_contacts};
@@ -31,9 +32,7 @@ pub fn run(
     let last = workload.ticks.len() - 1;
     for_each_tick(&workload.ticks, |tick, positions| {
         watch.tick(positions.len(), |watch| {
-            race.resolve_stage(positions.into(), TICK)?;
-            watch.end_stage("resolve");
-            race.judge_stage(positions.into(), TICK);
+            race.update_in_stages(positions.into(), TICK, |_| watch.end_stage("resolve"))?;
             watch.end_stage("standings");
             if let Some(rotations) = rotations {
                 let boxes = Boxes::new(positions, &rotations[tick], &[HALF_SIZE])?;

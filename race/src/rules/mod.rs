@@ -1,11 +1,22 @@
 //! How a race is run.
 
+mod checkpoint;
+mod choices;
+mod size;
+mod speed_limit;
+
 use trackspace_core::Track;
 use trackspace_core::internal::Digest;
 use trackspace_spatial::CallError;
 use trackspace_spatial::internal::check_range;
 
-use crate::{EventSet, Scoring};
+use crate::event::{EventKind, EventSet};
+use crate::scoring::Scoring;
+pub use checkpoint::{Checkpoint, checkpoint_route};
+pub use choices::{Cuts, RaceOrder};
+pub use size::{CarSize, TrackLimits};
+use speed_limit::MOST_SPEED_LIMITS;
+pub use speed_limit::SpeedLimit;
 
 /// The rules of a [`Race`](crate::Race), shared by all of its groups. Distances are in metres.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,7 +34,7 @@ pub struct RaceRules {
     pub cut_gain: f64,
     /// How far a car must go backwards to be going the wrong way. 10 by default.
     pub wrong_way_distance: f64,
-    /// How far before a gap a car respawns. 50 by default.
+    /// How far before a gap or a steep part a car respawns; more if that part climbs. 50 by default.
     pub respawn_run_up: f64,
     /// How far a respawn is behind where the car left the road, and from any other car. 6 by default.
     pub respawn_spacing: f64,
@@ -41,6 +52,21 @@ pub struct RaceRules {
     pub scoring: Option<Scoring>,
     /// Seconds added to a finisher's time for each point of precision under 100. 0 by default.
     pub precision_penalty: f64,
+    /// What a lap gets if part of it was skipped. By default it counts.
+    pub cuts: Cuts,
+    /// The chequered flag: once a group's winner has finished, each of its cars finishes at its next crossing of
+    /// the line. By default every car drives all the laps.
+    pub flag: bool,
+    /// A timed race: the leader finishes at its first crossing of the line after this many seconds on the race's
+    /// clock, and the flag falls. With `laps` too, whichever comes first ends the race.
+    pub duration: Option<f64>,
+    /// What the standings go by.
+    pub order: RaceOrder,
+    /// At most 32. None by default.
+    pub speed_limits: Vec<SpeedLimit>,
+    /// On an open track, each time that a car drives over the start line it begins a new run, which is timed as a
+    /// lap. Its first whole run stays its result. False by default.
+    pub several_runs: bool,
 }
 
 impl Default for RaceRules {
@@ -61,6 +87,12 @@ impl Default for RaceRules {
             events: EventSet::ALL,
             scoring: None,
             precision_penalty: 0.0,
+            cuts: Cuts::Count,
+            flag: false,
+            duration: None,
+            order: RaceOrder::Race,
+            speed_limits: Vec::new(),
+            several_runs: false,
         }
     }
 }
@@ -102,6 +134,11 @@ impl RaceRules {
             )?;
             before = s;
         }
+        let limits = self.speed_limits.len();
+        check_range("the number of speed limits", "at most 32", limits as f64, limits <= MOST_SPEED_LIMITS)?;
+        self.speed_limits.iter().try_for_each(|limit| limit.check(track))?;
+        let duration = self.duration.unwrap_or(1.0);
+        check_range("the duration", "finite and above 0", duration, duration > 0.0 && duration.is_finite())?;
         let samples = self.gap_samples;
         check_range(
             "the number of gap samples",
@@ -123,6 +160,30 @@ impl RaceRules {
         })
     }
 
+    /// Whether the race ends with a chequered flag. An open track has only one crossing to finish at.
+    pub(crate) fn has_flag(&self, track: &Track) -> bool {
+        (self.flag || self.duration.is_some()) && track.is_closed()
+    }
+
+    /// Whether a car can begin again at the start. After a void run it must.
+    pub(crate) fn has_new_runs(&self, track: &Track) -> bool {
+        (self.several_runs || self.cuts == Cuts::Void) && !track.is_closed()
+    }
+
+    pub(crate) fn reports_overtakes(&self) -> bool {
+        self.events.contains(EventKind::Overtake) && self.order == RaceOrder::Race
+    }
+
+    /// The samples that are kept of each car's past.
+    pub(crate) fn frames_kept(&self) -> usize {
+        if self.standings { self.gap_samples } else { 0 }
+    }
+
+    /// The start line and the ends of the sectors.
+    pub(crate) fn lines_per_lap(&self) -> i64 {
+        self.sectors.len() as i64 + 1
+    }
+
     /// A hash of the rules that give a saved state its meaning. Snapshots store it, so a new rule may add
     /// to it only when it is not at its default.
     pub(crate) fn digest(&self) -> u64 {
@@ -140,97 +201,18 @@ impl RaceRules {
             .copied()
             .chain(self.checkpoints.iter().map(|gate| gate.s))
             .for_each(|s| digest.add(s.to_bits()));
+        let later_rules = [
+            self.cuts as u64,
+            self.flag.into(),
+            self.duration.map_or(0, f64::to_bits),
+            self.order as u64,
+            self.speed_limits.len() as u64,
+            self.several_runs.into(),
+        ];
+        for (number, word) in (0..).zip(later_rules).filter(|&(_, word)| word != 0) {
+            digest.add(number);
+            digest.add(word);
+        }
         digest.value()
-    }
-}
-
-/// A checkpoint or a slalom gate: a range of `v` at an `s`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[must_use]
-pub struct Checkpoint {
-    pub(crate) s: f64,
-    pub(crate) v: [f64; 2],
-    pub(crate) route: Option<usize>,
-}
-
-impl Checkpoint {
-    /// The whole width of the road, on any route.
-    pub fn new(s: f64) -> Self {
-        Self { s, v: [-1.0, 1.0], route: None }
-    }
-
-    /// Only between these values of `v`, the left one first.
-    pub fn between(self, left: f64, right: f64) -> Self {
-        Self { v: [left, right], ..self }
-    }
-
-    /// Only on this route.
-    pub fn route(self, route: usize) -> Self {
-        Self { route: Some(route), ..self }
-    }
-
-    /// Its `s` and route, if it is only on one.
-    #[doc(hidden)]
-    pub fn on_route(self) -> Option<(f64, usize)> {
-        self.route.map(|route| (self.s, route))
-    }
-}
-
-/// How much of a car must be past an edge for it to be off the track. Outside the height band it always is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum TrackLimits {
-    /// Its centre.
-    Centre = 0,
-    /// Any of its width.
-    AnyPart = 1,
-    /// All of its width.
-    WholeCar = 2,
-}
-
-impl TrackLimits {
-    /// Metres by which the car's centre may be past an edge.
-    pub(crate) fn allowance(self, size: CarSize) -> f32 {
-        match self {
-            Self::Centre => 0.0,
-            Self::AnyPart => -size.width / 2.0,
-            Self::WholeCar => size.width / 2.0,
-        }
-    }
-}
-
-/// A car's footprint: 4.5 m by 2 m by default.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-pub struct CarSize {
-    pub(crate) length: f32,
-    pub(crate) width: f32,
-}
-
-impl CarSize {
-    /// In metres.
-    ///
-    /// # Errors
-    /// Unless both are from 0 to 10,000.
-    pub fn new(length: f64, width: f64) -> Result<Self, CallError> {
-        for (what, metres) in [("a car's length", length), ("a car's width", width)] {
-            check_range(what, "from 0 to 1e4", metres, (0.0..=1e4).contains(&metres))?;
-        }
-        Ok(Self { length: length as f32, width: width as f32 })
-    }
-
-    /// Along the road.
-    pub fn length(self) -> f64 {
-        f64::from(self.length)
-    }
-
-    /// Across the road.
-    pub fn width(self) -> f64 {
-        f64::from(self.width)
-    }
-}
-
-impl Default for CarSize {
-    fn default() -> Self {
-        Self { length: 4.5, width: 2.0 }
     }
 }

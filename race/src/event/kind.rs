@@ -1,16 +1,10 @@
-//! What happens in a race.
+//! The kinds of event, and sets of them.
 
 use std::fmt;
 use std::str::FromStr;
 
 use trackspace_core::UnknownName;
 use trackspace_core::internal::choose_name;
-use trackspace_spatial::Tracker;
-
-use crate::Lap;
-
-/// Room for events beyond one per car. A tick with still more enlarges the list.
-pub const SPARE_EVENTS: usize = 512;
 
 /// The kind of an [`Event`]. Of one car's events at one time, the kind listed first comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -40,10 +34,16 @@ pub enum EventKind {
     Overtake,
     /// The scoring rule put it out of the race.
     Disqualified,
+    /// It ended a lap that does not count, under [`Cuts::Void`](crate::Cuts::Void).
+    VoidLap,
+    /// It broke a speed limit.
+    Speeding,
+    /// The rules added time to its result.
+    Penalty,
 }
 
 impl EventKind {
-    const ALL: [Self; 12] = [
+    const ALL: &[Self] = &[
         Self::Teleport,
         Self::Route,
         Self::OffTrack,
@@ -56,6 +56,9 @@ impl EventKind {
         Self::Finish,
         Self::Overtake,
         Self::Disqualified,
+        Self::VoidLap,
+        Self::Speeding,
+        Self::Penalty,
     ];
 
     /// The name in the command's output, such as `off_track`.
@@ -73,6 +76,9 @@ impl EventKind {
             Self::Finish => "finish",
             Self::Overtake => "overtake",
             Self::Disqualified => "disqualified",
+            Self::VoidLap => "void_lap",
+            Self::Speeding => "speeding",
+            Self::Penalty => "penalty",
         }
     }
 }
@@ -87,7 +93,7 @@ impl FromStr for EventKind {
     type Err = UnknownName;
 
     fn from_str(name: &str) -> Result<Self, UnknownName> {
-        choose_name(name, &Self::ALL, Self::name)
+        choose_name(name, Self::ALL, Self::name)
     }
 }
 
@@ -122,106 +128,5 @@ impl EventSet {
 impl FromIterator<EventKind> for EventSet {
     fn from_iter<I: IntoIterator<Item = EventKind>>(kinds: I) -> Self {
         Self(kinds.into_iter().fold(0, |bits, kind| bits | 1 << kind as u32))
-    }
-}
-
-/// What an event says beyond its kind. Laps, sectors and checkpoints are numbered from 1.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Detail {
-    /// Nothing more.
-    None,
-    /// A completed lap.
-    Lap(Lap),
-    /// A completed sector.
-    #[non_exhaustive]
-    Sector {
-        /// The lap that it belongs to.
-        lap: u32,
-        /// Which sector.
-        sector: usize,
-        /// How long it took.
-        seconds: f64,
-    },
-    /// A cut.
-    #[non_exhaustive]
-    Cut {
-        /// The road's metres less the metres driven.
-        gained: f64,
-    },
-    /// A teleport.
-    #[non_exhaustive]
-    Teleport {
-        /// The change in progress, the shorter way round.
-        jump: f64,
-    },
-    /// A change of route, to that of the event.
-    #[non_exhaustive]
-    Route {
-        /// The route that the car left.
-        from: usize,
-    },
-    /// An overtake.
-    #[non_exhaustive]
-    Overtake {
-        /// The row of the car that was passed.
-        row: usize,
-        /// Its key.
-        key: u64,
-    },
-    /// A missed checkpoint.
-    #[non_exhaustive]
-    GateMissed {
-        /// Which checkpoint.
-        gate: usize,
-    },
-}
-
-/// Something that happened to a car. Events are in order of time, then of key, then of kind.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Event {
-    /// On the race's clock, interpolated inside the tick.
-    pub time: f64,
-    /// The car's row.
-    pub row: usize,
-    /// The car's key.
-    pub key: u64,
-    /// The car's route at the end of the tick.
-    pub route: usize,
-    /// What happened.
-    pub kind: EventKind,
-    /// The particulars.
-    pub detail: Detail,
-}
-
-/// The events of one tick, of the wanted kinds.
-#[derive(Clone, Debug)]
-pub struct EventLog {
-    pub wanted: EventSet,
-    pub events: Vec<Event>,
-}
-
-impl EventLog {
-    pub fn add(&mut self, tracker: &Tracker, row: usize, time: f64, kind: EventKind, detail: Detail) {
-        if self.wanted.contains(kind) {
-            let route = usize::from(tracker.fixes().route()[row]);
-            self.events.push(Event { time, row, key: tracker.keys()[row], route, kind, detail });
-        }
-    }
-
-    pub fn sort(&mut self) {
-        let number = |event: &Event| match event.detail {
-            Detail::Lap(lap) => lap.number.into(),
-            Detail::Sector { lap, sector, .. } => u64::from(lap) << 32 | sector as u64,
-            Detail::Overtake { key, .. } => key,
-            Detail::GateMissed { gate } => gate as u64,
-            _ => 0,
-        };
-        self.events.sort_unstable_by(|a, b| {
-            a.time
-                .total_cmp(&b.time)
-                .then_with(|| (a.key, a.kind, number(a)).cmp(&(b.key, b.kind, number(b))))
-        });
     }
 }

@@ -1,0 +1,32 @@
+//! Places that a car must pass.
+
+/// A checkpoint or a slalom gate: a range of `v` at an `s`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Checkpoint {
+    pub(crate) s: f64,
+    pub(crate) v: [f64; 2],
+    pub(crate) route: Option<usize>,
+}
+
+impl Checkpoint {
+    /// The whole width of the road, on any route.
+    pub fn new(s: f64) -> Self {
+        Self { s, v: [-1.0, 1.0], route: None }
+    }
+
+    /// Only between these values of `v`, the left one first.
+    pub fn between(self, left: f64, right: f64) -> Self {
+        Self { v: [left, right], ..self }
+    }
+
+    /// Only on this route.
+    pub fn route(self, route: usize) -> Self {
+        Self { route: Some(route), ..self }
+    }
+}
+
+/// The `s` and the route of a checkpoint that is only on one route.
+pub fn checkpoint_route(checkpoint: Checkpoint) -> Option<(f64, usize)> {
+    checkpoint.route.map(|route| (checkpoint.s, route))
+}
