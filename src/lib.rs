@@ -26,6 +26,7 @@
 //! | find the racing line and its speeds | `drive::LinePlanner` |
 //! | race bots, or let them drive your own physics | `drive::Simulation`, `drive::Bots` |
 //! | find what touches what, also on moving bodies | [`Contacts`], [`Heightfield`], [`Pose`] |
+//! | simulate lidars, and cast rays at the road | [`Scanner`], [`Raycaster`], [`outline`] |
 //! | choose the SIMD level and the threads | [`Engine`] |
 //!
 //! Units are metres, seconds and radians. Results are bit-identical at every SIMD level and thread count.
@@ -36,10 +37,10 @@ pub use trackspace_core::{
     Simd, Track, TrackBuilder, TrackError, TrackKind, UnknownName, Warning, WarningKind, limits,
 };
 pub use trackspace_spatial::{
-    BatchCars, BatchContacts, Boxes, CallError, Car, Contact, Contacts, Coordinates, EdgeContact, Engine,
-    Fix, Fixes, Ground, HeightBand, Heightfield, HeightfieldError, Hint, Locator, LookAhead, Motion, Overlap,
-    Placer, Pose, Real, RoadFrame, Status, Stretch, Tracker, TrackerBatch, TrackingRules, Transition,
-    Vectors, overlaps,
+    BatchCars, BatchContacts, BatchRaycaster, Beams, Boxes, CallError, Car, Contact, Contacts, Coordinates,
+    EdgeContact, Engine, Fix, Fixes, Ground, HeightBand, Heightfield, HeightfieldError, Hint, Locator,
+    LookAhead, Motion, Overlap, Placer, Pose, RayHit, Raycaster, Real, RoadFrame, Scan, Scanner, Status,
+    Stretch, Tracker, TrackerBatch, TrackingRules, Transition, Vectors, Wall, WallSide, outline, overlaps,
 };
 
 /// How to go fast: racing lines, speed profiles, bots and their races.

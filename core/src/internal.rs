@@ -9,9 +9,15 @@ pub use crate::tables::{
 };
 pub use crate::track::TrackModel;
 
+// For walls, scans and rays.
+pub use crate::tables::{
+    Beyond, CORRIDOR_HEIGHT, Corridor, Corridors, Edge, EdgePart, GateColumns, GatePlanes, Outline, RayEnds,
+    level_tolerance, road_under, rounding_at,
+};
+
 // The R-tree.
 pub use crate::tables::{
-    FAN_OUT, Frontier, INDEXED_HEIGHTS, Index, MOST_RUN_CELLS, Node, Query, Run, Target,
+    FAN_OUT, Frontier, INDEXED_HEIGHTS, Index, MOST_RUN_CELLS, Node, Query, RayQuery, Run, Target,
 };
 
 // For readers and writers of tracks.

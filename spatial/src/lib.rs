@@ -16,7 +16,8 @@ pub mod internal;
 
 pub use batch::{CallError, Engine, Fix, Fixes, HeightBand, Hint, Pose, Real, Status, Transition, Vectors};
 pub use collide::{
-    BatchContacts, Boxes, Contact, Contacts, EdgeContact, Ground, Heightfield, HeightfieldError,
+    BatchContacts, BatchRaycaster, Beams, Boxes, Contact, Contacts, EdgeContact, Ground, Heightfield,
+    HeightfieldError, RayHit, Raycaster, Scan, Scanner, Wall, WallSide, outline,
 };
 pub use placer::{Coordinates, LookAhead, Motion, Placer, RoadFrame};
 pub use races::{BatchCars, TrackerBatch};

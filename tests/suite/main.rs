@@ -20,3 +20,4 @@ mod public_data;
 mod races;
 mod repair;
 mod shapes;
+mod walls;

@@ -10,6 +10,7 @@ use trackspace_core::internal::RouteCells;
 use crate::bots;
 use crate::lines::assert_keeps_margin;
 use crate::shapes::*;
+use crate::walls::brute_force::check_track;
 
 const DRIVELINES: [(&str, usize); 5] = [
     ("black_forest", 7),
@@ -280,4 +281,15 @@ fn bots_finish_the_mountain_and_the_drivelines() {
         }
     }
     assert!(on_branches > 500);
+}
+
+#[test]
+#[ignore = "needs TRACKSPACE_DATA"]
+fn scans_agree_with_brute_force_on_real_circuits() {
+    for path in files("f1tenth", "centerline.csv") {
+        check_track(&load(&path), 600, &[(1080, 4.7, 30.0)]);
+    }
+    for path in files("tum/tracks", ".csv").into_iter().chain(["geojson/jp-1962.geojson".into()]) {
+        check_track(&load(&path), 500, &[(19, 3.0, 200.0), (360, 6.0, 100.0)]);
+    }
 }

@@ -79,6 +79,10 @@ impl Blueprint {
             bulge: 0.0,
             digest: OnceLock::new(),
             index: OnceLock::new(),
+            outline: OnceLock::new(),
+            corridors: OnceLock::new(),
+            gate_columns: OnceLock::new(),
+            gate_planes: OnceLock::new(),
             clearances: OnceLock::new(),
             directions: OnceLock::new(),
         };

@@ -3,7 +3,10 @@
 use std::sync::{Arc, OnceLock};
 
 use super::index::{Index, build_index};
-use super::{CellGuess, Clearances, Directions, GateTable, INDEXED_HEIGHTS, PackedGate, Route};
+use super::{
+    CellGuess, Clearances, Corridors, Directions, GateColumns, GatePlanes, GateTable, INDEXED_HEIGHTS,
+    Outline, PackedGate, Route,
+};
 use crate::support::digest::Digest;
 use crate::tables::route::RouteCells;
 use crate::{Axes, GeoOrigin, Warning};
@@ -42,6 +45,14 @@ pub struct Model {
     pub(crate) directions: OnceLock<Directions>,
     /// See [`Self::clearances`].
     pub(crate) clearances: OnceLock<Arc<Clearances>>,
+    /// See [`Self::outline`].
+    pub(crate) outline: OnceLock<Outline>,
+    /// See [`Self::corridors`].
+    pub(crate) corridors: OnceLock<Corridors>,
+    /// See [`Self::gate_columns`].
+    pub(crate) gate_columns: OnceLock<GateColumns>,
+    /// See [`Self::gate_planes`].
+    pub(crate) gate_planes: OnceLock<GatePlanes>,
 }
 
 impl Model {
@@ -62,6 +73,42 @@ impl Model {
             Arc::clone(self.clearances.get_or_init(|| Arc::new(Clearances::new(&self.table, usual))))
         } else {
             Arc::new(Clearances::new(&self.table, [low, high]))
+        }
+    }
+
+    /// The walls and openings, which are found on first use.
+    #[inline]
+    pub fn outline(&self) -> &Outline {
+        self.outline.get_or_init(|| Outline::new(&self.table, &self.routes, self.closed, self.index()))
+    }
+
+    /// The regions that are clear of walls, which are found on first use.
+    #[inline]
+    pub fn corridors(&self) -> &Corridors {
+        self.corridors.get_or_init(|| Corridors::new(&self.table, &self.routes, self.closed))
+    }
+
+    /// The gates as scans read them, made on first use.
+    #[inline]
+    pub fn gate_columns(&self) -> &GateColumns {
+        self.gate_columns.get_or_init(|| GateColumns::new(&self.table))
+    }
+
+    /// The gates as ray casts read them, made on first use.
+    #[inline]
+    pub fn gate_planes(&self) -> &GatePlanes {
+        self.gate_planes.get_or_init(|| GatePlanes::new(&self.table))
+    }
+
+    /// The cell after or before one on its route: across a circuit's start line, but not past the route's ends.
+    #[inline(always)]
+    pub fn next_cell(&self, cell: usize, forward: bool) -> Option<usize> {
+        let cells = self.route_of(cell).cells();
+        let (end, other_end) =
+            if forward { (cells.end - 1, cells.start) } else { (cells.start, cells.end - 1) };
+        match cell == end {
+            true => (self.closed && cells.start == 0).then_some(other_end),
+            false => Some(if forward { cell + 1 } else { cell - 1 }),
         }
     }
 

@@ -1,5 +1,6 @@
 //! What goes into a batch, what comes out, and what it runs on.
 
+mod directions;
 mod engine;
 mod error;
 mod fix;
@@ -10,6 +11,7 @@ mod threads;
 mod transform;
 mod vectors;
 
+pub use directions::{direction_to_track, direction_to_world, get_direction, load_directions};
 pub use engine::{Dispatch, Engine};
 pub use error::{CallError, check_length, check_range, resize_results};
 pub use fix::{Fix, HeightBand, Status, Transition};

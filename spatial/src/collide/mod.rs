@@ -1,9 +1,19 @@
-//! What touches what: cars, the road's edges and terrain.
+//! What touches what: cars, walls, terrain, and the beams and rays that meet them.
 
 mod boxes;
+mod cell_set;
 mod contacts;
+mod outline;
+mod plane;
+mod rays;
+mod scan;
 mod terrain;
+mod walls;
 
 pub use boxes::Boxes;
-pub use contacts::{BatchContacts, Body, Contact, Contacts, EdgeContact, Search};
+pub use contacts::{BatchContacts, Body, Contact, Contacts, Search};
+pub use outline::{Wall, WallSide, outline};
+pub use rays::{BatchRaycaster, RayHit, Raycaster};
+pub use scan::{Beams, Scan, Scanner};
 pub use terrain::{Ground, Heightfield, HeightfieldError, HeightfieldNodes};
+pub use walls::EdgeContact;

@@ -277,6 +277,12 @@ impl Tracker {
         digest.value()
     }
 
+    /// The cell of each row's last fix, with padding.
+    #[inline]
+    pub(crate) fn cells(&self) -> &[i32] {
+        self.history.cell.padded()
+    }
+
     fn check_tick(&self, positions: &Vectors<'_>, seconds: f64) -> Result<Seconds<'static>, CallError> {
         check_length("positions", self.rows(), positions.len())?;
         check_seconds(seconds).map(|()| Seconds { least: seconds, each: &[] })

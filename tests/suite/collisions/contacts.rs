@@ -118,9 +118,11 @@ fn boxes_against_the_edges_of_a_bend() {
         ([[0.0, 0.0, 1.0, 1.0]; 5], Tracker::new(&track, 5), Contacts::new());
     tracker.update(&centres, TICK).unwrap();
     let boxes = Boxes::new(&centres, &rotations, &[[2.0, 1.0, 0.5]]).unwrap();
-    let [inner, outer] = detector.with_edges(&tracker, &boxes).unwrap() else { panic!("not two contacts") };
+    let [inner, outer, outside] = detector.with_edges(&tracker, &boxes).unwrap() else {
+        panic!("not three contacts")
+    };
     assert_eq!((inner.row, inner.is_left, outer.row, outer.is_left), (0, true, 2, false));
-    near_point([inner.depth, outer.depth, 0.0], [0.2, 24.95_f64.hypot(2.0) - 25.0, 0.0], 1e-3);
+    near_point([inner.depth, outer.depth, outside.depth], [0.2, 24.95_f64.hypot(2.0) - 25.0, 3.0], 1e-3);
     near_point(inner.normal, [1.0, 0.0, 0.0], 0.02);
     assert!(
         Boxes::new(&centres, &rotations[1..], &[[1.0; 3]]).is_err()

@@ -5,7 +5,7 @@ use super::tree::{Index, RUN_FLAG, Run};
 use crate::simd::{Backend, Kernel, Lanes, MAX_LANES, set_bits};
 
 /// Nodes waiting in a search: up to `FAN_OUT` for each level. The tree of the largest track has under 16.
-const STACK: usize = 16 * FAN_OUT;
+pub(super) const STACK: usize = 16 * FAN_OUT;
 
 /// Nodes and runs that one of several queries may take.
 const MOST_TAKEN: usize = 32;
@@ -42,13 +42,13 @@ impl Index {
     /// Calls `visit` for each run whose box meets one of the first queries. They go down the tree together, so that
     /// their nodes are fetched at the same time. Gives those whose search is complete; in a tangle some are not.
     #[inline(always)]
-    pub fn search_all<L: Lanes>(
-        &self,
+    pub fn search_all<'a, L: Lanes>(
+        &'a self,
         lanes: L,
         queries: &[Query; MAX_LANES],
         count: usize,
         Frontier(waiting): &mut Frontier,
-        mut visit: impl FnMut(usize, &Run),
+        mut visit: impl FnMut(usize, &'a Run),
     ) -> u32 {
         let (mut next, mut end, mut taken) = (0, count, [1; MAX_LANES]);
         (0..count).for_each(|lane| waiting[lane] = [lane as u32, self.nodes.len() as u32 - 1]);

@@ -3,7 +3,7 @@
 use super::{Contact, Contacts};
 use crate::batch::{Dispatch, Division, Items, PerThread, check_length};
 use crate::races::{ShardAccess, ShardRows};
-use crate::{BatchCars, Boxes, CallError};
+use crate::{BatchCars, Boxes, CallError, EdgeContact, Tracker};
 
 /// Rows from which it pays to wake threads.
 const PARALLEL_FROM: usize = 2048;
@@ -18,7 +18,7 @@ struct Gathered {
 
 impl Gathered {
     /// A vacant row gets a zero rotation, which is no box.
-    fn boxes(&mut self, all: &Boxes<'_>, rows: &ShardRows) -> Boxes<'_> {
+    fn boxes<'a>(&'a mut self, all: &Boxes<'a>, rows: &ShardRows) -> Boxes<'a> {
         self.rotations.clear();
         self.rotations.extend(rows.batch_rows().map(|row| row.map_or([0.0; 4], |row| all.rotations[row])));
         self.half_sizes.clear();
@@ -29,6 +29,7 @@ impl Gathered {
             }
         }
         let centres = rows.gather(&all.centres.in_world(), &mut self.centres);
+        let centres = all.centres.frame().and_then(|pose| centres.local_to(pose).ok()).unwrap_or(centres);
         Boxes { centres, rotations: &self.rotations, half_sizes: &self.half_sizes }
     }
 }
@@ -40,6 +41,7 @@ pub struct BatchContacts {
     searches: Vec<Contacts>,
     gathered: PerThread<Gathered>,
     contacts: Vec<Contact>,
+    at_edges: Vec<EdgeContact>,
 }
 
 impl BatchContacts {
@@ -53,23 +55,9 @@ impl BatchContacts {
     /// # Errors
     /// If there is not one box per row.
     pub fn between_cars(&mut self, cars: BatchCars<'_>, boxes: &Boxes<'_>) -> Result<&[Contact], CallError> {
-        check_length("boxes", cars.rows(), boxes.len())?;
-        self.searches.resize_with(cars.slots(), Contacts::new);
-        let division = Division::items(if cars.rows() >= PARALLEL_FROM { 2 } else { usize::MAX / 4 });
-        cars.engine().divide(
-            Items(&mut self.searches),
-            division,
-            &mut self.gathered,
-            |first, Items(searches), gathered| {
-                for (slot, search) in (first..).zip(searches) {
-                    if let Some((tracker, rows)) = cars.shard(slot) {
-                        search
-                            .between_cars(tracker, &gathered.boxes(boxes, rows))
-                            .expect("there is one box per row");
-                    }
-                }
-            },
-        );
+        self.search_shards(cars, boxes, |search, tracker, boxes| {
+            search.between_cars(tracker, boxes).map(drop)
+        })?;
         self.contacts.clear();
         for (slot, search) in self.searches.iter().enumerate() {
             let Some((_, rows)) = cars.shard(slot) else { continue };
@@ -81,5 +69,54 @@ impl BatchContacts {
             (cars.race_of(contact.rows[0]), contact.rows.map(|row| cars.key_of(row)))
         });
         Ok(&self.contacts)
+    }
+
+    /// As [`Contacts::with_edges`], with the batch's rows, in order of race. Paused races are searched too.
+    ///
+    /// # Errors
+    /// If there is not one box per row.
+    pub fn with_edges(
+        &mut self,
+        cars: BatchCars<'_>,
+        boxes: &Boxes<'_>,
+    ) -> Result<&[EdgeContact], CallError> {
+        self.search_shards(cars, boxes, |search, tracker, boxes| {
+            search.with_edges(tracker, boxes).map(drop)
+        })?;
+        self.at_edges.clear();
+        for (slot, search) in self.searches.iter().enumerate() {
+            let Some((_, rows)) = cars.shard(slot) else { continue };
+            let in_batch =
+                |contact: &EdgeContact| EdgeContact { row: rows.batch_row(contact.row), ..*contact };
+            self.at_edges.extend(search.walls.contacts().iter().map(in_batch));
+        }
+        self.at_edges.sort_unstable_by_key(|contact| {
+            (cars.race_of(contact.row), cars.key_of(contact.row), !contact.is_left)
+        });
+        Ok(&self.at_edges)
+    }
+
+    fn search_shards(
+        &mut self,
+        cars: BatchCars<'_>,
+        boxes: &Boxes<'_>,
+        run: fn(&mut Contacts, &Tracker, &Boxes<'_>) -> Result<(), CallError>,
+    ) -> Result<(), CallError> {
+        check_length("boxes", cars.rows(), boxes.len())?;
+        self.searches.resize_with(cars.slots(), Contacts::new);
+        let division = Division::items(if cars.rows() >= PARALLEL_FROM { 2 } else { usize::MAX / 4 });
+        cars.engine().divide(
+            Items(&mut self.searches),
+            division,
+            &mut self.gathered,
+            |first, Items(searches), gathered| {
+                for (slot, search) in (first..).zip(searches) {
+                    if let Some((tracker, rows)) = cars.shard(slot) {
+                        run(search, tracker, &gathered.boxes(boxes, rows)).expect("there is one box per row");
+                    }
+                }
+            },
+        );
+        Ok(())
     }
 }

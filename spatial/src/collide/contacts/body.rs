@@ -1,11 +1,10 @@
 //! A box as one cache line, from which any set of boxes is quickly brought into lanes.
 
 use trackspace_core::Axes;
-use trackspace_core::internal::{AlignedLine, Float, Kernel, Lanes, MAX_LANES, Ring, V3};
+use trackspace_core::internal::{AlignedLine, Float, Kernel, Lanes, Ring, V3};
 
 use crate::Boxes;
-use crate::batch::{LoadVectors, turned_axes};
-use crate::collide::boxes::{LARGEST, ROTATIONS};
+use crate::collide::boxes::BoxLanes;
 use crate::resolve::Point;
 
 /// One box per lane.
@@ -87,44 +86,14 @@ impl Kernel for Read<'_> {
 
     #[inline(always)]
     fn run<L: Lanes>(self, lanes: L) {
-        let Boxes { centres, rotations, half_sizes } = self.boxes.in_world();
-        for first in (self.first..rotations.len().min(self.first + self.bodies.len())).step_by(L::COUNT) {
-            let [x, y, z, w] = load_parts(lanes, &rotations[first..]);
-            let half = if let [shared] = half_sizes {
-                lanes.splat3(*shared)
-            } else {
-                let [a, b, c] = load_parts(lanes, &half_sizes[first..]);
-                V3::new(a, b, c)
-            };
-            let (centre, size) = (centres.load(lanes, first, Axes::ZUp), (x * x + y * y) + (z * z + w * w));
-            let is_box = lanes.within(size, ROTATIONS[0], ROTATIONS[1])
-                & lanes.le(lanes.narrow(centre.dot(centre)), LARGEST * LARGEST)
-                & lanes.within(half.x, 0.0, LARGEST)
-                & lanes.within(half.y, 0.0, LARGEST)
-                & lanes.within(half.z, 0.0, LARGEST);
-            let [forward, side, _] = turned_axes([x, y, z, w], lanes.splat(1.0), lanes.splat(2.0) / size);
+        let boxes = self.boxes.in_world();
+        for first in (self.first..boxes.len().min(self.first + self.bodies.len())).step_by(L::COUNT) {
+            let BoxLanes { centre, axes: [forward, side, _], half, is_box } =
+                boxes.load(lanes, first, Axes::ZUp);
             let mut body = Body::new(lanes, centre, [forward, side], half, is_box);
             // The broad phase needs these to be finite, even in a body that touches nothing.
             body.centre.high = lanes.select3(is_box, body.centre.high, lanes.splat3([0.0; 3]));
             body.store(lanes, &mut self.bodies[first - self.first..]);
         }
     }
-}
-
-/// Each part of the first items, with zeros in the lanes past the last.
-#[inline(always)]
-fn load_parts<L: Lanes, const N: usize>(lanes: L, items: &[[f32; N]]) -> [L::F32; N] {
-    let (mut staged, mut last) = ([[0.0; MAX_LANES]; N], [[0.0; N]; MAX_LANES]);
-    if items.len() < L::COUNT {
-        last[..items.len()].copy_from_slice(items);
-    }
-    // With a constant count, this loop compiles to vector loads and shuffles.
-    for (lane, item) in items.get(..L::COUNT).unwrap_or(&last[..L::COUNT]).iter().enumerate() {
-        (0..N).for_each(|part| staged[part][lane] = item[part]);
-    }
-    let mut parts = [lanes.splat(0.0); N];
-    for (part, staged) in parts.iter_mut().zip(&staged) {
-        *part = lanes.load(staged);
-    }
-    parts
 }

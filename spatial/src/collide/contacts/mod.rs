@@ -1,8 +1,7 @@
-//! Which cars touch each other, and which touch the road's edges.
+//! Which cars touch each other, and which touch the walls.
 
 mod batch;
 mod body;
-mod edges;
 mod far;
 mod narrow;
 mod near;
@@ -10,13 +9,13 @@ mod search;
 
 use trackspace_core::internal::{AlignedLine, MAX_LANES};
 
+use super::walls::{EdgeContact, WallSearch};
 use crate::batch::{Dispatch, Items, check_length};
 use crate::ordering::{FarCars, RoadOrder};
 use crate::{Boxes, CallError, Tracker};
 pub use batch::BatchContacts;
 pub use body::Body;
 use body::Read;
-pub use edges::EdgeContact;
 pub use narrow::Contact;
 pub use search::Search;
 
@@ -29,7 +28,7 @@ pub struct Contacts {
     order: RoadOrder,
     bodies: Vec<AlignedLine>,
     search: Search,
-    at_edges: Vec<EdgeContact>,
+    walls: WallSearch,
 }
 
 impl Default for Contacts {
@@ -45,7 +44,7 @@ impl Contacts {
             order: RoadOrder::new(FarCars::Apart),
             bodies: Vec::new(),
             search: Search::default(),
-            at_edges: Vec::new(),
+            walls: WallSearch::default(),
         }
     }
 
@@ -67,16 +66,13 @@ impl Contacts {
         Ok(self.search.run(engine, self.order.entries(), tracker.keys(), &self.bodies))
     }
 
-    /// Every box that lies across an edge of its car's own stretch, in order of key and with the left edge
-    /// first. The edges are taken as walls over the height band. The tracker must have this tick's positions.
+    /// Every box that touches a wall or lies wholly beyond one, in order of key and with the left side first. The walls
+    /// stand on the track's [`outline`](crate::outline), over the height band. The tracker must have this tick's positions.
     ///
     /// # Errors
     /// If there is not one box per row.
     pub fn with_edges(&mut self, tracker: &Tracker, boxes: &Boxes<'_>) -> Result<&[EdgeContact], CallError> {
         check_length("boxes", tracker.rows(), boxes.len())?;
-        self.at_edges.clear();
-        (0..boxes.len()).for_each(|row| _ = edges::find(tracker, boxes, row, &mut self.at_edges));
-        self.at_edges.sort_unstable_by_key(|contact| (tracker.keys()[contact.row], !contact.is_left));
-        Ok(&self.at_edges)
+        Ok(self.walls.run(tracker, boxes))
     }
 }
