@@ -1,7 +1,7 @@
 //! The memory floor: it moves what a warm tick moves, and solves nothing.
 //!
 //! For each car the warm tick reads a position, two gate rows, and the columns `guess`, `cell`, `laps`, `progress`,
-//! `offset` and `height`. It writes `s`, `progress`, `step`, `v`, `offset`, `height`, `left`, `right`, `cell`,
+//! `offset`, `height` and `status`. It writes `s`, `progress`, `step`, `v`, `offset`, `height`, `left`, `right`, `cell`,
 //! `guess` and `transition`. Keep this file in step with `spatial/src/tracker/wide.rs`.
 
 use std::array::from_fn;
@@ -32,6 +32,7 @@ trackspace_core::columns! {
         cell: i32 = 0,
         guess: i32 = 0,
         laps: i32 = 0,
+        status: u8 = 0,
         transition: u8 = 0,
     }
 }
@@ -81,7 +82,7 @@ impl<const PREFETCH: bool> Kernel for Tick<'_, PREFETCH> {
             *group(columns.left, row) = across;
             *group(columns.right, row) = across;
             *group(columns.cell, row) = cells;
-            *group(columns.transition, row) = [0; MAX_LANES];
+            *group(columns.transition, row) = *group(columns.status, row);
             *group(columns.guess, row) = from_fn(|lane| numbers[lane].to_bits() as i32);
         }
     }

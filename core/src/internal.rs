@@ -4,8 +4,8 @@
 // The tables behind a track, in the internal axes.
 pub use crate::description::AxesConversion;
 pub use crate::tables::{
-    Clearances, DirectionLanes, Directions, GateLanes, GateTable, Model, PackedGate, Parting, RouteCells,
-    SURE_HEIGHTS, Section, Spot, load_cells, prefetch_cell,
+    Clearances, Directions, GateLanes, GateTable, Model, PackedGate, Parting, RouteCells, SURE_HEIGHTS,
+    Section, Spot, load_cells, prefetch_cell,
 };
 pub use crate::track::TrackModel;
 

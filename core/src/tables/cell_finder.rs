@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::simd::prefetch;
+
 /// With more buckets than cells, a bucket of an evenly divided road never holds two gates.
 const BUCKETS_PER_CELL: f64 = 1.25;
 /// A bucket is divided into slots. The other 25 bits of its word hold any cell of the largest track.
@@ -20,7 +22,7 @@ pub struct CellFinder {
 
 impl CellFinder {
     /// `column` is the gate table's `s`.
-    pub fn new(column: &[f64], gates: Range<usize>, [start, end]: [f64; 2]) -> Self {
+    pub(super) fn new(column: &[f64], gates: Range<usize>, [start, end]: [f64; 2]) -> Self {
         let count = (gates.len() as f64 * BUCKETS_PER_CELL) as u32;
         let last_slot = f64::from((count << SLOT_BITS) - 1);
         let mut finder =
@@ -38,9 +40,9 @@ impl CellFinder {
         finder
     }
 
-    /// Never falls as `s` rises. NaN is in the first.
+    /// The slot that holds `s`. It never falls as `s` rises. NaN is in the first.
     #[inline(always)]
-    fn slot_of(&self, s: f64) -> u32 {
+    pub fn slot_of(&self, s: f64) -> u32 {
         let slot = (s - self.start) * self.slots_per_s;
         let slot = if slot > 0.0 { slot } else { 0.0 };
         // Adding 2^52 leaves the nearest whole number in the low bits, without the range checks of a cast.
@@ -50,7 +52,18 @@ impl CellFinder {
     /// The cell that holds `s`, or the first or last one.
     #[inline(always)]
     pub fn cell_at(&self, column: &[f64], s: f64) -> usize {
-        let slot = self.slot_of(s);
+        self.cell_in_slot(column, s, self.slot_of(s))
+    }
+
+    /// Asks for what [`Self::cell_in_slot`] will read.
+    #[inline(always)]
+    pub fn prefetch(&self, slot: u32) {
+        prefetch(&self.buckets, (slot >> SLOT_BITS) as usize);
+    }
+
+    /// As [`Self::cell_at`], with the slot of that `s`.
+    #[inline(always)]
+    pub fn cell_in_slot(&self, column: &[f64], s: f64, slot: u32) -> usize {
         let (bucket, slot) = ((slot >> SLOT_BITS) as usize, slot & LAST_SLOT);
         let (word, next) = (self.buckets[bucket], self.buckets[bucket + 1]);
         let (first, last, end_slot) =

@@ -13,14 +13,15 @@ use ultraviolet::DVec3;
 
 use super::index::{INDEXED_HEIGHTS, Index, Query};
 use super::{GateTable, Section};
-use crate::simd::{Backend, V3};
+use crate::simd::{Backend, Lanes, V3, prefetch};
 use crate::support::math::unit_or_zero;
 
 /// Metres that cover the rounding of the kernels, and the tolerance of being on the road.
 const MARGIN: f64 = 2e-3;
 /// Other roads are sought within this many road widths, but within these metres at least and at most.
 const REACH_WIDTHS: f64 = 2.0;
-const REACH: [f64; 2] = [10.0, 31.0];
+const LEAST_REACH: f64 = 10.0;
+const MOST_REACH: f64 = 31.0;
 /// Where gates are denser than this many within reach, a clearance would cost more than it saves.
 const MOST_CELLS: usize = 1000;
 /// A clearance is stored as one more than its square root in these steps, which suits model and full-size tracks alike.
@@ -42,17 +43,36 @@ impl Clearances {
         Self { heights, stored: (0..table.gates()).map(|_| [UNKNOWN; 2].map(AtomicU8::new)).collect() }
     }
 
-    /// A position in the cell that is nearer to its surface than these metres is on no other cell.
+    /// Asks for that of a cell, which may be out of range.
     #[inline(always)]
-    pub fn of(&self, table: &GateTable, index: &Index, cell: usize, flat: bool) -> f32 {
-        let stored = &self.stored[cell][usize::from(flat)];
-        let mut steps = stored.load(Ordering::Relaxed);
-        if steps == UNKNOWN {
-            steps = 1 + (self.measure(table, index, cell, flat).sqrt() as f32 * STEPS_PER_ROOT_METRE) as u8;
-            stored.store(steps, Ordering::Relaxed);
+    pub fn prefetch(&self, cell: usize) {
+        prefetch(&self.stored, cell);
+    }
+
+    /// The stored form of the least clearance that is over some metres. It is more than any for NaN.
+    #[inline(always)]
+    pub fn steps_over<L: Lanes>(lanes: L, metres: L::F32) -> L::I32 {
+        lanes.truncate(lanes.min(lanes.sqrt(metres) * STEPS_PER_ROOT_METRE, f32::from(u8::MAX))) + 2
+    }
+
+    /// Whether a position in a cell is on no other, given [`Self::steps_over`] its distance from the cell's surface.
+    #[inline(always)]
+    pub fn is_clear(
+        &self,
+        (table, index): (&GateTable, &Index),
+        cell: usize,
+        flat: bool,
+        steps: i32,
+    ) -> bool {
+        if steps > u8::MAX.into() {
+            return false;
         }
-        let root = f32::from(steps - 1) * (1.0 / STEPS_PER_ROOT_METRE);
-        root * root
+        let stored = &self.stored[cell][usize::from(flat)];
+        if stored.load(Ordering::Relaxed) == UNKNOWN {
+            let metres = self.measure(table, index, cell, flat);
+            stored.store(1 + (metres.sqrt() as f32 * STEPS_PER_ROOT_METRE) as u8, Ordering::Relaxed);
+        }
+        i32::from(stored.load(Ordering::Relaxed)) >= steps
     }
 
     #[cold]
@@ -64,7 +84,7 @@ impl Clearances {
         let normals = own.map(|gate| unit_or_zero(gate.normal()));
         let middle = (own[0].middle() + own[1].middle()) * 0.5;
         let radius = corners(&own).map(|corner| (corner - middle).mag()).into_iter().fold(0.0, f64::max);
-        let mut clearance = (REACH_WIDTHS * own[0].across().mag()).clamp(REACH[0], REACH[1]);
+        let mut clearance = (REACH_WIDTHS * own[0].across().mag()).clamp(LEAST_REACH, MOST_REACH);
         let [low, high] = INDEXED_HEIGHTS.map(f64::from);
         let beyond_index = (low - self.heights[0]).max(self.heights[1] - high).max(0.0);
         let centre = V3::new(middle.x as f32, middle.y as f32, middle.z as f32);

@@ -1,49 +1,59 @@
 //! The driving direction and curvature of each gate in f32, for batches that need them beside the packed gates.
 
 use super::GateTable;
-use crate::simd::{Lanes, Line, V3, prefetch};
+use crate::simd::{Lanes, Line, MAX_LANES, V3, prefetch};
 
-/// The direction's three components, and the curvature.
-const WORDS_PER_GATE: usize = 4;
-
-/// The words of all gates, and enough more that a whole line can be read from any of them.
+/// They are apart, since a look-ahead reads only the curvature, and more of a small column stays in the cache.
 #[derive(Debug)]
-pub struct Directions(Vec<f32>);
-
-/// One gate per lane.
-#[derive(Clone, Copy)]
-#[allow(missing_docs, reason = "see `GateTable`")]
-pub struct DirectionLanes<F> {
-    pub forward: V3<F>,
-    pub curvature: F,
+pub struct Directions {
+    /// Three numbers per gate, and then enough that a whole line can be read from any gate.
+    forward: Vec<f32>,
+    curvature: Vec<f32>,
 }
 
 impl Directions {
     pub(super) fn new(table: &GateTable) -> Self {
-        let gates = table.forward.iter().zip(&table.curvature);
-        let words = gates.flat_map(|(forward, &curvature)| [forward.x, forward.y, forward.z, curvature]);
-        Self(words.map(|word| word as f32).chain(Line::default()).collect())
+        let forward = table.forward.iter().flat_map(|forward| *forward.as_array());
+        Self {
+            forward: forward.map(|part| part as f32).chain(Line::default()).collect(),
+            curvature: table.curvature.iter().map(|&curvature| curvature as f32).collect(),
+        }
     }
 
-    /// Asks for both gates of a cell.
+    /// Asks for the directions at both gates of a cell.
     #[inline(always)]
-    pub fn prefetch(&self, cell: usize) {
-        prefetch(&self.0, cell * WORDS_PER_GATE);
-        prefetch(&self.0, (cell + 2) * WORDS_PER_GATE - 1);
+    pub fn prefetch_forward(&self, cell: usize) {
+        prefetch(&self.forward, 3 * cell);
+        prefetch(&self.forward, 3 * cell + 5);
     }
 
-    /// The two gates of one cell per lane.
+    /// Asks for the curvature at a cell's first gate. Its second is nearly always in the same line.
     #[inline(always)]
-    pub fn load<L: Lanes>(&self, lanes: L, cells: &[i32]) -> [DirectionLanes<L::F32>; 2] {
-        let last = self.0.len() - Line::default().len();
+    pub fn prefetch_curvature(&self, cell: usize) {
+        prefetch(&self.curvature, cell);
+    }
+
+    /// At the two gates of one cell per lane.
+    #[inline(always)]
+    pub fn forward<L: Lanes>(&self, lanes: L, cells: &[i32; MAX_LANES]) -> [V3<L::F32>; 2] {
+        let last = self.forward.len().saturating_sub(Line::default().len());
         let line = |lane: usize| {
-            let first = (cells[lane] as u32 as usize * WORDS_PER_GATE).min(last);
-            self.0[first..].first_chunk().expect("a line of padding follows the last gate")
+            let first = (3 * cells[lane] as u32 as usize).min(last);
+            self.forward[first..].first_chunk().expect("a line of padding follows the last gate")
         };
-        let [x0, y0, z0, curvature0, x1, y1, z1, curvature1, ..] = lanes.transpose(line);
-        [
-            DirectionLanes { forward: V3::new(x0, y0, z0), curvature: curvature0 },
-            DirectionLanes { forward: V3::new(x1, y1, z1), curvature: curvature1 },
-        ]
+        let [x0, y0, z0, x1, y1, z1, ..] = lanes.transpose(line);
+        [V3::new(x0, y0, z0), V3::new(x1, y1, z1)]
+    }
+
+    /// At the two gates of one cell per lane.
+    #[inline(always)]
+    pub fn curvature<L: Lanes>(&self, lanes: L, cells: &[i32; MAX_LANES]) -> [L::F32; 2] {
+        let mut pairs = [[0.0; 2]; MAX_LANES];
+        for (pair, &cell) in pairs.iter_mut().zip(&cells[..L::COUNT]) {
+            pair.copy_from_slice(&self.curvature[cell as u32 as usize..][..2]);
+        }
+        let (mut start, mut end) = ([0.0; MAX_LANES], [0.0; MAX_LANES]);
+        (0..L::COUNT).for_each(|lane| [start[lane], end[lane]] = pairs[lane]);
+        [lanes.load(&start), lanes.load(&end)]
     }
 }

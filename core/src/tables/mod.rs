@@ -17,7 +17,7 @@ mod s_scale;
 
 pub use cell_guess::CellGuess;
 pub use clearance::Clearances;
-pub use directions::{DirectionLanes, Directions};
+pub use directions::Directions;
 pub use gate_columns::GateColumns;
 pub use gate_planes::{GatePlanes, RayEnds, rounding_at};
 pub use gates::{GateTable, Section};

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::cell_finder::CellFinder;
 use super::index::{Index, build_index};
 use super::{
     CellGuess, Clearances, Corridors, Directions, GateColumns, GatePlanes, GateTable, INDEXED_HEIGHTS,
@@ -170,12 +171,10 @@ impl Model {
         }
     }
 
-    /// Finds the cells of the main road. It borrows only what it reads, which a loop can then keep in registers.
+    /// Finds the cells of the main road.
     #[inline(always)]
-    pub fn main_cells(&self) -> impl Fn(f64) -> usize {
-        let (finder, column) = (&self.routes[0].finder, &self.table.s[..]);
-        #[inline(always)]
-        move |s| finder.cell_at(column, s)
+    pub fn main_cells(&self) -> &CellFinder {
+        &self.routes[0].finder
     }
 
     /// The route and `s` reached by driving some metres from `s` on a route, backward if negative.

@@ -2,7 +2,7 @@
 
 use sealed::{Data, Layout};
 use trackspace_core::Axes;
-use trackspace_core::internal::{AxesConversion, Lanes, MAX_LANES, V3, prefetch};
+use trackspace_core::internal::{AxesConversion, Lanes, Line, MAX_LANES, V3, prefetch, prefetch_rows};
 
 use crate::batch::{check_length, check_range};
 use crate::{CallError, Pose};
@@ -155,11 +155,18 @@ impl<'a> Vectors<'a> {
         self.flat
     }
 
-    /// Asks for a group of vectors from a row on, in the layout that takes the most cache lines.
+    /// Asks for the group of vectors that begins at a row, if one does, in the layouts that take the most cache lines.
     #[inline(always)]
     pub(crate) fn prefetch(&self, first: usize) {
-        if let Data::Double(Layout::Triples(triples)) = self.data {
-            (0..6).for_each(|line| prefetch(triples.as_flattened(), 3 * first + 8 * line));
+        match self.data {
+            _ if !first.is_multiple_of(MAX_LANES) => {}
+            Data::Double(Layout::Triples(all)) => {
+                (0..6).for_each(|line| prefetch(all.as_flattened(), 3 * first + 8 * line))
+            }
+            Data::Single(Layout::Triples(all)) => {
+                (0..3).for_each(|line| prefetch(all.as_flattened(), 3 * first + 16 * line))
+            }
+            _ => {}
         }
     }
 
@@ -197,10 +204,7 @@ pub trait LoadVectors {
     fn load<L: Lanes>(&self, lanes: L, first: usize, axes: Axes) -> V3<L::F64>;
 
     /// As [`Self::load`], for directions and velocities.
-    #[inline(always)]
-    fn load_f32<L: Lanes>(&self, lanes: L, first: usize, axes: Axes) -> V3<L::F32> {
-        lanes.narrow3(self.load(lanes, first, axes))
-    }
+    fn load_f32<L: Lanes>(&self, lanes: L, first: usize, axes: Axes) -> V3<L::F32>;
 }
 
 impl LoadVectors for Vectors<'_> {
@@ -236,6 +240,21 @@ impl LoadVectors for Vectors<'_> {
         };
         self.oriented(lanes, vectors, axes)
     }
+
+    #[inline(always)]
+    fn load_f32<L: Lanes>(&self, lanes: L, first: usize, axes: Axes) -> V3<L::F32> {
+        // Each lane reads a whole line from its own triple on.
+        if let (Data::Single(Layout::Triples(triples)), None) = (self.data, self.frame)
+            && let Some(numbers) =
+                triples.as_flattened().get(3 * first..3 * (first + L::COUNT) + Line::default().len())
+        {
+            let [x, y, z, ..] =
+                lanes.transpose(|lane| numbers[3 * lane..].first_chunk().expect("there is a line to spare"));
+            let (north, up) = if axes.is_y_up() { (z, y) } else { (y, z) };
+            return V3::new(x, north * axes.north_sign() as f32, up);
+        }
+        lanes.narrow3(self.load(lanes, first, axes))
+    }
 }
 
 /// One borrowed number per row, of either precision.
@@ -254,6 +273,15 @@ impl<'a> Numbers<'a> {
 
     pub fn len(&self) -> usize {
         self.0.len
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, first: usize) {
+        match self.0.data {
+            Data::Single(Layout::Strided { starts: [numbers, ..], .. }) => prefetch_rows(numbers, first),
+            Data::Double(Layout::Strided { starts: [numbers, ..], .. }) => prefetch_rows(numbers, first),
+            _ => {}
+        }
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! Track coordinates as the input of a batch.
 
-use trackspace_core::internal::Model;
+use trackspace_core::internal::{Model, prefetch_rows};
 
 use crate::batch::{Numbers, check_length, check_range};
 use crate::{CallError, Fixes, Real};
@@ -48,6 +48,18 @@ impl<'a> Coordinates<'a> {
     /// The route. Before a branch's fork and after its join, it is the road that leads there.
     pub fn route(self, route: &'a [u16]) -> Self {
         Self { route: Some(route), ..self }
+    }
+
+    /// Asks for the group of rows that begins at a row, if one does.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, row: usize) {
+        prefetch_rows(self.s, row);
+        if let Across::V(numbers) | Across::Offset(numbers) = &self.across {
+            numbers.prefetch(row);
+        }
+        if let Some(heights) = &self.height {
+            heights.prefetch(row);
+        }
     }
 
     pub(super) fn check(&self, model: &Model) -> Result<(), CallError> {

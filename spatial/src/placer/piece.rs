@@ -24,8 +24,7 @@ impl<Q: Query> Kernel for Piece<'_, Q> {
     fn run<L: Lanes>(self, lanes: L) {
         let Self { query, model, coordinates, first, answers: PerRow { items, each } } = self;
         let (directions, all_rows) = (model.directions(), first..first + items.len() / each);
-        let tables = (model, Q::READS_DIRECTIONS.then_some(directions));
-        let spots = SpotQueue::new(tables, coordinates, query.distances(), all_rows, L::COUNT);
+        let spots = SpotQueue::new(model, coordinates, query.distances(), all_rows);
         let mut rows = Rows { model, directions, coordinates, first, spots };
         for answers in items.chunks_mut(L::COUNT * each) {
             query.answer(lanes, &mut rows, answers);

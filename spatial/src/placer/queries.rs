@@ -4,11 +4,11 @@ use std::array::from_fn;
 
 use trackspace_core::Axes;
 use trackspace_core::internal::{
-    AlignedLine, AxesConversion, Directions, Lanes, MAX_LANES, Model, Ring, V3, atan2,
+    AlignedLine, AxesConversion, Directions, Lanes, MAX_LANES, Model, Ring, V3, atan2, prefetch,
 };
 
-use super::sections::Sections;
-use super::spots::SpotQueue;
+use super::sections::{Frame, Sections};
+use super::spots::{PREFETCH_ROWS, SpotQueue};
 use super::{Coordinates, LookAhead, Motion, RoadFrame};
 use crate::batch::{LoadVectors, check_length};
 use crate::resolve::Point;
@@ -27,7 +27,27 @@ impl Rows<'_> {
     /// The road at the rows themselves, and on later calls at each of the query's distances ahead.
     #[inline(always)]
     fn next_sections<L: Lanes>(&mut self, lanes: L) -> Sections<L> {
-        Sections::at(lanes, self.model, self.spots.next())
+        let sections = Sections::at(lanes, self.model, self.spots.next(lanes));
+        self.for_later_cells::<L>(|cell| prefetch(&self.model.packed, cell + 1));
+        sections
+    }
+
+    #[inline(always)]
+    fn for_later_cells<L: Lanes>(&self, prefetch: impl Fn(usize)) {
+        self.spots.latest_cells()[..L::COUNT].iter().for_each(|&cell| prefetch(cell as u32 as usize));
+    }
+
+    #[inline(always)]
+    fn frame<L: Lanes>(&self, lanes: L, road: &Sections<L>) -> Frame<L::F32> {
+        let frame = road.frame(lanes, self.directions);
+        self.for_later_cells::<L>(|cell| self.directions.prefetch_forward(cell));
+        frame
+    }
+
+    #[inline(always)]
+    fn curvature<L: Lanes>(&self, lanes: L, road: &Sections<L>) -> L::F32 {
+        self.for_later_cells::<L>(|cell| self.directions.prefetch_curvature(cell));
+        road.curvature(lanes, self.directions)
     }
 
     #[inline(always)]
@@ -44,6 +64,7 @@ impl Rows<'_> {
 
     #[inline(always)]
     fn load<L: Lanes>(&self, lanes: L, vectors: &Vectors<'_>) -> V3<L::F32> {
+        vectors.prefetch(self.first + PREFETCH_ROWS);
         vectors.load_f32(lanes, self.first, self.model.axes)
     }
 }
@@ -81,8 +102,6 @@ fn fill<L: Lanes, T>(answers: &mut [T], answer_of_lane: impl Fn(usize) -> T) {
 /// Something that is asked at a batch of coordinates.
 pub trait Query: Sync {
     type Answer: Clone + Default + Send;
-    /// Whether it reads the road's direction or curvature.
-    const READS_DIRECTIONS: bool = true;
 
     /// The metres ahead of each row at which it needs the road too.
     fn distances(&self) -> &[f64] {
@@ -106,7 +125,6 @@ pub struct Positions;
 
 impl Query for Positions {
     type Answer = [f64; 3];
-    const READS_DIRECTIONS: bool = false;
 
     #[inline(always)]
     fn answer<L: Lanes>(&self, lanes: L, rows: &mut Rows<'_>, answers: &mut [[f64; 3]]) {
@@ -124,12 +142,12 @@ impl Query for Frames {
     #[inline(always)]
     fn answer<L: Lanes>(&self, lanes: L, rows: &mut Rows<'_>, answers: &mut [RoadFrame]) {
         let (road, axes) = (rows.next_sections(lanes), rows.model.axes);
-        let (positions, frame) = (rows.positions(lanes, &road), road.frame(lanes, rows.directions));
+        let (positions, frame) = (rows.positions(lanes, &road), rows.frame(lanes, &road));
         let sign = axes.north_sign() as f32;
         let [f0, f1, f2] = in_world(frame.forward, axes, sign);
         let ([r0, r1, r2], [u0, u1, u2]) =
             (in_world(frame.right, axes, sign), in_world(frame.up, axes, sign));
-        let (width, curvature) = (road.width(lanes), road.curvature(lanes, rows.directions));
+        let (width, curvature) = (road.width(lanes), rows.curvature(lanes, &road));
         let (to_left, to_right) = (road.share * width, (-road.share + 1.0) * width);
         let lines = lines_of(lanes, [f0, f1, f2, r0, r1, r2, u0, u1, u2, to_left, to_right, curvature]);
         for (lane, (answer, AlignedLine(line))) in answers.iter_mut().zip(&lines).enumerate() {
@@ -157,8 +175,7 @@ impl Query for Motions<'_> {
     #[inline(always)]
     fn answer<L: Lanes>(&self, lanes: L, rows: &mut Rows<'_>, answers: &mut [Motion]) {
         let road = rows.next_sections(lanes);
-        let (frame, place) =
-            (road.frame(lanes, rows.directions), road.place_of(lanes, rows.coordinates, rows.first));
+        let (frame, place) = (rows.frame(lanes, &road), road.place_of(lanes, rows.coordinates, rows.first));
         let (velocity, heading) = (rows.load(lanes, &self.velocities), rows.load(lanes, &self.headings));
         let along = lanes.to_array(velocity.dot(frame.forward));
         let across = lanes.to_array(velocity.dot(frame.right));
@@ -215,7 +232,10 @@ impl Query for Samples<'_> {
             let across = V3::new(across.dot(forward), across.dot(left), across.dot(up));
             let half = across * lanes.splat(0.5);
             let (c, l, r) = (middle + across * (road.share - 0.5), middle - half, middle + half);
-            let curvature = road.curvature(lanes, rows.directions);
+            let curvature = rows.curvature(lanes, &road);
+            // A share of the next vector's answers.
+            (0..(2 * L::COUNT).div_ceil(3))
+                .for_each(|step| prefetch(answers, (each + sample) * L::COUNT + step * 3 / 2));
             let lines = lines_of(lanes, [c.x, c.y, c.z, l.x, l.y, l.z, r.x, r.y, r.z, curvature]);
             for (answer, AlignedLine(line)) in answers[sample..].iter_mut().step_by(each).zip(&lines) {
                 let [c0, c1, c2, l0, l1, l2, r0, r1, r2, curvature, ..] = *line;

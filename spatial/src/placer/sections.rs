@@ -10,7 +10,8 @@ use crate::resolve::Point;
 pub struct Sections<L: Lanes> {
     gates: [GateLanes<L::F32>; 2],
     cells: [i32; MAX_LANES],
-    exact_t: L::F64,
+    s: L::F64,
+    span: L::F32,
     t: L::F32,
     pub across: V3<L::F32>,
     pub share: L::F32,
@@ -58,11 +59,10 @@ impl<L: Lanes> Sections<L> {
         }
         let gates = load_cells(lanes, &model.packed, &spots.cells);
         let [start, end] = &gates;
-        let (from, to) = (lanes.join(start.s_high, start.s_low), lanes.join(end.s_high, end.s_low));
-        let exact_t = (s - from) / (to - from);
-        let t = lanes.narrow(exact_t);
+        let span = (end.s_high - start.s_high) + (end.s_low - start.s_low);
+        let t = (lanes.narrow(s - lanes.widen(start.s_high)) - start.s_low) / span;
         let (across, share) = (start.across.lerp(end.across, t), start.share + (end.share - start.share) * t);
-        Self { gates, cells: spots.cells, exact_t, t, across, share, past_end }
+        Self { gates, cells: spots.cells, s, span, t, across, share, past_end }
     }
 
     #[inline(always)]
@@ -78,16 +78,16 @@ impl<L: Lanes> Sections<L> {
 
     #[inline(always)]
     pub fn frame(&self, lanes: L, directions: &Directions) -> Frame<L::F32> {
-        let [start, end] = directions.load(lanes, &self.cells);
-        let forward = lanes.unit(start.forward.lerp(end.forward, self.t));
+        let [start, end] = directions.forward(lanes, &self.cells);
+        let forward = lanes.unit(start.lerp(end, self.t));
         let right = lanes.unit(forward.cross(self.normal(lanes)));
         Frame { forward, right, up: right.cross(forward) }
     }
 
     #[inline(always)]
     pub fn curvature(&self, lanes: L, directions: &Directions) -> L::F32 {
-        let [start, end] = directions.load(lanes, &self.cells);
-        let curvature = start.curvature + (end.curvature - start.curvature) * self.t;
+        let [start, end] = directions.curvature(lanes, &self.cells);
+        let curvature = start + (end - start) * self.t;
         match self.past_end {
             Some((is_straight, _)) => lanes.select(is_straight, 0.0, curvature),
             None => curvature,
@@ -113,10 +113,13 @@ impl<L: Lanes> Sections<L> {
     #[inline(always)]
     pub fn point(&self, lanes: L, place: Place<L::F32>) -> V3<L::F64> {
         let [start, end] = &self.gates;
+        // In f32, the fraction of a long cell would be out by several micrometres.
+        let (first_s, last_s) = (lanes.join(start.s_high, start.s_low), lanes.join(end.s_high, end.s_low));
+        let exact_t = (self.s - first_s) / (last_s - first_s);
         let (from, to) = (lanes.widen3(start.middle_high), lanes.widen3(end.middle_high));
         let small = start.middle_low.lerp(end.middle_low, self.t)
             + (self.across * place.sideways + self.normal(lanes) * place.height);
-        let point = from.lerp(to, self.exact_t) + lanes.widen3(small);
+        let point = from.lerp(to, exact_t) + lanes.widen3(small);
         match self.past_end {
             Some((is_past, shift)) => {
                 let V3 { x, y, z } = point + shift;
@@ -156,7 +159,7 @@ impl<L: Lanes> Sections<L> {
         let per_t = self.chord()
             + (end.across - start.across) * place.sideways
             + (end.up - start.up) * (place.height / lanes.sqrt(up.dot(up)));
-        let (plane, span) = (up.cross(self.across), (end.s_high - start.s_high) + (end.s_low - start.s_low));
+        let (plane, span) = (up.cross(self.across), self.span);
         let per_s = match self.past_end {
             Some((is_past, _)) => lanes.select(is_past, forward.dot(plane), per_t.dot(plane) / span),
             None => per_t.dot(plane) / span,

@@ -180,6 +180,7 @@ impl Shortcut<'_> {
             (1..=cells.len()).fold(0, |best, gate| if squares[gate] < squares[best] { gate } else { best });
         if squares[nearest].sqrt() < found.likeliest.1 {
             found.likeliest = ((cells.start + nearest).min(cells.end - 1), squares[nearest].sqrt());
+            self.resolver.prefetch_exact(found.likeliest.0);
         }
         let bound = found.bound_for(found.bound());
         for first in (0..cells.len()).step_by(L::COUNT) {

@@ -1,6 +1,6 @@
 //! The wide path of a lookup: a vector of positions with no history, each of which is plainly on one stretch.
 
-use trackspace_core::internal::{Frontier, Lanes, MAX_LANES, Query, V3, prefetch_cell};
+use trackspace_core::internal::{Frontier, Index, Kernel, Lanes, MAX_LANES, Query, V3, prefetch_cell};
 
 use super::{LINE_SNAP, Lateral, Point, Resolver, quad};
 
@@ -28,13 +28,14 @@ impl Resolver<'_> {
         flat: bool,
         frontier: &mut Frontier,
     ) -> LookedUp<L> {
-        let (queries, at) = self.queries(lanes, point, count, flat);
+        let (queries, at) = (self.queries(lanes, point, flat), high_parts(lanes, point));
+        self.work.lookups.add(count as u32);
         let at = |lane: usize| V3::new(at.x[lane], at.y[lane], at.z[lane]);
 
         // The lowest and highest cell whose box holds each position.
         let (mut lowest, mut highest) = ([i32::MAX; MAX_LANES], [-1; MAX_LANES]);
         let (mut cells, mut routes) = ([0; MAX_LANES], [0; MAX_LANES]);
-        let complete = self.index.search_all(lanes, &queries, count, frontier, |lane, run| {
+        let complete = self.index.search_all(lanes, &queries[..count], frontier, |lane, run| {
             (cells[lane], routes[lane]) = (run.guess(at(lane)), run.route);
             lowest[lane] = lowest[lane].min(run.cells().start as i32);
             highest[lane] = highest[lane].max(run.cells().end as i32 - 1);
@@ -67,38 +68,32 @@ impl Resolver<'_> {
         }
     }
 
-    /// A bit for each of the first `count` lanes that no box of the index holds.
-    #[inline(always)]
-    pub fn clear_of_roads<L: Lanes>(
-        &self,
-        lanes: L,
-        point: &Point<L::F32>,
-        count: usize,
-        flat: bool,
-        frontier: &mut Frontier,
-    ) -> u32 {
-        let ((queries, _), mut held) = (self.queries(lanes, point, count, flat), 0);
-        self.index.search_all(lanes, &queries, count, frontier, |lane, _| held |= 1 << lane) & !held
+    /// A bit for each of up to a vector of queries that no box of the index meets.
+    pub fn clear_of_roads(&self, queries: &[Query], frontier: &mut Frontier) -> u32 {
+        struct Search<'a>(&'a Index, &'a [Query], &'a mut Frontier);
+        impl Kernel for Search<'_> {
+            type Output = u32;
+            #[inline(always)]
+            fn run<L: Lanes>(self, lanes: L) -> u32 {
+                let mut met = 0;
+                self.0.search_all(lanes, self.1, self.2, |query, _| met |= 1 << query) & !met
+            }
+        }
+        self.work.lookups.add(queries.len() as u32);
+        self.backend.run(Search(self.index, queries, frontier))
     }
 
-    /// What to search for in the first `count` lanes, and their positions.
+    /// What to search the index for, in each lane.
     #[inline(always)]
-    fn queries<L: Lanes>(
-        &self,
-        lanes: L,
-        point: &Point<L::F32>,
-        count: usize,
-        flat: bool,
-    ) -> ([Query; MAX_LANES], V3<[f32; MAX_LANES]>) {
-        let at = V3 {
-            x: lanes.to_array(point.high.x),
-            y: lanes.to_array(point.high.y),
-            z: lanes.to_array(point.high.z),
-        };
-        let query = |lane: usize| self.query(V3::new(at.x[lane], at.y[lane], at.z[lane]), flat);
-        let mut queries = [query(0); MAX_LANES];
-        (1..count).for_each(|lane| queries[lane] = query(lane));
-        self.work.lookups.add(count as u32);
-        (queries, at)
+    pub fn queries<L: Lanes>(&self, lanes: L, point: &Point<L::F32>, flat: bool) -> [Query; MAX_LANES] {
+        let (at, mut queries) = (high_parts(lanes, point), [Query::default(); MAX_LANES]);
+        (0..L::COUNT)
+            .for_each(|lane| queries[lane] = self.query(V3::new(at.x[lane], at.y[lane], at.z[lane]), flat));
+        queries
     }
+}
+
+#[inline(always)]
+fn high_parts<L: Lanes>(lanes: L, Point { high, .. }: &Point<L::F32>) -> V3<[f32; MAX_LANES]> {
+    V3 { x: lanes.to_array(high.x), y: lanes.to_array(high.y), z: lanes.to_array(high.z) }
 }

@@ -12,86 +12,46 @@
 //! | driven | The step is no teleport. It is at most the metres along the centreline plus both positions' distances from that, and this sum is under the limit. |
 //! | on the road | Nothing more is looked for. |
 //!
-//! A car that is or was off the road is tested alone, since its status and stored position must be written too. In place
-//! of the last test it must be within its cell's clearance, where no other road can be.
+//! For a car that is or was off the road, `off_road.rs` takes the place of the last test.
 //!
 //! A car that fails a test keeps its row as it was, and takes the scalar path. So a wrong guess costs time, but never
 //! changes a result.
 
-use trackspace_core::internal::{Clearances, Lanes, MAX_LANES, set_bits};
-use ultraviolet::DVec3;
+use trackspace_core::internal::{Clearances, Lanes, MAX_LANES};
 
-use super::history::LastFix;
 use super::input::Batch;
+use super::off_road::{OffRoad, Passed, on_road_bits};
 use super::queues::Need;
 use super::scalar::ScalarPath;
+use super::step_limits::StepLimits;
 use crate::batch::LoadVectors;
 use crate::resolve::quad::{Problem, Root, Solution};
-use crate::resolve::{LINE_SNAP, Lateral, Probe, Stop};
+use crate::resolve::{LINE_SNAP, Lateral};
 use crate::{Status, Transition};
 
-/// What share of a limit is surely under it, and the metres that cover the rounding of a short one.
-const SURE_SHARE: f64 = 0.999;
-const ROUNDING: f64 = 1e-3;
-/// A step under this share of a lap is surely under half of it.
-const SURE_HALF: f64 = 0.49;
-
 pub type Solved<L> = (Root<<L as Lanes>::F32>, Solution<L>);
-
-/// Bounds under which a step is surely neither a teleport nor half a lap.
-pub struct StepLimits {
-    /// On the squared distance between two positions.
-    squared: f64,
-    /// On the metres along the centreline, plus both positions' distances from it.
-    metres: f32,
-    metres_per_s: f32,
-    s: f32,
-}
-
-impl StepLimits {
-    pub fn new(scalar: &ScalarPath<'_, '_>, seconds: f64) -> Self {
-        let (model, longest) = (scalar.resolver.model, SURE_SHARE * scalar.rules.longest_step(seconds));
-        Self {
-            squared: longest * longest,
-            metres: (longest - 2.0 * model.bulge - ROUNDING) as f32,
-            metres_per_s: model.most_metres_per_s as f32,
-            s: if model.closed { (SURE_HALF * model.length) as f32 } else { f32::MAX },
-        }
-    }
-}
 
 /// The lanes that must take the scalar path, and those of them that have a costly step there.
 #[derive(Default)]
 pub struct Refused {
     pub all: u32,
     far: u32,
-    off_road: u32,
     untrusted: u32,
 }
 
 impl Refused {
     #[inline(always)]
     pub fn need_of(&self, lane: usize) -> Option<Need> {
-        let needs =
-            [(self.far, Need::Lookup), (self.untrusted, Need::ExactSolution), (self.off_road, Need::Search)];
+        let needs = [(self.far, Need::Lookup), (self.untrusted, Need::ExactSolution)];
         needs.into_iter().find(|(bits, _)| bits >> lane & 1 == 1).map(|(_, need)| need)
     }
-}
-
-/// The tests' results, with a bit for each lane.
-struct Passed {
-    /// Solved, and on the same lap.
-    solved: u32,
-    walked: u32,
-    driven: u32,
-    on: u32,
 }
 
 /// One vector of cars.
 pub struct Cars<'a, 'b, 'c> {
     pub scalar: &'c mut ScalarPath<'a, 'b>,
     pub batch: &'c Batch<'c>,
-    pub clearances: &'c Clearances,
+    pub off_road: &'c mut OffRoad<'a>,
     /// The first of them.
     pub row: usize,
 }
@@ -142,19 +102,31 @@ impl Cars<'_, '_, '_> {
         let (every_lane, statuses) = ((1 << L::COUNT) - 1, &fixes.status[row..][..L::COUNT]);
         let were_on = statuses.iter().fold(true, |all, &status| all & (status == Status::On));
         if !were_on || lanes.bitmask(solved & walked & driven & on) != every_lane {
+            let position = self.batch.positions.load(lanes, self.batch.first + row, model.axes);
+            let mut clearances = [0; MAX_LANES];
+            lanes.store_i32(
+                Clearances::steps_over(lanes, distance_from_surface(lanes, &lateral)),
+                &mut clearances,
+            );
             let passed = Passed {
                 solved: lanes.bitmask(solved),
                 walked: lanes.bitmask(walked),
                 driven: lanes.bitmask(driven),
                 on: lanes.bitmask(on),
+                were_on: on_road_bits(statuses),
+                clearances,
+                positions: [
+                    lanes.to_array_f64(position.x),
+                    lanes.to_array_f64(position.y),
+                    lanes.to_array_f64(position.z),
+                ],
             };
-            let distances = lanes.to_array(distance_from_surface(lanes, &lateral));
-            let accepted = self.accept_each::<L>(&passed, &distances, limits);
+            let accepted =
+                self.off_road.accept(self.scalar, self.batch.positions.is_flat(), row, &passed, limits);
             if accepted != every_lane {
                 refused = Refused {
                     all: !accepted,
                     far: lanes.bitmask(lanes.le_i32(zero, guessed) & problem.is_far(lanes)),
-                    off_road: lanes.bitmask(inside & !on),
                     untrusted: lanes.bitmask(inside & !solution.trusted),
                 };
                 let (accepted, fixes) = (lanes.mask_of(accepted), &self.scalar.fixes);
@@ -176,49 +148,6 @@ impl Cars<'_, '_, '_> {
         // The scalar path sets this again for its own cars.
         fixes.transition[row..][..L::COUNT].fill(Transition::Followed);
         refused
-    }
-
-    /// The lanes that pass, of a vector in which some are or were off the road. Writes their status and stored position.
-    #[inline(always)]
-    fn accept_each<L: Lanes>(
-        &mut self,
-        passed: &Passed,
-        distances: &[f32; MAX_LANES],
-        limits: &StepLimits,
-    ) -> u32 {
-        let (ScalarPath { resolver, fixes, history, .. }, positions) =
-            (&mut *self.scalar, self.batch.positions);
-        let (model, flat, rows) = (resolver.model, positions.is_flat(), self.row..self.row + L::COUNT);
-        let (statuses, lasts) = (&mut fixes.status[rows.clone()], &mut history.last[rows.clone()]);
-        let guesses = &history.guess[rows];
-        let were_on = statuses.iter().rfold(0, |bits, &status| bits << 1 | u32::from(status == Status::On));
-        let stay_on = passed.on & were_on;
-        let mut accepted = passed.solved & passed.walked & passed.driven & stay_on;
-        for lane in set_bits(passed.solved & !stay_on).map(|lane| lane % L::COUNT) {
-            let (row, cell, has) =
-                (self.row + lane, guesses[lane] as usize, |bits: u32| bits >> lane & 1 == 1);
-            if !(has(passed.on)
-                || distances[lane] < self.clearances.of(&model.table, resolver.index, cell, flat))
-            {
-                continue;
-            }
-            let position = positions.get(self.batch.first + row, model.axes);
-            let is_driven = match lasts[lane] {
-                LastFix::Stored(last) => (position - DVec3::from(last.position)).mag_sq() <= limits.squared,
-                _ => has(passed.driven),
-            };
-            let walks_here = |probe: Probe| {
-                let route = fixes.route[row];
-                resolver.walk_to_stop(history.cell[row] as usize, route, &probe)
-                    == Stop::Inside { cell, route }
-            };
-            if is_driven && (has(passed.walked) || Probe::new(position, flat).is_some_and(walks_here)) {
-                statuses[lane] = if has(passed.on) { Status::On } else { Status::Off };
-                lasts[lane] = LastFix::of(has(passed.on), position);
-                accepted |= 1 << lane;
-            }
-        }
-        accepted
     }
 }
 

@@ -5,11 +5,13 @@ mod car;
 mod groups;
 mod history;
 mod input;
+mod off_road;
 mod queues;
 mod roster;
 mod rules;
 mod saved;
 mod scalar;
+mod step_limits;
 mod wide;
 
 use std::sync::Arc;

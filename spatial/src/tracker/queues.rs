@@ -12,9 +12,7 @@ use crate::resolve::{FoundLanes, Point, Probe, Probes};
 pub enum Need {
     /// It is new, or has probably teleported.
     Lookup,
-    /// It is off the road in its guessed cell, where only the index can tell that it is on no other.
-    Search,
-    /// As `Search`, and f32 cannot solve it. These wait apart, since the f64 solver costs as much for one lane as for all.
+    /// It is in its guessed cell, but so far from the road that f32 cannot solve it.
     ExactSolution,
 }
 
@@ -28,7 +26,7 @@ struct Queue {
 
 /// One queue for each need, made when first used.
 #[derive(Default)]
-pub struct Queues([Option<Queue>; 3]);
+pub struct Queues([Option<Queue>; 2]);
 
 impl Queues {
     #[inline]
@@ -56,7 +54,7 @@ impl Queues {
     /// Moves on all that wait.
     #[inline]
     pub fn flush(&mut self, scalar: &mut ScalarPath<'_, '_>, batch: &Batch<'_>) {
-        for need in [Need::Lookup, Need::Search, Need::ExactSolution] {
+        for need in [Need::Lookup, Need::ExactSolution] {
             if let Some(queue) = self.0[need as usize].as_mut().filter(|queue| queue.probes.count > 0) {
                 scalar.resolver.backend.run(Flush { need, queue, scalar, batch });
             }
@@ -100,7 +98,9 @@ impl Kernel for Flush<'_, '_, '_> {
                 }
             } else {
                 let solved = scalar.resolver.solve_wide(lanes, position, &cells[first..], count, flat);
-                let clear = scalar.resolver.clear_of_roads(lanes, &point, count, flat, &mut frontier);
+                let clear = scalar
+                    .resolver
+                    .clear_of_roads(&scalar.resolver.queries(lanes, &point, flat)[..count], &mut frontier);
                 for (lane, (&row, probe)) in cars.take(count).enumerate() {
                     let (cell, route) = (cells[first + lane] as usize, scalar.fixes.route[row]);
                     let in_guess =

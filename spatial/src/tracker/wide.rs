@@ -5,11 +5,13 @@ use trackspace_core::internal::{
     Clearances, Kernel, Lanes, MAX_LANES, load_cells, prefetch_cell, prefetch_rows, set_bits,
 };
 
-use super::accept::{Cars, Solved, StepLimits};
+use super::accept::{Cars, Solved};
 use super::history::{LastFix, NO_GUESS};
 use super::input::Batch;
+use super::off_road::OffRoad;
 use super::queues::{Need, Queues};
 use super::scalar::{Known, ScalarPath};
+use super::step_limits::StepLimits;
 use crate::batch::LoadVectors;
 use crate::resolve::quad::{self, Cubic, NEWTON_STEPS, Problem};
 use crate::resolve::{Point, WorkTotal};
@@ -38,7 +40,7 @@ impl Kernel for Tick<'_, '_> {
     fn run<L: Lanes>(mut self, lanes: L) {
         let (flat, limits) =
             (self.batch.positions.is_flat(), StepLimits::new(&self.scalar, self.batch.seconds.least));
-        let mut queues = Queues::default();
+        let (mut queues, mut off_road) = (Queues::default(), OffRoad::new(self.clearances));
         let rows = self.scalar.history.cell.len().min(self.batch.positions.len() - self.batch.first);
         let model = self.scalar.resolver.model;
         // Options, since filling them all would be most of a small batch's work. Copying an optional cubic stalls.
@@ -71,6 +73,9 @@ impl Kernel for Tick<'_, '_> {
                 cubics[vector] = problem.cubic();
                 self.prefetch::<L>(row(vector), 2);
             }
+            if off_road.is_in_use && start.is_multiple_of(MAX_LANES) {
+                off_road.prefetch(&self.scalar, start + PREFETCH_ROWS);
+            }
             for _ in 0..NEWTON_STEPS {
                 for cubic in &mut cubics[..vectors] {
                     cubic.step();
@@ -88,7 +93,7 @@ impl Kernel for Tick<'_, '_> {
                 let mut cars = Cars {
                     scalar: &mut self.scalar,
                     batch: &self.batch,
-                    clearances: self.clearances,
+                    off_road: &mut off_road,
                     row: row(vector),
                 };
                 let refused = cars.accept(lanes, problem, solved, &limits);

@@ -16,7 +16,7 @@ pub struct Node {
 }
 
 /// A box that is searched for.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 #[allow(missing_docs, reason = "its corners")]
 pub struct Query {
     pub low: [f32; 3],

@@ -2,7 +2,7 @@
 
 use super::node::{FAN_OUT, Query};
 use super::tree::{Index, RUN_FLAG, Run};
-use crate::simd::{Backend, Kernel, Lanes, MAX_LANES, set_bits};
+use crate::simd::{Backend, Kernel, Lanes, MAX_LANES, prefetch, set_bits};
 
 /// Nodes waiting in a search: up to `FAN_OUT` for each level. The tree of the largest track has under 16.
 pub(super) const STACK: usize = 16 * FAN_OUT;
@@ -39,17 +39,17 @@ impl Index {
         }
     }
 
-    /// Calls `visit` for each run whose box meets one of the first queries. They go down the tree together, so that
+    /// Calls `visit` for each run whose box meets one of up to a vector of queries. They go down the tree together, so that
     /// their nodes are fetched at the same time. Gives those whose search is complete; in a tangle some are not.
     #[inline(always)]
     pub fn search_all<'a, L: Lanes>(
         &'a self,
         lanes: L,
-        queries: &[Query; MAX_LANES],
-        count: usize,
+        queries: &[Query],
         Frontier(waiting): &mut Frontier,
         mut visit: impl FnMut(usize, &'a Run),
     ) -> u32 {
+        let count = queries.len().min(MAX_LANES);
         let (mut next, mut end, mut taken) = (0, count, [1; MAX_LANES]);
         (0..count).for_each(|lane| waiting[lane] = [lane as u32, self.nodes.len() as u32 - 1]);
         while next < end {
@@ -129,6 +129,7 @@ impl Index {
             let mut nearest = (f32::INFINITY, first);
             for slot in set_bits(near).map(|slot| slot % FAN_OUT) {
                 stack[waiting] = (distances[slot], node.children[slot]);
+                prefetch(&self.runs, node.children[slot].saturating_sub(RUN_FLAG) as usize);
                 nearest = std::hint::select_unpredictable(
                     distances[slot] < nearest.0,
                     (distances[slot], waiting),
