@@ -11,7 +11,7 @@ use parry3d_f64::math::{Pose as ParryPose, Rotation, Vector};
 use parry3d_f64::partitioning::{Bvh, BvhWorkspace};
 use parry3d_f64::query::{Ray, RayCast, details};
 use parry3d_f64::shape::{Cuboid, TriMesh};
-use trackspace::{Boxes, Contacts, Engine, Heightfield, Pose, Tracker};
+use trackspace::{Boxes, Contacts, Engine, Heightfield, Pose, Simd, Tracker};
 use trackspace_cli::bench::collisions::{HALF_SIZE, rotations};
 use trackspace_cli::bench::constants::{STANDARD_CARS, STANDARD_LENGTH, TICK, WARM_UP_TICKS};
 use trackspace_cli::bench::workload::Workload;
@@ -25,13 +25,16 @@ fn timed<T>(work: impl FnOnce() -> T) -> (Duration, T) {
     (start.elapsed(), result)
 }
 
-/// The time and the number of contacts of each tick.
+/// The batches of altitudes that are asked of a body after it has been prepared: one second's.
+const BATCHES: usize = 60;
+
+/// The time and the number of contacts of each tick. The search needs the tracker's tick, so that is timed too.
 fn our_contacts(workload: &Workload, rotations: &[Vec<[f32; 4]>]) -> Vec<(Duration, usize)> {
     let mut tracker = Tracker::new(&workload.track, workload.cars()).with_engine(Engine::single_threaded());
     let mut contacts = Contacts::new();
     let tick = |(positions, rotations): (&Vec<[f64; 3]>, &Vec<[f32; 4]>)| {
-        tracker.update(positions, TICK).unwrap();
         timed(|| {
+            tracker.update(positions, TICK).unwrap();
             contacts
                 .between_cars(&tracker, &Boxes::new(positions, rotations, &[HALF_SIZE]).unwrap())
                 .unwrap()
@@ -86,27 +89,25 @@ fn main() {
         assert!(ours > 500 && ours.abs_diff(theirs) <= 2, "{ours} contacts against parry's {theirs}");
     }
     let (vertices, triangles) = &body::rough_mesh(159);
-    let field =
-        &Heightfield::from_mesh(vertices, triangles, 256).unwrap().with_engine(Engine::single_threaded());
-    let mesh =
-        &TriMesh::new(vertices.iter().map(|&vertex| vertex.into()).collect(), triangles.clone()).unwrap();
+    let bake = || Heightfield::from_mesh(vertices, triangles, 256).unwrap().with_engine(Engine::single_threaded());
+    let build = || TriMesh::new(vertices.iter().map(|&vertex| vertex.into()).collect(), triangles.clone()).unwrap();
+    let (field, mesh) = (&bake(), &build());
+    let scalar_field = &field.clone().with_engine(Engine::single_threaded().with_simd(Simd::Scalar).unwrap());
     let random = &mut Random::new(1, 0);
     let point = |_| {
         (Vector::from([0; 3].map(|_| random.between(-1.0, 1.0))).normalize() * (1.4 * body::RADIUS)).into()
     };
     let points: &Vec<[f64; 3]> = &(0..STANDARD_CARS).map(point).collect();
-    let cast = |&point: &[f64; 3]| {
+    let cast = |mesh: &TriMesh, &point: &[f64; 3]| {
         mesh.cast_local_ray(&Ray::new(point.into(), -Vector::from(point).normalize()), f64::MAX, false)
             .unwrap()
     };
     let mut grounds = Vec::new();
     field.under_points(&Pose::default(), points, &mut grounds);
-    assert!(
-        grounds
-            .iter()
-            .zip(points)
-            .all(|(ground, point)| (f64::from(ground.altitude) - cast(point)).abs() < 1.0)
-    );
+    let errors = grounds.iter().zip(points).map(|(ground, point)| (f64::from(ground.altitude) - cast(mesh, point)).abs());
+    let worst = errors.fold(0.0, f64::max);
+    assert!(worst < 1.0);
+    println!("The field's altitudes are within {worst:.2} m of the ray casts, on a body of radius {} m.", body::RADIUS);
     let sizes = [(40, 32), (160, 128)].map(|(rings, side)| (body::rough_mesh(rings), side));
 
     let mut contest = Contest::default();
@@ -116,11 +117,26 @@ fn main() {
     contest.add(Contestant::new("parry's contacts", STANDARD_CARS, move || {
         warm(parry_contacts(workload, rotations))
     }));
-    contest.add(Contestant::new("altitudes", STANDARD_CARS, || {
-        (0..9).map(|_| timed(|| field.under_points(&Pose::default(), points, &mut grounds)).0).collect()
+    for (name, field) in [("altitudes", field), ("altitudes, one at a time", scalar_field)] {
+        let mut grounds = Vec::new();
+        contest.add(Contestant::new(name, STANDARD_CARS, move || {
+            (0..9).map(|_| timed(|| field.under_points(&Pose::default(), points, &mut grounds)).0).collect()
+        }));
+    }
+    // A field gives approximate answers from work done beforehand, so against exact ray casts that work must count.
+    contest.add(Contestant::new("baking, and a second of altitudes", BATCHES * STANDARD_CARS, || {
+        let work = || {
+            let field = bake();
+            (0..BATCHES).for_each(|_| field.under_points(&Pose::default(), points, black_box(&mut grounds)));
+        };
+        vec![timed(work).0]
     }));
-    contest.add(Contestant::new("parry's ray casts", STANDARD_CARS, || {
-        (0..3).map(|_| timed(|| points.iter().map(cast).sum::<f64>()).0).collect()
+    contest.add(Contestant::new("parry's tree, and a second of ray casts", BATCHES * STANDARD_CARS, || {
+        let work = || {
+            let mesh = build();
+            (0..BATCHES).flat_map(|_| black_box(points)).map(|point| cast(&mesh, point)).sum::<f64>()
+        };
+        vec![timed(work).0]
     }));
     for ((vertices, triangles), side) in &sizes {
         let items = vertices.len() + 6 * side * side;
@@ -132,7 +148,8 @@ fn main() {
         }));
     }
     contest.ratio("parry's contacts", "contacts");
-    contest.ratio("parry's ray casts", "altitudes");
+    contest.ratio("altitudes, one at a time", "altitudes");
+    contest.ratio("parry's tree, and a second of ray casts", "baking, and a second of altitudes");
     contest.ratio("field of 128 from a mesh", "field of 32 from a mesh");
     contest.ratio("field of 128 from points", "field of 32 from points");
     contest.run("collisions", "car, point or cell");

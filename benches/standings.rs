@@ -88,15 +88,23 @@ fn main() {
         assert!(order.entries().is_sorted_by_key(|entry| ranks[ranks.len() - 1][entry.row as usize]));
         times
     }));
-    contest.add(Contestant::new("sorting afresh", STANDARD_CARS, || {
-        let (mut order, mut ticks) = (Vec::new(), ranks.iter());
-        time_ticks(&standard.ticks, |_| {
-            order.clear();
-            order.extend(ticks.next().unwrap().iter().copied().zip(0_u32..));
-            order.sort_unstable_by_key(|&(rank, _)| rank);
-            std::hint::black_box(&order);
-        })
-    }));
+    type Sort = fn(&mut [(u64, u32)]);
+    let sorts: [(&str, Sort); 2] = [
+        ("stable sort of the last order", |order| order.sort_by_key(|&(rank, _)| rank)),
+        ("unstable sort of the last order", |order| order.sort_unstable_by_key(|&(rank, _)| rank)),
+    ];
+    for (name, sort) in sorts {
+        contest.add(Contestant::new(name, STANDARD_CARS, move || {
+            let mut order: Vec<(u64, u32)> = (0..STANDARD_CARS as u32).map(|row| (0, row)).collect();
+            let mut ticks = ranks.iter();
+            time_ticks(&standard.ticks, |_| {
+                let ranks = ticks.next().unwrap();
+                order.iter_mut().for_each(|(rank, row)| *rank = ranks[*row as usize]);
+                sort(std::hint::black_box(&mut order));
+            })
+        }));
+        contest.ratio(name, "keeping the order");
+    }
     contest.add(Contestant::new("traffic and advice", STANDARD_CARS, || {
         repeated(|| race.traffic_of_all(&mut traffic))
     }));
@@ -104,7 +112,6 @@ fn main() {
         .add(Contestant::new("snapshot", STANDARD_CARS, || repeated(|| race.snapshot_into(&mut snapshot))));
     contest.ratio("standings", "minimal walk");
     contest.ratio("standings, 100,000 cars on 1,000 km", "standings");
-    contest.ratio("sorting afresh", "keeping the order");
     contest.ratio("snapshot", "standings");
     contest.run("standings", "car");
 }
