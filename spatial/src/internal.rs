@@ -19,3 +19,6 @@ pub use crate::tracker::check_seconds;
 pub use crate::collide::HeightfieldNodes;
 pub use crate::resolve::{CountsWork, Work, last_fixes};
 pub use crate::tracker::{DROPOUT, SavedCar, SavedCars, next_row, update_and_copy};
+
+// For descriptions of a track.
+pub use crate::resolve::neighbouring_overlaps;

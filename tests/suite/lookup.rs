@@ -2,6 +2,7 @@
 
 use trackspace::{Generator, HeightBand, Hint, Locator, Status, TrackKind, overlaps};
 use trackspace_core::internal::Random;
+use trackspace_spatial::internal::neighbouring_overlaps;
 
 use crate::shapes::*;
 
@@ -64,4 +65,24 @@ fn overlaps_are_found() {
         overlaps(&helix(0.5)).iter().map(|overlap| overlap.clearance.round()).collect();
     clearances.sort_by(f64::total_cmp);
     assert_eq!(clearances[0], 6.0);
+}
+
+#[test]
+fn a_tower_overlaps_only_its_neighbouring_decks() {
+    let point = |gate: i32| {
+        let [x, y, _] = on_circle(30.0, std::f64::consts::TAU * f64::from(gate) / 60.0);
+        [x, y, f64::from(gate) / 10.0]
+    };
+    let tower = line((0..=6 * 60).map(point), 10.0).build().unwrap();
+    let clearances = |found: Vec<trackspace::Overlap>| {
+        found.iter().map(|overlap| overlap.clearance.round()).fold(0.0, f64::max)
+    };
+    assert!(clearances(overlaps(&tower)) >= 30.0);
+    let [neighbours] = neighbouring_overlaps(&tower)[..] else { panic!("not one overlap") };
+    near_point(
+        [neighbours.clearance, neighbours.lower.from_s, neighbours.upper.from_s],
+        [6.0, 0.0, tower.length() / 6.0],
+        0.5,
+    );
+    assert_eq!(neighbouring_overlaps(&eight(0.5)), overlaps(&eight(0.5)));
 }

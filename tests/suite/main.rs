@@ -12,6 +12,7 @@ mod editing;
 mod files;
 mod generators;
 mod inverse;
+mod junctions;
 mod lines;
 mod lookup;
 mod oracle;

@@ -7,10 +7,10 @@ use trackspace::formats::{LogReader, TrackReader, load_speed_table};
 use trackspace::{Fix, Status, Track, Tracker, overlaps};
 use trackspace_core::internal::RouteCells;
 
-use crate::bots;
 use crate::lines::assert_keeps_margin;
 use crate::shapes::*;
 use crate::walls::brute_force::check_track;
+use crate::{bots, junctions};
 
 const DRIVELINES: [(&str, usize); 5] = [
     ("black_forest", 7),
@@ -139,6 +139,39 @@ fn occupancy_maps_match_their_centrelines_and_walls() {
         {
             let place = [(x - origin[0]) / cell, (y - origin[1]) / cell];
             assert!(walls.locate_within_distance(place, 4.0).next().is_some(), "{path} {x} {y}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs TRACKSPACE_DATA"]
+fn progress_is_smooth_through_every_real_fork_and_join() {
+    let tracks = DRIVELINES.iter().flat_map(|(name, _)| {
+        [false, true]
+            .map(|reverse| TrackReader::new().reverse(reverse).read(data(&format!("supertuxkart/{name}"))))
+    });
+    for track in tracks.map(Result::unwrap) {
+        for (number, route) in track.routes().iter().enumerate().skip(1) {
+            let [from, to] = route.s_range();
+            for share in [0.15, 0.3, 0.5, 0.7, 0.85] {
+                let at = |s: f64| {
+                    let section = track.section_on(number, s).unwrap();
+                    [0, 1, 2].map(|axis| {
+                        section.left_edge[axis] * (1.0 - share)
+                            + section.right_edge[axis] * share
+                            + 0.3 * section.up[axis]
+                    })
+                };
+                // The car changes its line over some metres before the fork and after the join.
+                let inside = fractions(400).map(|t| from + 1e-3 + t * (to - from - 2e-3));
+                let corners: Vec<Point> = [from - 12.0, from - 10.0]
+                    .into_iter()
+                    .chain(inside)
+                    .chain([to + 10.0, to + 12.0])
+                    .map(at)
+                    .collect();
+                junctions::assert_smooth(&drive(&track, junctions::through(&corners)), 1.5);
+            }
         }
     }
 }

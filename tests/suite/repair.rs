@@ -221,3 +221,12 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_noisy_ring_far_wider_than_its_radius_is_narrowed() {
+    let rounded =
+        circle_points(100.0, 10_000).into_iter().map(|point| point.map(|x| (x * 1e3).round() / 1e3));
+    let track = line(rounded, 1000.0).build().unwrap();
+    near(track.length(), std::f64::consts::TAU * 100.0, 0.1);
+    assert!(track.warnings().iter().all(|warning| warning.kind == WarningKind::Fold));
+}

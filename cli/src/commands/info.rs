@@ -3,7 +3,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::{Value, json};
-use trackspace::{Junction, Stretch, Track, overlaps};
+use trackspace::{Junction, Stretch, Track};
+use trackspace_spatial::internal::neighbouring_overlaps;
 
 use crate::failure::Outcome;
 use crate::options::{Loaded, TrackOptions};
@@ -54,7 +55,7 @@ fn as_json(Loaded { track, notes, .. }: &Loaded) -> Value {
     let branches = branches(track).map(|(route, length, fork, join)| {
         json!({ "route": route, "length": length, "fork": junction(fork), "join": junction(join) })
     });
-    let overlaps = overlaps(track).into_iter().map(|overlap| {
+    let overlaps = neighbouring_overlaps(track).into_iter().map(|overlap| {
         let [upper, lower] =
             [overlap.upper, overlap.lower].map(|part| stretch(part.route, part.from_s, part.to_s));
         json!({ "upper": upper, "lower": lower, "clearance": overlap.clearance })
@@ -116,7 +117,7 @@ fn as_lines(Loaded { track, name, notes }: &Loaded) -> Vec<(&'static str, String
     );
     let stretch =
         |part: Stretch| format!("s = {:.0} to {:.0}{}", part.from_s, part.to_s, on_route(part.route));
-    lines.extend(overlaps(track).into_iter().map(|overlap| {
+    lines.extend(neighbouring_overlaps(track).into_iter().map(|overlap| {
         let how = if overlap.clearance < 0.05 {
             "crosses".into()
         } else {

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use ultraviolet::DVec3;
 
+use super::span;
 use crate::description::limits::{
     MAX_COORDINATE, MAX_GATES, MAX_LENGTH, MAX_ROUTES, MAX_WIDTH, MIN_DISTANCE,
 };
@@ -165,7 +166,7 @@ fn check_route(plan: &RoutePlan, closed: bool, number: usize) -> Result<(), Trac
 }
 
 /// The `s` at both ends of a branch, the second unwrapped so as to be the greater.
-fn branch_range(model: &Model, [fork, join]: [Junction; 2]) -> Result<[f64; 2], TrackError> {
+fn branch_range(model: &Model, [fork, join]: [Junction; 2], length: f64) -> Result<[f64; 2], TrackError> {
     for (junction, name) in [(fork, "fork"), (join, "join")] {
         let on_route = model.routes.get(junction.route).is_some_and(|route| {
             let ([start, end], s) = (route.scale.range, model.unwrap_on(route, junction.s));
@@ -178,8 +179,8 @@ fn branch_range(model: &Model, [fork, join]: [Junction; 2]) -> Result<[f64; 2], 
             )));
         }
     }
-    let end = if model.closed && join.s < fork.s { join.s + model.length } else { join.s };
-    if end - fork.s < 1e-3 {
+    let [_, end] = span::range([fork, join], length, model.closed.then_some(model.length));
+    if end - fork.s < span::SHORTEST {
         let cause =
             format!("it joins at s = {:.3}, which is not after its fork at s = {:.3}", join.s, fork.s);
         return Err(TrackError::new(cause));
@@ -195,8 +196,11 @@ fn add_route(model: &mut Model, plan: &RoutePlan) -> Result<(), TrackError> {
     let forwards = forwards(&centres, closed);
     let curvatures = curvatures(&plan.gates, &chords, closed);
     let length = chords.iter().fold(0.0, |sum, chord| sum + chord.mag());
-    let range = plan.junctions.map_or(Ok([0.0, length]), |ends| branch_range(model, ends))?;
-    let scale = Scale { range, length, parting: plan.parting.filter(|_| number > 0) };
+    let range = plan.junctions.map_or(Ok([0.0, length]), |ends| branch_range(model, ends, length))?;
+    // A stored branch may have parted from its road on the assumption that it spans the start line.
+    let leads_back = |ends| span::leads_back(ends, length, model.closed.then_some(model.length));
+    let parting = plan.parting.filter(|_| plan.junctions.is_some_and(|ends| !leads_back(ends)));
+    let scale = Scale { range, length, parting };
     if !scale.is_sound() {
         return Err(TrackError::new("it parts from the other road outside its own range"));
     }

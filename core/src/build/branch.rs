@@ -22,6 +22,8 @@ const LOOSE_UPWARD: f64 = 0.05;
 enum Anchor {
     Nearest,
     At(Junction),
+    /// At this share of a branch's length, whatever `s` that comes to have.
+    Along(usize, f64),
     /// On this route, near where it passes this world point.
     Near(usize, [f64; 3]),
 }
@@ -65,7 +67,7 @@ impl Branch {
     }
 
     /// Says where it leaves the main road (route 0) or an earlier branch. `s` then runs linearly from the very
-    /// first gate, so if the branch begins inside that road, a car's progress jumps a little as it changes over.
+    /// first gate, so if the branch begins inside that road, a car's `s` jumps a little as it changes over.
     pub fn fork(mut self, route: usize, s: f64) -> Self {
         (self.anchors[0], self.keeps_pace) = (Anchor::At(junction(route, s)), false);
         self
@@ -79,6 +81,17 @@ impl Branch {
 
     pub(crate) fn keeping_pace(self, keeps_pace: bool) -> Self {
         Self { keeps_pace, ..self }
+    }
+
+    /// Ties each end that is given by an `s` on a branch to the share of that branch's length that `share_at` gives.
+    pub(super) fn tied_by_shares(self, share_at: impl Fn(Junction) -> Option<f64>) -> Self {
+        let tie = |anchor: Anchor| match anchor {
+            Anchor::At(end) if end.route > 0 => {
+                share_at(end).map_or(anchor, |share| Anchor::Along(end.route, share))
+            }
+            other => other,
+        };
+        Self { anchors: self.anchors.map(tie), ..self }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -102,7 +115,7 @@ impl Branch {
             if sideways > LOOSE_SIDEWAYS * tip.width() || miss > LOOSE_UPWARD * tip.width() {
                 // A connection that leaves the road at a slant, not square, can be driven.
                 let slanted = wrapped(junction.s + away * miss.max(tip.width() / 2.0), circuit);
-                let free = !matches!(self.anchors[end], Anchor::At(_));
+                let free = !matches!(self.anchors[end], Anchor::At(_) | Anchor::Along(..));
                 if let Some(further) = road.section_at(slanted, circuit).filter(|_| free) {
                     (junction.s, section) = (slanted, further);
                 }
@@ -134,6 +147,10 @@ fn connector(section: &Section, tip: &Node) -> Node {
 fn locate(anchor: Anchor, tip: &Node, roads: &[Road], axes: Axes, circuit: Option<f64>) -> Option<Junction> {
     let (route, s) = match anchor {
         Anchor::At(Junction { route, s }) => (route, s),
+        Anchor::Along(route, share) => {
+            let scale = roads.get(route)?.scale();
+            (route, scale.s_at(share * scale.length))
+        }
         Anchor::Nearest => {
             let found = roads
                 .iter()

@@ -3,13 +3,14 @@
 use ultraviolet::DVec3;
 
 use super::assemble::check_gate_count;
+use super::branch::Branch;
+use super::builder::TrackBuilder;
 use crate::description::AxesConversion;
 use crate::support::math::lerp;
 use crate::support::polyline::distances;
-use crate::tables::junction;
 use crate::tables::{Model, RouteCells, Section};
 use crate::track::TrackModel;
-use crate::{Branch, Gate, Track, TrackBuilder, TrackError};
+use crate::{Gate, Junction, Track, TrackError};
 
 /// Metres within which a gate serves as a new start line.
 const SAME_PLACE: f64 = 1e-3;
@@ -102,7 +103,7 @@ impl Track {
     /// If the branch is bad, or does not fit the track.
     pub fn with_branch(&self, branch: Branch) -> Result<Self, TrackError> {
         self.rebuilt(Edit { routes: self.model().sections(), move_s: &|s| s, reverse: false }, |builder| {
-            builder.branch(branch)
+            builder.branch(branch.tied_by_shares(|end| self.model().share_at(end)))
         })
     }
 
@@ -167,12 +168,16 @@ impl Track {
         let mut builder = TrackBuilder::from_gates(gates(0)).closed(model.closed).axes(model.axes);
         for (number, route) in model.routes.iter().enumerate() {
             if let Some(ends) = route.junctions {
-                let [fork, join] = if edit.reverse { [ends[1], ends[0]] } else { ends }
-                    .map(|end| junction(end.route, moved(end.s)));
+                let [fork, join] = if edit.reverse { [ends[1], ends[0]] } else { ends };
+                let [fork_s, join_s] =
+                    [fork, join].map(|end| if end.route == 0 { moved(end.s) } else { end.s });
+                let share_at =
+                    |end| model.share_at(end).map(|share| if edit.reverse { 1.0 - share } else { share });
                 builder = builder.branch(
                     Branch::from_gates(gates(number))
-                        .fork(fork.route, fork.s)
-                        .join(join.route, join.s)
+                        .fork(fork.route, fork_s)
+                        .join(join.route, join_s)
+                        .tied_by_shares(share_at)
                         .keeping_pace(route.scale.parting.is_some()),
                 );
             }
@@ -209,6 +214,13 @@ impl Model {
         (0..self.routes.len())
             .map(|route| self.given_gates(route).map(|row| self.table.gate(row)).collect())
             .collect()
+    }
+
+    /// The share of a route's length at which a place lies. `None` if it is not on the route.
+    fn share_at(&self, Junction { route, s, .. }: Junction) -> Option<f64> {
+        let route = self.routes.get(route)?;
+        let share = route.scale.metres_at(self.unwrap_on(route, s)) / route.scale.length;
+        (-1e-6..=1.0 + 1e-6).contains(&share).then(|| share.clamp(0.0, 1.0))
     }
 
     /// `s` is as the table counts it on that route.

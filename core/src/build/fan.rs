@@ -5,8 +5,8 @@
 
 use ultraviolet::DVec3;
 
+use super::advance::{Side, edge_advances};
 use super::draft::Draft;
-use super::fold::{Side, edge_advances};
 use crate::support::math::{lerp, unit, unit_or_zero};
 
 /// Road widths beyond the fold over which gates may be turned.
@@ -21,16 +21,17 @@ const LONGEST_STRETCH: f64 = 3.0;
 const LEAST_ADVANCE: f64 = 0.005;
 
 /// Repairs the fold on `side` between two gates; on a circuit the second index may be past the end.
-/// Gives the first and last gate that it turned, or `None` if no fan fits and nothing was changed.
+/// Gives the first and last gate that it turned, or if no fan fits and nothing was changed, the number of gates
+/// that it tried in vain.
 pub fn fan_out(
     gates: &mut [Draft],
     closed: bool,
     [first, last]: [usize; 2],
     side: Side,
-) -> Option<[usize; 2]> {
+) -> Result<[usize; 2], usize> {
     let count = gates.len();
     let width = gates[first].section.across().mag();
-    let spare = count.checked_sub(last - first + 1)?;
+    let spare = count.checked_sub(last - first + 1).ok_or(0_usize)?;
     let room = if closed { [spare / 2; 2] } else { [first, count - 1 - last] };
     let gate = |index: usize| gates[index % count];
     let gates_within = |room: usize, step: &dyn Fn(usize) -> usize| {
@@ -52,17 +53,20 @@ pub fn fan_out(
     );
 
     let reaches = std::iter::successors(Some(0.01 * width), |reach| Some(reach * GROWTH));
-    let (offset, fan) = reaches.take_while(|&reach| reach < WIDEST_REACH * width).find_map(|reach| {
+    let mut tried = old.len();
+    let found = reaches.take_while(|&reach| reach < WIDEST_REACH * width).find_map(|reach| {
         let from = (along[before] - reach).max(0.0);
         let to = (along[before + last - first] + reach).min(along[along.len() - 1]);
         let low = along.partition_point(|&distance| distance <= from) - 1;
         let high = along.partition_point(|&distance| distance < to);
+        tried += (high + 1).saturating_sub(low);
         Some((low, try_fan(old.get(low..=high)?, &along[low..=high], [from, to], side)?))
-    })?;
+    });
+    let (offset, fan) = found.ok_or(tried)?;
     for (index, &turned) in fan.iter().enumerate() {
         gates[(start + offset + index) % count] = turned;
     }
-    Some([start + offset + 1, start + offset + fan.len() - 2].map(|index| index % count))
+    Ok([start + offset + 1, start + offset + fan.len() - 2].map(|index| index % count))
 }
 
 /// Turns all but the first and last gate toward the chord between two distances along the inner edge.

@@ -6,6 +6,7 @@
 
 use ultraviolet::DVec3;
 
+use super::advance::{Side, advances, edge_advances};
 use super::assemble::check_enough;
 use super::draft::Draft;
 use super::fan;
@@ -22,46 +23,10 @@ const KEPT_ADVANCE: f64 = 0.01;
 /// Metres by which an edge may run backward: the rounding at the tip of a triangular quad.
 const TOLERANCE: f64 = 1e-7;
 const ROUNDS: usize = 32;
-
-/// One edge of the road.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Side {
-    Left,
-    Right,
-}
-
-impl Side {
-    pub const BOTH: [Self; 2] = [Self::Left, Self::Right];
-
-    pub fn of(self, section: &Section) -> DVec3 {
-        if self == Self::Left { section.left } else { section.right }
-    }
-
-    pub fn opposite(self) -> Self {
-        if self == Self::Left { Self::Right } else { Self::Left }
-    }
-
-    /// The gate with this edge at `near` and the other at `far`.
-    pub fn set(self, gate: &Draft, near: DVec3, far: DVec3) -> Draft {
-        if self == Self::Left { gate.with_edges(near, far) } else { gate.with_edges(far, near) }
-    }
-}
-
-/// Whether a step advances at least `least` metres through both gates, and through the planes between.
-fn advances(from: &Section, to: &Section, step: DVec3, least: f64) -> bool {
-    let (first, last) = (from.normal(), to.normal());
-    let (start, end) = (step.dot(first), step.dot(last));
-    // The normal is quadratic in t. This is the coefficient of t(1 - t).
-    let middle = step.dot(from.up.cross(to.across()) + to.up.cross(from.across()));
-    start >= least * first.mag()
-        && end >= least * last.mag()
-        && (middle >= least.min(0.0) * (first.mag() + last.mag()) || middle * middle < start * end)
-}
-
-/// Whether an edge advances by at least `least` metres.
-pub fn edge_advances(from: &Section, to: &Section, side: Side, least: f64) -> bool {
-    advances(from, to, side.of(to) - side.of(from), least)
-}
+/// Gates that may be tried in vain: at one place, and then for each gate further on. Where the road is far wider
+/// than its bend, noise makes a run of every few gates, no fan fits any, and each would try all its neighbours.
+const VAIN_TRIES: usize = 100_000;
+const VAIN_TRIES_PER_GATE: usize = 40;
 
 fn folded_side(from: &Section, to: &Section) -> Option<Side> {
     Side::BOTH.into_iter().find(|&side| !edge_advances(from, to, side, -TOLERANCE))
@@ -115,15 +80,20 @@ pub fn unfold(gates: &mut Vec<Draft>, closed: bool, report: &mut Report) -> Resu
 /// Fans out the gates around each run of segments that fold on one side.
 fn turn(gates: &mut [Draft], closed: bool, unsound: &[usize], report: &mut Report) {
     let count = gates.len();
-    let mut done = 0;
+    // The gate by which the vain tries so far are paid for.
+    let (mut done, mut paid_by) = (0, 0);
     for &first in unsound {
         let side_at =
             |index: usize| folded_side(&gates[index % count].section, &gates[(index + 1) % count].section);
         let Some(side) = side_at(first).filter(|_| first >= done) else { continue };
         let limit = if closed { first + count } else { count - 1 };
         done = (first..limit).find(|&index| side_at(index) != Some(side)).unwrap_or(limit);
-        if let Some([from, to]) = fan::fan_out(gates, closed, [first, done], side) {
-            report.note_range(WarningKind::Fold, gates[from].source, gates[to].source);
+        if paid_by > first + VAIN_TRIES / VAIN_TRIES_PER_GATE {
+            continue;
+        }
+        match fan::fan_out(gates, closed, [first, done], side) {
+            Ok([from, to]) => report.note_range(WarningKind::Fold, gates[from].source, gates[to].source),
+            Err(tries) => paid_by = paid_by.max(first) + tries / VAIN_TRIES_PER_GATE,
         }
     }
 }

@@ -1,6 +1,5 @@
 //! Gathers repairs by input index while the gates still change, and gives them their `s` at the end.
 
-use super::road::Road;
 use crate::{TrackError, Warning, WarningKind};
 
 /// The repairs of one route.
@@ -20,10 +19,10 @@ impl Report {
         self.notes.push((kind, first, last));
     }
 
-    /// Neighbouring notes of one kind become one warning.
+    /// Neighbouring notes of one kind become one warning. `range_of` gives the `s` from one input index to another.
     pub fn finish(
         mut self,
-        road: &Road,
+        range_of: impl Fn(usize, usize) -> [f64; 2],
         route: usize,
         circuit: Option<f64>,
         strict: bool,
@@ -39,12 +38,7 @@ impl Report {
         self.notes.sort_by_key(|&(_, first, _)| first);
         let wrap = |s: f64| circuit.filter(|&length| s > length).map_or(s, |length| s - length);
         let warnings = self.notes.into_iter().map(|(kind, first, last)| {
-            crate::description::warning(
-                kind,
-                route,
-                [wrap(road.s_at_or_before(first)), wrap(road.s_at_or_after(last))],
-                first,
-            )
+            crate::description::warning(kind, route, range_of(first, last).map(wrap), first)
         });
         let warnings: Vec<Warning> = warnings.collect();
         match warnings.iter().find(|warning| strict && warning.kind.is_repair()) {

@@ -6,7 +6,7 @@ use super::assemble::{RoutePlan, check_enough};
 use super::draft::{self, Draft};
 use super::node::{Node, centres};
 use super::report::Report;
-use super::{closure, fold, sides, spline, tidy};
+use super::{closure, fold, sides, span, spline, tidy};
 use crate::support::math::{nearest_fraction, unit_or_zero};
 use crate::support::polyline::distances;
 use crate::tables::{Parting, Scale, Section};
@@ -24,8 +24,8 @@ pub struct Road {
     s: Vec<f64>,
     gaps: Vec<bool>,
     pub closed: bool,
-    junctions: Option<[Junction; 2]>,
-    parting: Option<Parting>,
+    /// The fork and the join of a branch, and how its `s` runs.
+    branch: Option<([Junction; 2], Scale)>,
 }
 
 impl Road {
@@ -61,28 +61,40 @@ impl Road {
             gaps: vec![false; gates.len()],
             gates,
             closed,
-            junctions: None,
-            parting: None,
+            branch: None,
         })
     }
 
     /// Makes this a branch, with `s` running from the fork to the join. Given the road that it leaves, `s`
     /// first keeps pace with that.
-    pub fn between(
-        mut self,
-        [fork, join]: [Junction; 2],
-        leaving: Option<&Self>,
-        circuit: Option<f64>,
-    ) -> Self {
-        let end = circuit.filter(|_| join.s < fork.s).map_or(join.s, |length| join.s + length);
-        let plain = Scale { range: [fork.s, end], length: self.end_s(), parting: None };
-        let parted =
-            Scale { parting: leaving.and_then(|other| self.parting_from(other, fork.s, circuit)), ..plain };
-        let scale = if parted.is_sound() { parted } else { plain };
+    pub fn between(mut self, ends: [Junction; 2], leaving: Option<&Self>, circuit: Option<f64>) -> Self {
+        let parting = leaving.and_then(|other| self.parting_from(other, ends[0].s, circuit));
+        self.run_between(ends, span::scale(ends, self.end_s(), parting, circuit));
+        self
+    }
+
+    /// Gives a branch its `s`, or a new one.
+    pub fn run_between(&mut self, ends: [Junction; 2], scale: Scale) {
+        let centres: Vec<DVec3> = self.gates.iter().map(|gate| gate.section.centre()).collect();
+        self.s = distances(&centres, false);
         // `s` is linear within a segment, so the parting must be a gate.
         scale.parting.and_then(|parting| self.gate_at(parting.metres, None));
         self.s.iter_mut().for_each(|s| *s = scale.s_at(*s));
-        Self { junctions: Some([fork, join]), parting: scale.parting, ..self }
+        self.branch = Some((ends, scale));
+    }
+
+    pub fn junctions(&self) -> Option<[Junction; 2]> {
+        self.branch.map(|(ends, _)| ends)
+    }
+
+    pub fn scale(&self) -> Scale {
+        let length = self.end_s();
+        self.branch.map_or(Scale { range: [0.0, length], length, parting: None }, |(_, scale)| scale)
+    }
+
+    /// `s` may lie one lap before the route's range.
+    pub fn metres_at(&self, s: f64, circuit: Option<f64>) -> f64 {
+        self.scale().metres_at(circuit.filter(|_| s < self.s[0] - GAP_SNAP).map_or(s, |lap| s + lap))
     }
 
     /// Where the centreline first leaves the other road, to within a step.
@@ -142,14 +154,12 @@ impl Road {
         self.segment_at(s, circuit).map(|(index, t)| self.blend(index, t))
     }
 
-    pub fn s_at_or_before(&self, source: usize) -> f64 {
-        self.s[self.gates.partition_point(|gate| gate.source <= source).saturating_sub(1)]
-    }
-
-    pub fn s_at_or_after(&self, source: usize) -> f64 {
-        let first = self.gates.partition_point(|gate| gate.source < source);
-        let last = self.gates.partition_point(|gate| gate.source <= source).saturating_sub(1);
-        self.s[first.max(last).min(self.s.len() - 1)]
+    /// The range of `s` that holds what is left of the input from one index to another.
+    pub fn range_of(&self, first: usize, last: usize) -> [f64; 2] {
+        let at_or_before =
+            |source: usize| self.gates.partition_point(|gate| gate.source <= source).saturating_sub(1);
+        let after = self.gates.partition_point(|gate| gate.source < last).max(at_or_before(last));
+        [self.s[at_or_before(first)], self.s[after.min(self.s.len() - 1)]]
     }
 
     /// The index of the gate at `s`, which is inserted if there is none.
@@ -188,7 +198,8 @@ impl Road {
     }
 
     pub fn into_plan(self) -> RoutePlan {
+        let (junctions, parting) = (self.junctions(), self.scale().parting);
         let gates = self.gates.into_iter().map(|gate| gate.section).collect();
-        RoutePlan { gates, gaps: self.gaps, junctions: self.junctions, parting: self.parting }
+        RoutePlan { gates, gaps: self.gaps, junctions, parting }
     }
 }

@@ -3,7 +3,9 @@
 /// Where a branch's centreline leaves the road that it forks from.
 ///
 /// Up to there a car is on both roads, and keeps the one that it came by. If the branch's `s` did not keep
-/// pace with that road's so far, the car's progress would jump when it changes over.
+/// pace with that road's so far, the car's `s` would jump when it changes over.
+///
+/// Where a link needs another `s` on a branch, that place takes the parting's role.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Parting {
     /// Metres along the branch.

@@ -12,7 +12,8 @@ use std::path::Path;
 
 use trackspace_core::Track;
 use trackspace_core::internal::{AxesConversion, TrackModel};
-use trackspace_spatial::{Overlap, overlaps};
+use trackspace_spatial::Overlap;
+use trackspace_spatial::internal::neighbouring_overlaps;
 use ultraviolet::DVec3;
 
 use crate::error::Result;
@@ -116,7 +117,7 @@ impl Plot {
 
     /// The picture as a stand-alone SVG document.
     pub fn to_svg(&self) -> String {
-        let (map, overlaps) = (Map::new(&self.track, HEADER_HEIGHT), overlaps(&self.track));
+        let (map, overlaps) = (Map::new(&self.track, HEADER_HEIGHT), neighbouring_overlaps(&self.track));
         let mut body = Svg::default();
         body.text([MARGIN, 32.0], 22.0, &shortened(&self.title, 70), r#"font-weight="bold""#);
         body.text([MARGIN, 58.0], 13.0, &self.summary(), &format!(r#"fill="{FAINT_INK}""#));

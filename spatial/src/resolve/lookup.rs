@@ -1,6 +1,6 @@
 //! Finds a position that has no history, through the index.
 
-use trackspace_core::internal::{AxesConversion, RouteCells, Run, lerp, unit_or_zero};
+use trackspace_core::internal::{AxesConversion, Query, RouteCells, Run, lerp, unit_or_zero};
 
 use super::{Found, Probe, Resolver};
 use crate::Hint;
@@ -14,32 +14,33 @@ const ROUTE_COST: f64 = 1000.0;
 
 impl Resolver<'_> {
     /// Calls `visit` for every stretch on which the position is on the road.
-    pub fn for_each_stretch(&self, probe: &Probe, mut visit: impl FnMut(Found)) {
+    pub fn for_each_stretch(&self, probe: &Probe, visit: impl FnMut(Found)) {
+        self.for_each_stretch_in(self.query(probe.split.high, probe.flat), probe, visit);
+    }
+
+    /// As [`Self::for_each_stretch`], among the runs that meet a box.
+    pub fn for_each_stretch_in(&self, query: Query, probe: &Probe, mut visit: impl FnMut(Found)) {
         self.work.lookups.add(1);
-        self.index.for_each_run_at(
-            self.backend,
-            self.query(probe.split.high, probe.flat),
-            &mut |run: &Run| {
-                self.work.segments.add(run.cells().len() as u32);
-                let open_road = (run.route == 0 && !self.model.closed).then(|| self.model.routes[0].cells());
-                let mut past_start = self.is_past(run.cells().start, probe);
-                for cell in run.cells() {
-                    let past_end = self.is_past(cell + 1, probe);
-                    let found = match (past_start, past_end, &open_road) {
-                        (true, false, _) => Some(self.solve(cell, run.route, probe)),
-                        (false, false, Some(road)) if cell == road.start => {
-                            Some(self.solve_past_end(cell, 0.0, probe))
-                        }
-                        (_, true, Some(road)) if cell + 1 == road.end => {
-                            Some(self.solve_past_end(cell, 1.0, probe))
-                        }
-                        _ => None,
-                    };
-                    found.filter(|found| found.on).map(&mut visit);
-                    past_start = past_end;
-                }
-            },
-        );
+        self.index.for_each_run_at(self.backend, query, &mut |run: &Run| {
+            self.work.segments.add(run.cells().len() as u32);
+            let open_road = (run.route == 0 && !self.model.closed).then(|| self.model.routes[0].cells());
+            let mut past_start = self.is_past(run.cells().start, probe);
+            for cell in run.cells() {
+                let past_end = self.is_past(cell + 1, probe);
+                let found = match (past_start, past_end, &open_road) {
+                    (true, false, _) => Some(self.solve(cell, run.route, probe)),
+                    (false, false, Some(road)) if cell == road.start => {
+                        Some(self.solve_past_end(cell, 0.0, probe))
+                    }
+                    (_, true, Some(road)) if cell + 1 == road.end => {
+                        Some(self.solve_past_end(cell, 1.0, probe))
+                    }
+                    _ => None,
+                };
+                found.filter(|found| found.on).map(&mut visit);
+                past_start = past_end;
+            }
+        });
     }
 
     /// The best stretch that the position is on, or else the coordinates on the nearest.

@@ -18,9 +18,10 @@ mod wide_solve;
 mod work;
 
 pub use found::{Found, FoundLanes, LINE_SNAP, Lateral, ON_TOLERANCE};
+pub use junction::{Before, Motion};
 pub use locator::{Locator, last_fixes};
 pub use lookup::Best;
-pub use overlap::{Overlap, Stretch, overlaps};
+pub use overlap::{Overlap, Stretch, neighbouring_overlaps, overlaps};
 pub use probe::{Point, Probe, Probes};
 pub use resolver::Resolver;
 pub use walk::Stop;

@@ -81,7 +81,11 @@ impl Cars<'_, '_, '_> {
         let inside = lanes.le_i32(zero, guessed) & problem.inside;
         let same_lap =
             lanes.le(lanes.abs(step), limits.s) & lanes.le(LINE_SNAP, lanes.abs(lanes.narrow(past_line)));
-        let solved = inside & solution.trusted & same_lap;
+        let mut solved = inside & solution.trusted & same_lap;
+        if model.routes.len() > 1 {
+            // A step back may be one into a branch that leaves at a sharp angle.
+            solved = solved & lanes.le(0.0, step);
+        }
         let on = lateral.is_on(lanes, resolver.band);
 
         let (moved, (behind, ahead)) =

@@ -6,7 +6,7 @@ use ultraviolet::DVec3;
 use super::TrackingRules;
 use super::history::{HistoryMut, LastFix, NO_CELL, NO_GUESS, StoredPosition};
 use crate::batch::FixesMut;
-use crate::resolve::{Best, Found, Probe, Resolver, Stop, quad};
+use crate::resolve::{Before, Best, Found, Motion, Probe, Resolver, Stop, quad};
 use crate::{Hint, Status, Transition};
 
 /// How much longer than a step the road between its ends may be. Half a circle is 1.57 times its chord;
@@ -75,10 +75,31 @@ impl ScalarPath<'_, '_> {
             Some(found) if stop == (Stop::Inside { cell: found.cell, route: found.route }) => found,
             _ => self.resolver.solve_at(stop, probe),
         };
+        let before = Before { cell: self.history.cell[row] as usize, s: self.fixes.s[row], progress: near };
+        let motion = Motion { moved: if probe.flat { plan(moved) } else { moved }, before };
         if own.on || known.is_clear {
             self.record(row, probe, &own, near, Transition::Followed);
         } else {
             self.follow_off_road(row, probe, &own, &last, step, seconds);
+        }
+        if self.resolver.model.routes.len() > 1 && self.fixes.transition[row] == Transition::Followed {
+            self.even_out(row, probe, &motion);
+        }
+    }
+
+    /// Keeps the progress smooth where `s` steps at a junction. Until it has caught up, the car stays on this path.
+    fn even_out(&mut self, row: usize, probe: &Probe, motion: &Motion) {
+        let (cell, s, progress) =
+            (self.history.cell[row] as usize, self.fixes.s[row], self.fixes.progress[row]);
+        let smooth = motion.smooth_progress(self.resolver.model, cell, s, progress);
+        if smooth != progress {
+            (self.fixes.progress[row], self.fixes.step[row]) =
+                (smooth, (smooth - motion.before.progress) as f32);
+            self.history.guess[row] = NO_GUESS;
+            // The position no longer follows from the progress.
+            if matches!(self.history.last[row], LastFix::OnRoad) {
+                self.history.last[row] = LastFix::Stored(StoredPosition::new(probe.exact));
+            }
         }
     }
 
