@@ -2,7 +2,8 @@
 
 use trackspace_core::Track;
 use trackspace_core::internal::{Scalar, TrackModel};
-use trackspace_spatial::{Stretch, overlaps};
+use trackspace_spatial::Stretch;
+use trackspace_spatial::internal::neighbouring_overlaps;
 
 use crate::vehicle::{GRAVITY, Handling, Vehicle};
 
@@ -62,8 +63,9 @@ pub fn crossings(track: &Track, vehicle: &Vehicle, handling: &Handling) -> Vec<C
         a.route == b.route
             && track.model().shorter_way(a.from_s - b.from_s).abs() < CORNER_LENGTHS * vehicle.length
     };
-    let level =
-        overlaps(track).into_iter().filter(|overlap| overlap.clearance < HEADROOM_WIDTHS * vehicle.width);
+    let level = neighbouring_overlaps(track)
+        .into_iter()
+        .filter(|overlap| overlap.clearance < HEADROOM_WIDTHS * vehicle.width);
     level
         .map(|overlap| [overlap.upper, overlap.lower])
         .filter(|arms| arms.iter().all(is_short) && !is_corner(arms))
