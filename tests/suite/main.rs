@@ -19,6 +19,7 @@ mod oracle;
 mod properties;
 mod public_data;
 mod races;
+mod recordings;
 mod repair;
 mod shapes;
 mod walls;

@@ -326,3 +326,14 @@ fn scans_agree_with_brute_force_on_real_circuits() {
         check_track(&load(&path), 500, &[(19, 3.0, 200.0), (360, 6.0, 100.0)]);
     }
 }
+
+#[test]
+#[ignore = "needs TRACKSPACE_DATA"]
+fn a_real_outing_gives_the_surveyed_circuit() {
+    let outing = TrackReader::new().from_laps(true).read(data("putnam/Putnam_park2023_run4_2.csv")).unwrap();
+    let surveyed = putnam();
+    near(outing.length() / surveyed.length(), 1.0, 0.01);
+    let centres: Vec<[f64; 2]> =
+        outing.gates(0).filter_map(|gate| gate.centre).map(|[x, y, _]| [x, y]).collect();
+    assert!(trackspace::Locator::new(&surveyed).locate(&centres).iter().all(|fix| fix.status == Status::On));
+}

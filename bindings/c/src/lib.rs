@@ -8,6 +8,7 @@
 mod build;
 mod events;
 mod fixes;
+mod log_check;
 mod look_ahead;
 mod memory;
 mod outcome;

@@ -71,7 +71,7 @@ impl Bots {
         positions: &Object<'py>,
         velocities: &Object<'py>,
         headings: &Object<'py>,
-        seconds: f64,
+        #[pyo3(from_py_with = crate::times::seconds)] seconds: f64,
     ) -> Outcome<Object<'py>> {
         let (py, bots) = (cars.py(), &mut self.0);
         let arrays = [

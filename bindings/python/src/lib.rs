@@ -29,6 +29,7 @@ mod rules;
 mod scorer;
 mod simulation;
 mod stream;
+mod times;
 mod track;
 mod track_files;
 mod tracker;

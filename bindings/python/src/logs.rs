@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
-use trackspace::formats::{LogReader, Plot, Sample};
-use trackspace::race::LogTimer;
+use trackspace::formats::{LogOptions, Plot, Sample};
+use trackspace::race::{LogCheck, LogTimer, LogWarning};
 use trackspace::{Axes, CallError, Car, Fix, Hint, Locator, Vectors};
 
 use crate::arrays::{column, helper, numbers, optional};
@@ -13,10 +13,11 @@ use crate::engine::Engine;
 use crate::failure::{Outcome, bad_value};
 use crate::fixes::gather;
 use crate::race::Race;
-use crate::reading::{check_exists, warn};
-use crate::records::{Object, expect, field, given, record};
+use crate::reading::{check_exists, column_choices, warn};
+use crate::records::{Object, expect, field, given, record, with};
 use crate::results::{events, standings};
 use crate::rules::{car_size, race_rules, tracking_rules};
+use crate::times::in_seconds;
 use crate::track::Track;
 
 /// The rows of a `Log`.
@@ -45,7 +46,11 @@ impl Samples {
         }
         Ok(Self {
             components: numbers(&positions.call_method0("ravel")?, "position", None)?,
-            times: optional(given(log, "time")?.as_ref(), "time", count)?,
+            times: optional(
+                given(log, "time")?.as_ref().map(in_seconds).transpose()?.as_ref(),
+                "time",
+                count,
+            )?,
             resets: optional(given(log, "reset")?.as_ref(), "reset", count)?,
             dimensions,
             cars,
@@ -76,6 +81,15 @@ impl Samples {
         }
     }
 
+    fn check(&self, track: &trackspace::Track, fixes: &[Fix]) -> Outcome<Vec<LogWarning>> {
+        let mut check = LogCheck::new(track);
+        self.for_each(|row, position| {
+            check.add(self.cars[row], self.times[row], position, &fixes[row]);
+            Ok(())
+        })?;
+        Ok(check.warnings())
+    }
+
     fn follow(&self, mut tracker: trackspace::Tracker) -> Outcome<Vec<Fix>> {
         let (mut fixes, mut last_times) = (Vec::with_capacity(self.cars.len()), Vec::new());
         self.for_each(|row, position| {
@@ -96,16 +110,46 @@ impl Samples {
     }
 }
 
-/// Reads a CSV or GPX log of positions on a track. What had to be assumed is given as a UserWarning.
+fn messages(warnings: &[LogWarning]) -> Vec<&str> {
+    warnings.iter().map(|warning| warning.message.as_str()).collect()
+}
+
+/// Reads a CSV, VBO or GPX log of positions on a track. What was assumed or repaired is given as a UserWarning.
+///
+/// `columns` names those that the header does not make plain, as in `{"time": "tick:ms", "car": "episode"}`.
+/// `scale` multiplies x, y and z. `rate` is the rows a second of a log that has no times. `strict` refuses a log
+/// that needs a repair, and `raw` makes none.
 #[pyfunction]
-pub fn read_log<'py>(py: Python<'py>, path: PathBuf, track: &Track) -> Outcome<Object<'py>> {
+#[pyo3(signature = (path, track, *, columns=None, scale=None, rate=None, strict=false, raw=false))]
+pub fn read_log<'py>(
+    path: PathBuf,
+    track: &Bound<'py, Track>,
+    columns: Option<&Object<'py>>,
+    scale: Option<f64>,
+    rate: Option<f64>,
+    strict: bool,
+    raw: bool,
+) -> Outcome<Object<'py>> {
+    let (py, track) = (track.py(), track.get());
     check_exists(py, &path)?;
+    let options = with(
+        with(LogOptions::new().strict(strict).raw(raw), scale, LogOptions::scale),
+        rate,
+        LogOptions::rate,
+    );
+    let options =
+        columns.map(column_choices).transpose()?.into_iter().flatten().fold(options, LogOptions::column);
     let (samples, names, notes, [has_history, has_height]) = py.detach(|| {
-        let mut log = LogReader::open(&path, &track.0)?;
+        let mut log = options.open(&path, &track.0)?;
         let samples = log.by_ref().collect::<Result<Vec<Sample>, _>>()?;
         let cars = samples.iter().map(|sample| sample.car + 1).max().unwrap_or(0);
         let names: Vec<String> = (0..cars).map(|car| log.car_name(car).into()).collect();
-        Outcome::Ok((samples, names, log.notes().to_vec(), [log.has_history(), log.has_height()]))
+        Outcome::Ok((
+            samples,
+            names,
+            [log.notes(), &log.repairs()].concat(),
+            [log.has_history(), log.has_height()],
+        ))
     })?;
     warn(py, &notes)?;
     let (points, north) =
@@ -119,7 +163,7 @@ pub fn read_log<'py>(py: Python<'py>, path: PathBuf, track: &Track) -> Outcome<O
     )
 }
 
-/// The `Fixes` of a `Log`, one for each of its rows.
+/// The `Fixes` of a `Log`, one for each of its rows. If the log does not fit the track, a UserWarning says why.
 #[pyfunction]
 #[pyo3(signature = (track, log, *, tracking=None))]
 pub fn resolve_log<'py>(
@@ -136,12 +180,13 @@ pub fn resolve_log<'py>(
         let points = Vectors::strided(&samples.components, samples.dimensions, samples.dimensions)?;
         Ok(Locator::new(&track.0).with_band(rules.band).locate(points).iter().collect())
     })?;
+    warn(py, &messages(&py.detach(|| samples.check(&track.0, &fixes))?))?;
     gather(py, &track.0, &fixes)
 }
 
 /// The result of the race in a `Log`. Cars are compared at equal times, whatever their rates.
 ///
-/// `size` is the length and width of every car.
+/// `size` is the length and width of every car. Each of the result's `warnings` is also given as a UserWarning.
 #[pyfunction]
 #[pyo3(signature = (track, log, rules=None, *, size=None, tracking=None))]
 pub fn time_log<'py>(
@@ -152,12 +197,9 @@ pub fn time_log<'py>(
     tracking: Option<&Object<'py>>,
 ) -> Outcome<Object<'py>> {
     let (py, samples) = (log.py(), Samples::new(log)?);
-    let times: Vec<f64> = samples
-        .times
-        .iter()
-        .copied()
-        .collect::<Option<_>>()
-        .ok_or_else(|| bad_value("the log has no times"))?;
+    let times: Vec<f64> = samples.times.iter().copied().collect::<Option<_>>().ok_or_else(|| {
+        bad_value("the log has no times; read_log takes their column in `columns`, or a `rate`")
+    })?;
     let tracker = trackspace::Tracker::new(&track.0, 0).with_rules(tracking_rules(tracking)?)?;
     let mut timer = LogTimer::new(tracker, race_rules(rules)?, car_size(size)?)?;
     let result = py.detach(|| {
@@ -170,6 +212,9 @@ pub fn time_log<'py>(
         result.standings.iter_mut().zip(1..).for_each(|(line, position)| line.position = position);
         Outcome::Ok(result)
     })?;
+    warn(py, &messages(&result.warnings))?;
+    let describe =
+        |warning: &LogWarning| record!(py, LogWarning; warning => message; kind = warning.kind.name());
     // The timer keeps neither order in its race.
     let kept = crate::records::keywords!(py; standings = false, traffic = false);
     let rules = py.import("dataclasses")?.call_method(
@@ -180,6 +225,7 @@ pub fn time_log<'py>(
     record!(py, LogResult;
         standings = standings(py, result.standings)?,
         events = events(py, &result.events)?,
+        warnings = result.warnings.iter().map(describe).collect::<Outcome<Vec<_>>>()?,
         race = Race { inner: result.race, rules: rules.unbind(), engine: Engine::default() },
     )
 }

@@ -67,7 +67,7 @@ impl Race {
     fn update<'py>(
         &mut self,
         positions: &Object<'py>,
-        seconds: f64,
+        #[pyo3(from_py_with = crate::times::seconds)] seconds: f64,
         pose: Option<&Pose>,
     ) -> Outcome<Vec<Object<'py>>> {
         let (py, array) = (positions.py(), VectorArray::new(positions, "positions")?);
@@ -81,12 +81,12 @@ impl Race {
         &mut self,
         rows: &Object<'py>,
         positions: &Object<'py>,
-        times: &Object<'py>,
+        #[pyo3(from_py_with = crate::times::in_seconds)] times: Object<'py>,
         pose: Option<&Pose>,
     ) -> Outcome<Vec<Object<'py>>> {
         let (py, rows) = (rows.py(), selection(rows, self.inner.tracker())?);
         let (array, times) =
-            (VectorArray::new(positions, "positions")?, numbers(times, "times", Some(rows.len()))?);
+            (VectorArray::new(positions, "positions")?, numbers(&times, "times", Some(rows.len()))?);
         let vectors = array.local_to(pose)?;
         results::events(py, py.detach(|| self.inner.update_rows_at(&rows, vectors, &times))?)
     }

@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use pyo3::prelude::*;
+use trackspace::formats::ColumnChoice;
 
-use crate::failure::Outcome;
+use crate::failure::{Outcome, bad_value};
 
 /// Raises the OSError that Python programs expect, which a `FormatError` cannot be told from.
 pub fn check_exists(py: Python<'_>, path: &Path) -> Outcome {
@@ -17,4 +18,14 @@ pub fn warn(py: Python<'_>, notes: &[impl AsRef<str>]) -> Outcome {
         py.import("warnings")?.call_method1("warn", (note.as_ref(),))?;
     }
     Ok(())
+}
+
+/// From a mapping such as `{"time": "tick:ms"}`, in which a column's number may stand for its heading.
+pub fn column_choices(columns: &Bound<'_, PyAny>) -> Outcome<Vec<ColumnChoice>> {
+    let choice = |item: PyResult<Bound<'_, PyAny>>| {
+        let (role, heading): (String, Bound<'_, PyAny>) = item?.extract()?;
+        let text = format!("{role}={}", heading.str()?);
+        text.parse().map_err(|error| bad_value(format!("columns[{role:?}]: {error}")))
+    };
+    columns.cast::<pyo3::types::PyMapping>().map_err(PyErr::from)?.items()?.try_iter()?.map(choice).collect()
 }

@@ -32,8 +32,20 @@ impl Road {
                 right.len()
             )));
         }
-        let (ups, centres) =
-            (optional_vectors(road, "up", left.len())?, optional_vectors(road, "centre", left.len())?);
+        let ups = optional_vectors(road, "up", left.len())?;
+        let centres: Vec<Option<[f64; 3]>> = match given(road, "centre")? {
+            // A single point stands for all.
+            Some(centre)
+                if helper(road.py(), "np")?.call_method1("ndim", (&centre,))?.extract::<usize>()? < 2 =>
+            {
+                optional_vectors(road, "centre", left.len())?
+            }
+            Some(centre) => {
+                let solid = helper(road.py(), "solid")?.call1((centre, "centre", y_up))?;
+                rows(&solid, "centre", Some(left.len()))?.into_iter().map(Some).collect()
+            }
+            None => vec![None; left.len()],
+        };
         let gate = |at: usize| {
             with(with(Gate::new(left[at], right[at]), ups[at], Gate::with_up), centres[at], Gate::with_centre)
         };

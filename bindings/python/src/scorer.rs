@@ -24,7 +24,12 @@ impl Scorer {
     }
 
     /// Scores the latest fix of every row. `time` is in seconds on any clock.
-    fn update(&mut self, py: Python<'_>, tracker: &Tracker, time: f64) {
+    fn update(
+        &mut self,
+        py: Python<'_>,
+        tracker: &Tracker,
+        #[pyo3(from_py_with = crate::times::seconds)] time: f64,
+    ) {
         py.detach(|| self.0.update(tracker.inner.fixes(), time));
     }
 

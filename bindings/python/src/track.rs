@@ -93,7 +93,8 @@ impl Track {
     /// The options are `closed`, `axes`, `spline` and `strict`, as for a new track; `width`, the full width
     /// along a bare line; `scale`; `object`, the name of the road in a scene or among several lines; `map_start`,
     /// a place (x, y) on the road of an occupancy map; and `reverse`, which also takes the branches that a
-    /// SuperTuxKart track has for the other direction. What had to be assumed is given as a UserWarning.
+    /// SuperTuxKart track has for the other direction. `from_laps` finds the circuit in a recording of a whole
+    /// outing, and `columns` names its columns as for `read_log`. What had to be assumed is given as a UserWarning.
     #[classmethod]
     #[pyo3(signature = (path, other_edge=None, **options))]
     fn load(

@@ -9,7 +9,7 @@ use trackspace::Axes;
 use trackspace::formats::{FormatError, TrackFormat, TrackReader, TrackWriter};
 
 use crate::failure::Outcome;
-use crate::reading::warn;
+use crate::reading::{column_choices, warn};
 use crate::records::with;
 
 fn reader(options: Option<&Bound<'_, PyDict>>) -> Outcome<TrackReader> {
@@ -22,13 +22,15 @@ fn reader(options: Option<&Bound<'_, PyDict>>) -> Outcome<TrackReader> {
             "axes" => reader.axes(value.extract::<&str>()?.parse()?),
             "spline" => reader.spline(value.extract()?),
             "strict" => reader.strict(value.extract()?),
+            "from_laps" => reader.from_laps(value.extract()?),
+            "columns" => column_choices(&value)?.into_iter().fold(reader, TrackReader::column),
             "object" => reader.object(value.extract::<String>()?),
             "map_start" => reader.map_start(value.extract()?),
             "reverse" => reader.reverse(value.extract()?),
             other => {
                 let message = format!(
                     "unknown option {other:?}; choose from closed, width, scale, axes, spline, strict, object, \
-                     map_start, reverse"
+                     map_start, reverse, from_laps, columns"
                 );
                 return Err(PyTypeError::new_err(message).into());
             }

@@ -71,7 +71,7 @@ impl Tracker {
     fn update<'py>(
         &mut self,
         positions: &Object<'py>,
-        seconds: f64,
+        #[pyo3(from_py_with = crate::times::seconds)] seconds: f64,
         pose: Option<&Pose>,
         out: Option<&Object<'py>>,
     ) -> Outcome<Object<'py>> {
@@ -88,12 +88,12 @@ impl Tracker {
         &mut self,
         rows: &Object<'py>,
         positions: &Object<'py>,
-        seconds: &Object<'py>,
+        #[pyo3(from_py_with = crate::times::in_seconds)] seconds: Object<'py>,
         pose: Option<&Pose>,
         out: Option<&Object<'py>>,
     ) -> Outcome<Object<'py>> {
         let (rows, array) = (selection(rows, &self.inner)?, VectorArray::new(positions, "positions")?);
-        let (vectors, seconds) = (array.local_to(pose)?, numbers(seconds, "seconds", Some(rows.len()))?);
+        let (vectors, seconds) = (array.local_to(pose)?, numbers(&seconds, "seconds", Some(rows.len()))?);
         let tracker = &mut self.inner;
         deliver(positions.py(), Batch::of(tracker), out, move || {
             tracker.update_rows(&rows, vectors, &seconds)

@@ -27,7 +27,7 @@ batch_class! {
     TrackerBatch(trackspace::TrackerBatch) of Tracker {
         /// As `Tracker.update`, with one position per row of the batch. Those of paused races are ignored.
         #[pyo3(signature = (positions, seconds=0.016666666666666666, *, out=None))]
-        fn update<'py>(&mut self, positions: &Object<'py>, seconds: f64, out: Option<&Object<'py>>) -> Outcome<Object<'py>> {
+        fn update<'py>(&mut self, positions: &Object<'py>, #[pyo3(from_py_with = crate::times::seconds)] seconds: f64, out: Option<&Object<'py>>) -> Outcome<Object<'py>> {
             let (array, batch) = (VectorArray::new(positions, "positions")?, &mut self.inner);
             let vectors = array.vectors()?;
             deliver_fixes(positions.py(), (batch.cars().rows(), &self.engine), out, move || {

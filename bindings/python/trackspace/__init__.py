@@ -7,7 +7,7 @@ from . import _bots, _collisions, _help, _lines, _logs, _native, _results, _rule
 from ._bots import Bodies, Controls, Driver, Intent, Obstacle, RubberBand, Totals
 from ._collisions import Boxes, CarContacts, EdgeContacts, Ground
 from ._lines import BrakingZone, LinePoints, TroubleSpot, Vehicle
-from ._logs import Log, LogResult
+from ._logs import Log, LogResult, LogWarning
 from ._native import (
     Bots,
     Contacts,
@@ -87,6 +87,7 @@ __all__ = [
     "Locator",
     "Log",
     "LogResult",
+    "LogWarning",
     "LookAhead",
     "Motion",
     "Neighbours",

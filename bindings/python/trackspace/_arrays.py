@@ -1,5 +1,6 @@
 """Checks and converts the arrays that the native module cannot use as they are."""
 
+from datetime import timedelta
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -63,6 +64,21 @@ def solid(value: ArrayLike, name: str, y_up: bool) -> NDArray[Any]:
     """Points of shape (n, 3), with a height of 0 if they had none."""
     array = vectors(value, name)
     return array if array.shape[1] == 3 else np.insert(array, 1 if y_up else 2, 0.0, axis=1)
+
+
+def seconds(value: Any) -> Any:
+    """Durations as seconds, and dates as seconds since 1970. Anything else is left as it is."""
+    if isinstance(value, timedelta):
+        return value.total_seconds()
+    try:
+        array = np.asarray(value)
+    except ValueError:
+        return value
+    if array.dtype.kind == "M":
+        array = array - np.datetime64(0, "s")
+    elif array.dtype.kind == "O" and array.size and all(isinstance(item, timedelta) for item in array.flat):
+        array = array.astype("timedelta64[us]")
+    return array / np.timedelta64(1, "s") if array.dtype.kind == "m" else value
 
 
 def is_mask(value: ArrayLike) -> bool:

@@ -1,5 +1,6 @@
 # The docstrings are in the native module; CI compares these signatures with it.
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from datetime import timedelta
 from os import PathLike
 from typing import Final, Generic, Literal, TypeAlias, TypedDict, TypeVar, final, type_check_only
 
@@ -21,6 +22,7 @@ _Axes: TypeAlias = Literal["z-up", "y-up", "z-up-left", "y-up-left"]
 _Simd: TypeAlias = Literal["avx512", "avx2", "sse2", "neon", "scalar"]
 _Method: TypeAlias = Literal["hinge", "curvature", "time"]
 _Path: TypeAlias = str | PathLike[str]
+_Seconds: TypeAlias = float | timedelta | np.timedelta64
 _Pair: TypeAlias = tuple[float, float]
 _Vector: TypeAlias = Sequence[float] | NDArray[np.floating]
 
@@ -37,6 +39,8 @@ class _ReadOptions(TypedDict, total=False):
     object: str | None
     map_start: tuple[float, float] | None
     reverse: bool | None
+    from_laps: bool
+    columns: Mapping[str, str | int] | None
 
 @final
 class Track:
@@ -126,7 +130,7 @@ class Tracker:
     def update(
         self,
         positions: ArrayLike,
-        seconds: float = ...,
+        seconds: _Seconds = ...,
         *,
         pose: Pose | None = None,
         out: Fixes | None = None,
@@ -212,7 +216,7 @@ class _Batch(Generic[_Race]):
 
 @final
 class TrackerBatch(_Batch[Tracker]):
-    def update(self, positions: ArrayLike, seconds: float = ..., *, out: Fixes | None = None) -> Fixes: ...
+    def update(self, positions: ArrayLike, seconds: _Seconds = ..., *, out: Fixes | None = None) -> Fixes: ...
 
 @final
 class Placer:
@@ -236,7 +240,7 @@ class Snapshot: ...
 class Race:
     def __new__(cls, tracker: Tracker, rules: RaceRules | None = None) -> Race: ...
     def update(
-        self, positions: ArrayLike, seconds: float = ..., *, pose: Pose | None = None
+        self, positions: ArrayLike, seconds: _Seconds = ..., *, pose: Pose | None = None
     ) -> list[Event]: ...
     def update_rows_at(
         self, rows: ArrayLike, positions: ArrayLike, times: ArrayLike, *, pose: Pose | None = None
@@ -289,7 +293,7 @@ class Race:
 @final
 class Scorer:
     def __new__(cls, track: Track, rule: FairRule | ClassicRule | None = None) -> Scorer: ...
-    def update(self, tracker: Tracker, time: float) -> None: ...
+    def update(self, tracker: Tracker, time: _Seconds) -> None: ...
     def clear(self, row: int) -> None: ...
     def score(self, row: int) -> Score: ...
 
@@ -358,7 +362,7 @@ class Bots:
         positions: ArrayLike,
         velocities: ArrayLike,
         headings: ArrayLike,
-        seconds: float = ...,
+        seconds: _Seconds = ...,
     ) -> Controls: ...
     def intent(self, cars: Tracker | Race, row: int) -> Intent | None: ...
     def driver(self, key: int) -> Driver: ...
@@ -477,7 +481,16 @@ class Heightfield:
 
 def load_vehicle(path: _Path) -> Vehicle: ...
 def load_speed_table(path: _Path, columns: Literal[2, 3]) -> Doubles: ...
-def read_log(path: _Path, track: Track) -> Log: ...
+def read_log(
+    path: _Path,
+    track: Track,
+    *,
+    columns: Mapping[str, str | int] | None = None,
+    scale: float | None = None,
+    rate: float | None = None,
+    strict: bool = False,
+    raw: bool = False,
+) -> Log: ...
 def resolve_log(track: Track, log: Log, *, tracking: TrackingRules | None = None) -> Fixes: ...
 def time_log(
     track: Track,

@@ -11,7 +11,7 @@ use crate::failure::{Failure, Outcome};
 use crate::input::{is_standard, name_of, progress_bar};
 use crate::logs::{LogFormat, as_input, tell_repairs};
 use crate::options::{EngineOptions, TrackOptions, finite};
-use crate::output::{check_apart, clock, print_json, print_table};
+use crate::output::{check_apart, clock, print_json, print_table, tell};
 use crate::vehicle::VehicleOptions;
 
 #[derive(Args)]
@@ -66,7 +66,17 @@ impl LineOptions {
         positions
             .retain(|position| !(log.has_history() && position.iter().any(|component| component.is_nan())));
         let positions = Vectors::strided(positions.as_flattened(), if flat { 2 } else { 3 }, 3)?;
-        planner.profile(positions).map_err(|error| Failure::Input(format!("{}: {error}", name_of(path))))
+        let line = planner
+            .profile(positions)
+            .map_err(|error| Failure::Input(format!("{}: {error}", name_of(path))))?;
+        if let Some(radius) = line.smoothing() {
+            let repair = format!("{}: the line is noisy, which would make it far too slow", name_of(path));
+            if options.strict {
+                return Err(Failure::Input(format!("{repair}; --strict refuses to smooth it")));
+            }
+            tell("warning", format_args!("{repair}, so it is smoothed over {radius:.1} m each way"));
+        }
+        Ok(line)
     }
 }
 

@@ -7,5 +7,6 @@ mod compare;
 mod lines;
 mod positions;
 mod races;
+mod recordings;
 mod shell;
 mod tracks;

@@ -4,6 +4,7 @@
 mod corridor;
 mod error;
 mod methods;
+mod noise;
 mod planner;
 mod point;
 mod profile;

@@ -12,6 +12,7 @@ use trackspace_spatial::{Engine, Status, Tracker, Vectors};
 use super::corridor::{Corridor, Gate};
 use super::error::LineError;
 use super::methods::{Barrier, HingeChain, Weights, minimise, quickest};
+use super::noise::denoised;
 use super::profile::{Node, Path, Station};
 use super::result::{Placed, RacingLine};
 use crate::vehicle::Vehicle;
@@ -150,14 +151,21 @@ impl LinePlanner {
     }
 
     /// The speeds along a line of your own, in driving order: one lap of a circuit, from anywhere. Positions
-    /// without heights are put on the surface. The margin and the route do not matter.
+    /// without heights are put on the surface. The margin and the route do not matter. A noisy line, as
+    /// from a recording, is smoothed first; see [`RacingLine::smoothing`].
     ///
     /// # Errors
     /// Also if a position is not finite, or the line does not go once round the circuit.
     pub fn profile<'a>(&self, positions: impl Into<Vectors<'a>>) -> Result<RacingLine, LineError> {
         self.vehicle.check().map_err(LineError::new)?;
-        let (model, placed) = (self.track.model(), self.resolve(&positions.into())?);
-        let coarse = Path::new(&placed.iter().map(|placed| placed.station).collect::<Vec<_>>(), model.closed);
+        let (model, positions) = (self.track.model(), positions.into());
+        let stations = |placed: &[Placed]| placed.iter().map(|placed| placed.station).collect::<Vec<_>>();
+        let (mut placed, mut smoothing) = (self.resolve(&positions)?, None);
+        if let Some((smooth, radius)) = denoised(&stations(&placed), model.closed) {
+            let smooth: Vec<[f64; 3]> = smooth.into_iter().map(|point| model.axes.to_world(point)).collect();
+            (placed, smoothing) = (self.resolve(&(&smooth).into())?, Some(radius));
+        }
+        let coarse = Path::new(&stations(&placed), model.closed);
         // Curvature is taken from the given points, since dividing a chord would leave kinks at its ends.
         let (mut fine, mut nodes) = (Vec::new(), Vec::new());
         for (index, (from, &node)) in placed.iter().zip(&coarse.nodes).enumerate() {
@@ -185,7 +193,10 @@ impl LinePlanner {
             .min_by(|&a, &b| fine[a].gate.s.total_cmp(&fine[b].gate.s));
         fine.rotate_left(start_line.unwrap_or(0));
         nodes.rotate_left(start_line.unwrap_or(0));
-        Ok(RacingLine::new(&self.track, &fine, &Path { nodes, closed: model.closed }, &self.vehicle, 0.0))
+        let mut line =
+            RacingLine::new(&self.track, &fine, &Path { nodes, closed: model.closed }, &self.vehicle, 0.0);
+        line.smoothing = smoothing;
+        Ok(line)
     }
 
     fn resolve(&self, positions: &Vectors<'_>) -> Result<Vec<Placed>, LineError> {

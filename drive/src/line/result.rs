@@ -20,6 +20,7 @@ pub struct RacingLine {
     energy: f64,
     braking_zones: Vec<BrakingZone>,
     trouble_spots: Vec<TroubleSpot>,
+    pub(super) smoothing: Option<f64>,
 }
 
 /// A station, with the gate that it is on and its metres from the left edge.
@@ -70,7 +71,13 @@ impl RacingLine {
             braking_zones: profile.braking_zones(path, &points),
             trouble_spots: profile.trouble_spots(path, vehicle, &points, is_narrow),
             points,
+            smoothing: None,
         }
+    }
+
+    /// If this is a given line that was noisy, the metres each way over which it was smoothed.
+    pub fn smoothing(&self) -> Option<f64> {
+        self.smoothing
     }
 
     /// The points in driving order from the start line. A circuit's first is not repeated.

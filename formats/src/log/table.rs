@@ -18,6 +18,8 @@ pub struct TableRows<'a> {
     point: PointColumns,
     /// Set if the point is on Earth.
     projection: Option<Projection>,
+    /// A receiver that sees few satellites has a place but no elevation, and then the last one holds.
+    last_elevation: f64,
     history: HistoryColumns,
     reset: Option<Column>,
 }
@@ -51,8 +53,16 @@ impl<'a> TableRows<'a> {
                 .ok_or_else(|| table.header_error(WANTED))?,
             None => return Err(table.header_error(NOT_ON_EARTH)),
         };
+        let point = point.without_empty_height(&mut table, track.axes());
         let (history, reset) = (HistoryColumns::find(&mut table, notes)?, table.column(RESET)?);
-        Ok(Self { table, point, projection: on_earth.and(projection), history, reset })
+        Ok(Self {
+            table,
+            point,
+            projection: on_earth.and(projection),
+            last_elevation: f64::NAN,
+            history,
+            reset,
+        })
     }
 
     pub fn layout(&self) -> Layout {
@@ -71,6 +81,8 @@ impl<'a> TableRows<'a> {
         let table = &self.table;
         let mut position = self.point.read_loosely(table)?;
         if let Some(projection) = &self.projection {
+            position[2] = if position[2].is_nan() { self.last_elevation } else { position[2] };
+            self.last_elevation = position[2];
             let on_earth = position[0].abs() <= 90.0 && position[1].abs() <= 360.0;
             position = if on_earth { projection.to_world(position) } else { [f64::NAN; 3] };
         }

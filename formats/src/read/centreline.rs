@@ -94,6 +94,7 @@ pub fn read(
         None => PointColumns::find_on_earth(table)?
             .ok_or_else(|| table.header_error("expected the columns x,y or lat,lon"))?,
     };
+    let position = if reading.from_laps { position.without_empty_height(table, axes) } else { position };
     let section = if reading.from_laps { SectionColumns::default() } else { SectionColumns::find(table)? };
     let mut rows = read_rows(table, position, &section, reading)?;
     if reading.from_laps {

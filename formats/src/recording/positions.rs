@@ -153,7 +153,7 @@ impl CarPath {
         let [earlier, before, last] = self.stays;
         if let Some((before, last)) = before.zip(last) {
             let out = before.distance(&last).min(last.distance(new));
-            if out > LEAP_METRES + 2.0 * before.distance(new)
+            if out > LEAP_METRES + 1.5 * before.distance(new)
                 && new.times[0] - before.times[0] < SPIKE_SECONDS
             {
                 window.skip(last.rows[0], last.rows[1], Repair::Wild);

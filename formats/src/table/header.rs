@@ -46,6 +46,9 @@ impl Header {
         let describes = if cells.iter().eq(self.headings.iter().map(|heading| &heading.text)) {
             self.is_repeated = true;
             true
+        } else if cells.iter().all(|cell| cell.chars().all(|letter| letter == '-')) {
+            // A rule under the header, or a row that says that no column has a unit.
+            true
         } else if fields.iter().any(value::is_value) {
             // AiM's older exports repeat the header, and then number their channels under the units.
             let mut numbered = cells.iter().filter(|cell| !cell.is_empty()).zip(1..);

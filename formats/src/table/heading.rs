@@ -84,7 +84,7 @@ impl Heading {
 
 /// In lower case, without the quotes or brackets around it.
 pub fn bare_unit(spelling: &str) -> String {
-    spelling.trim_matches(['"', '(', ')', '[', ']', ' ', '\n']).to_lowercase()
+    spelling.replace(char::is_whitespace, " ").trim_matches(['"', '(', ')', '[', ']', ' ']).to_lowercase()
 }
 
 fn spells(name: &str, squashed: &str) -> bool {

@@ -249,6 +249,19 @@ impl<'a> Table<'a> {
         self.fields.len() < self.headings.len() && self.lines.peek(0).is_none()
     }
 
+    /// Whether a column has no value in the first rows, of which there are enough to tell.
+    pub fn is_unused(&mut self, column: Column) -> bool {
+        const FEWEST_ROWS: usize = 10;
+        let (mut rows, mut is_empty) = (0, true);
+        self.look_ahead(|fields| {
+            let is_nan = |field| value::number(field).is_some_and(|(number, _)| number.is_nan());
+            is_empty = fields.get(column.index).is_none_or(|field| value::is_missing(field) || is_nan(field));
+            rows += 1;
+            is_empty
+        });
+        is_empty && rows >= FEWEST_ROWS
+    }
+
     /// Shows the coming rows to `visit` for as long as it returns true.
     fn look_ahead(&mut self, mut visit: impl FnMut(&Fields) -> bool) {
         if self.row_waiting && !visit(&self.fields) {

@@ -73,6 +73,14 @@ impl PointColumns {
         point[..if lacks_elevation { 2 } else { 3 }].iter().all(|component| component.is_finite())
     }
 
+    /// Leaves out a column of heights that is empty beside positions that are not.
+    pub fn without_empty_height(self, table: &mut Table<'_>, axes: Axes) -> Self {
+        let up = if axes.is_y_up() && self.hemispheres.is_none() { 1 } else { 2 };
+        let [first, height] =
+            [0, up].map(|component| self.components[component].is_some_and(|column| table.is_unused(column)));
+        if height && !first { self.without(up) } else { self }
+    }
+
     /// Leaves out one component.
     pub fn without(mut self, component: usize) -> Self {
         self.components[component] = None;

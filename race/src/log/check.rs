@@ -2,8 +2,8 @@
 
 use trackspace_core::Track;
 use trackspace_core::internal::plan;
-use trackspace_spatial::internal::{DROPOUT, LoadVectors};
-use trackspace_spatial::{Fix, Status, Transition, Vectors};
+use trackspace_spatial::internal::{DROPOUT, LoadVectors, check_length, check_range};
+use trackspace_spatial::{CallError, Fix, Status, Tracker, Transition, Vectors};
 use ultraviolet::DVec3;
 
 use super::misfit::{Misfit, Spread};
@@ -93,12 +93,40 @@ impl LogCheck {
     /// Adds the next row of a car, numbered from 0: its time if it has one, its one position, and the fix that
     /// a tracker or a locator gave for that.
     pub fn add<'a>(&mut self, car: usize, time: Option<f64>, position: impl Into<Vectors<'a>>, fix: &Fix) {
-        let position = position.into();
+        self.add_row(car, time, (&position.into(), 0), fix);
+    }
+
+    /// Adds a row for each car of a tracker, after an update with these positions.
+    ///
+    /// # Errors
+    /// If there is not one position for each row, or the time is not finite.
+    pub fn add_tick<'a>(
+        &mut self,
+        tracker: &Tracker,
+        positions: impl Into<Vectors<'a>>,
+        time: f64,
+    ) -> Result<(), CallError> {
+        let positions = positions.into();
+        check_length("positions", tracker.rows(), positions.len())?;
+        check_range("the time", "finite", time, time.is_finite())?;
+        for (row, fix) in tracker.fixes().iter().enumerate().filter(|&(row, _)| tracker.active()[row]) {
+            self.add_row(row, Some(time), (&positions, row), &fix);
+        }
+        Ok(())
+    }
+
+    fn add_row(
+        &mut self,
+        car: usize,
+        time: Option<f64>,
+        (position, index): (&Vectors<'_>, usize),
+        fix: &Fix,
+    ) {
         self.rows.all += 1;
         if fix.status == Status::Invalid || position.is_empty() {
             return;
         }
-        let (point, width) = (position.get(0, self.track.axes()), fix.left + fix.right);
+        let (point, width) = (position.get(index, self.track.axes()), fix.left + fix.right);
         let is_off = fix.status == Status::Off;
         let is_over_road = fix.left.min(fix.right) >= 0.0 && (0.0..=1.0).contains(&fix.u);
         let is_beside = is_off && !is_over_road;

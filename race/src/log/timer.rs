@@ -33,6 +33,8 @@ pub struct LogTimer {
     passages: Vec<Vec<Passage>>,
     trails: Vec<Trail>,
     events: Vec<Event>,
+    /// For each car, the number of `events` at its last restart. Its earlier ones do not count.
+    restarts: Vec<usize>,
     check: LogCheck,
 }
 
@@ -70,8 +72,8 @@ impl LogTimer {
         let check = LogCheck::new(tracker.track());
         let race =
             Race::new(tracker, RaceRules { standings: false, flag: false, duration: None, ..rules.clone() })?;
-        let (rulings, histories, passages, trails, events) = Default::default();
-        Ok(Self { race, rules, size, rulings, histories, passages, trails, events, check })
+        let (rulings, histories, passages, trails, events, restarts) = Default::default();
+        Ok(Self { race, rules, size, rulings, histories, passages, trails, events, restarts, check })
     }
 
     /// Says that a car has retired after its last sample so far; any later ones are ignored. Unless it has finished,
@@ -119,23 +121,43 @@ impl LogTimer {
             self.race.join(Car::new(self.passages.len() as u64), self.size)?;
             self.passages.push(Vec::new());
             self.trails.push(Trail::default());
+            self.restarts.push(0);
             self.rulings.push(Rulings::default());
             self.histories.push(History::default());
         }
         if self.rulings[car].has_retired {
             return Ok(());
         }
-        if let Some(fix) = self.follow(car, time, position, reset)? {
-            self.check.add(car, Some(time), position, &fix);
-            let track = self.race.tracker().track();
-            if fix.status != Status::Invalid {
-                let timed = Timed { time, point: position.get(0, track.axes()), reset };
-                self.trails[car].add(timed, &fix, track.geo_origin().is_some());
+        let Some(mut fix) = self.follow(car, time, position, reset)? else {
+            if self.rules.several_runs {
+                let point = position.get(0, self.race.tracker().track().axes());
+                self.trails[car].after_finish.push(Timed { time, point, reset });
             }
-        } else if self.rules.several_runs {
-            let point = position.get(0, self.race.tracker().track().axes());
-            self.trails[car].after_finish.push(Timed { time, point, reset });
+            return Ok(());
+        };
+        self.check.add(car, Some(time), position, &fix);
+        if fix.status == Status::Invalid {
+            return Ok(());
         }
+        if self.trails[car].joins_elsewhere(&fix) {
+            self.restart(car)?;
+            self.trails[car].start = self.trails[car].points.len();
+            fix = self.follow(car, time, position, false)?.unwrap_or(fix);
+        }
+        let track = self.race.tracker().track();
+        let timed = Timed { time, point: position.get(0, track.axes()), reset };
+        self.trails[car].add(timed, &fix, track.geo_origin().is_some());
+        Ok(())
+    }
+
+    /// Forgets all that a car has done.
+    fn restart(&mut self, car: usize) -> Result<(), CallError> {
+        // The row that it leaves is the only vacant one, so it gets that again.
+        self.race.leave(car)?;
+        self.race.join(Car::new(car as u64), self.size)?;
+        self.passages[car].clear();
+        self.histories[car] = History::default();
+        self.restarts[car] = self.events.len();
         Ok(())
     }
 
@@ -179,9 +201,7 @@ impl LogTimer {
         let (track, ignores_heights) =
             (self.race.tracker().track().clone(), self.check.has_drifting_heights());
         let (mut stations, mut largest_error) = (None, None);
-        let mut first_events = std::mem::take(&mut self.events);
-        let mut is_retimed = vec![false; self.trails.len()];
-        for (car, trail) in std::mem::take(&mut self.trails).into_iter().enumerate() {
+        for (car, mut trail) in std::mem::take(&mut self.trails).into_iter().enumerate() {
             let stations =
                 trail.may_be_mismatched().then(|| stations.get_or_insert_with(|| Stations::new(&track)));
             let points = match stations.and_then(|stations| stations.correct(&trail.points)) {
@@ -189,15 +209,13 @@ impl LogTimer {
                     largest_error = Some(error.max(largest_error.unwrap_or(0.0)));
                     corrected
                 }
-                None if ignores_heights => trail.points,
+                None if ignores_heights => trail.points.split_off(trail.start),
                 None => continue,
             };
-            // These samples have been accepted once, so they are not refused now.
             let flat = points.into_iter().chain(trail.after_finish).map(|timed| (timed, true));
-            is_retimed[car] = self.retime(car, flat).is_ok();
+            let retimed = self.retime(car, flat);
+            debug_assert!(retimed.is_ok(), "these samples have been accepted once");
         }
-        first_events.retain(|event| !is_retimed[event.row]);
-        self.events.extend(first_events);
 
         let mut warnings = self.check.warnings();
         if ignores_heights {
@@ -225,11 +243,7 @@ impl LogTimer {
         samples: impl IntoIterator<Item = (Timed, bool)>,
     ) -> Result<(), CallError> {
         let axes = self.race.tracker().track().axes();
-        // The row that it leaves is the only vacant one, so it gets that again.
-        self.race.leave(car)?;
-        self.race.join(Car::new(car as u64), self.size)?;
-        self.passages[car].clear();
-        self.histories[car] = History::default();
+        self.restart(car)?;
         samples.into_iter().try_for_each(|(timed, is_flat)| {
             let whole = [axes.to_world(timed.point)];
             let flat = whole.map(|point| axes.horizontal(point));
@@ -280,6 +294,8 @@ impl LogTimer {
         let mut warnings = self.correct_receivers();
         self.lower_flag();
         let mut events = std::mem::take(&mut self.events);
+        let mut numbers = 0..;
+        events.retain(|event| numbers.next() >= Some(self.restarts[event.row]));
         events.extend(self.race.flush());
         if self.rules.reports_overtakes() {
             events.extend(overtakes(&self.passages, self.race.tracker().keys()));

@@ -2,11 +2,13 @@
 
 use proptest::prelude::*;
 use trackspace::formats::{LogReader, Plot, TrackFormat, TrackReader};
-use trackspace::{Locator, Track};
+use trackspace::race::LogTimer;
+use trackspace::{Locator, Track, Tracker};
 use trackspace_core::internal::Random;
 use trackspace_formats::internal::{CoordinateReader, CoordinateRows};
 
 use super::{baked, cones, earth, geometry, gltf, maps, meshes, pieces, read, written};
+use crate::recordings;
 use crate::shapes::*;
 
 const SPLINTERS: [&str; 20] = [
@@ -122,6 +124,25 @@ proptest! {
         let mut bytes = mutated(&baked::VERSION_1[..baked::VERSION_1.len() - 4], &mut Random::new(seed, 1));
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         exercise(read(bytes));
+    }
+
+    #[test]
+    fn recordings(seed: u64) {
+        let (random, rows) = (&mut Random::new(seed, 9), &recordings::outing(1, 1)[80..]);
+        let vbo = recordings::vbo(rows, "Start -480.12 +2820.0 -480.13 +2820.0");
+        let row = |(time, [x, y, z]): &recordings::Row| format!("{time:.1},{},{x:.1},{y:.1},{z:.1}\n", *time as u32 / 50);
+        let table = format!("Title\n\"time\n\",lap,x,y,z\ns,,m,m,ft\n{}", rows.iter().map(row).collect::<String>());
+        for file in [vbo, table].map(|file| mutated(file, random)) {
+            exercise(read(&file));
+            let Ok(track) = TrackReader::new().from_laps(true).read_bytes("file", &file) else { continue };
+            let mut timer = LogTimer::new(Tracker::new(&track, 0), Default::default(), Default::default()).unwrap();
+            for sample in LogReader::new("log", file.as_slice(), &track).into_iter().flatten().flatten() {
+                let _ = timer.add(sample.car, sample.time.unwrap_or(0.0), &[sample.position], sample.reset);
+            }
+            let result = timer.finish();
+            assert!(!result.warnings.is_empty() || result.standings[0].timing.laps > 0);
+            exercise(Ok(track));
+        }
     }
 
     #[test]

@@ -109,3 +109,35 @@ fn edges_in_two_dimensions_with_a_line_that_is_not_the_centre() {
         assert_eq!(track.unwrap().place(10.0, 1.0, 1.0), [-2.0, 1.0, 10.0]);
     }
 }
+
+#[test]
+fn a_commented_row_is_left_out_and_thousands_are_refused() {
+    assert_eq!(read("id,x,y\n1,0,0\n2,100,0\n#3,150,20\n4,200,0\n5,300,0\n").unwrap().length(), 300.0);
+    assert_refused("x,y\n0,0\n\"1,000\",0\n\"2,000\",0\n", Some(3), "ambiguous");
+    assert_eq!(read("x,y\n0,0\n\"1,5\",0\n\"20,125\",0\n").unwrap().length(), 20.125);
+}
+
+#[test]
+fn phi_is_the_banking_beside_a_negative_right_width() {
+    let first = |right: f64| {
+        let header = "s_m,x_m,y_m,z_m,theta_rad,mu_rad,phi_rad,w_tr_right_m,w_tr_left_m";
+        gates(format!("{header}\n0,0,0,0,0,0,-0.3,{right},6\n50,50,0,0,0,0,-0.3,{right},6\n"))[0]
+    };
+    near_point(first(-6.0).left, [0.0, 6.0 * 0.3_f64.cos(), -1.773], 1e-3);
+    near_point(first(-6.0).right, [0.0, -6.0 * 0.3_f64.cos(), 1.773], 1e-3);
+    near_point(first(6.0).left, [0.0, 6.0, 0.0], 1e-12);
+}
+
+#[test]
+fn speed_tables_have_units() {
+    fn load<const N: usize>(text: &str) -> Result<Vec<[f64; N]>, trackspace::formats::FormatError> {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, text).unwrap();
+        trackspace::formats::load_speed_table(file)
+    }
+    assert_eq!(load("speed (km/h),accel\n0,8\n36,4").unwrap(), [[0.0, 8.0], [10.0, 4.0]]);
+    assert_eq!(load("speed,along (g),across (g)\n5,1,2").unwrap(), [[5.0, 9.80665, 2.0 * 9.80665]]);
+    assert_eq!(load("# v_mps,ax_max_machines_mps2\n5,3").unwrap(), [[5.0, 3.0]]);
+    assert_eq!(load("speed_mph,pull (g)\n1,1").unwrap(), [[0.44704, 9.80665]]);
+    assert!(load::<2>("speed (knots),accel\n1,1").unwrap_err().cause().contains("unit"));
+}

@@ -13,6 +13,17 @@ const MOST_LAPS: usize = 32;
 const PLAN_PASSES: usize = 2;
 const HEIGHT_PASSES: usize = 24;
 
+/// Stations each way over which a lap's weight fades, and the share of its own weight that it keeps regardless.
+const FADE: usize = 8;
+const LEAST_WEIGHT: f64 = 1e-3;
+
+/// A place on the reference lap, with where each lap passes it and how much that counts.
+struct Station {
+    place: DVec3,
+    passes: Vec<Option<DVec3>>,
+    weights: Vec<f64>,
+}
+
 /// A ring of points about `spacing` apart. Laps count as far as they are within `reach` of the others.
 pub fn average(path: &Path, laps: &[Lap], spacing: f64, reach: f64) -> Vec<DVec3> {
     let reference = most_regular(path, laps);
@@ -20,22 +31,19 @@ pub fn average(path: &Path, laps: &[Lap], spacing: f64, reach: f64) -> Vec<DVec3
     let levels: Vec<f64> = laps.iter().map(|lap| mean_height(path, lap)).collect();
     let level = levels.iter().sum::<f64>() / levels.len() as f64;
     let count = (reference.length() / spacing).ceil().clamp(12.0, 4.0 * path.points.len() as f64);
-    let mut ring: Vec<DVec3> = (0..=count as usize)
-        .map(|station| {
-            let share = station as f64 / count;
-            let along = lerp(reference.start.along, reference.end.along, share);
-            let (place, heading) = (path.at(along), path.heading(along, 2.0 * spacing));
-            let right = heading.cross(UP);
-            let passes = laps.iter().zip(&levels).filter_map(|(lap, own_level)| {
-                let point = passing_point(path, lap, share, [place, heading], reach)?;
-                Some([(point - place).dot(right), point.z - own_level])
-            });
-            let own_height = place.z - level;
-            let [aside, height] =
-                robust_mean(&passes.collect::<Vec<_>>(), reach).unwrap_or([0.0, own_height]);
-            plan(place) + right * aside + UP * (level + height)
-        })
-        .collect();
+    let station = |number: usize| {
+        let share = number as f64 / count;
+        let along = lerp(reference.start.along, reference.end.along, share);
+        let (place, heading) = (path.at(along), path.heading(along, 2.0 * spacing));
+        let pass = |(lap, own_level): (&&Lap, &f64)| {
+            Some(passing_point(path, lap, share, [place, heading], reach)? + UP * (level - own_level))
+        };
+        let passes: Vec<Option<DVec3>> = laps.iter().zip(&levels).map(pass).collect();
+        let aside = |pass: &Option<DVec3>| pass.map(|point| (point - place).dot(heading.cross(UP)));
+        Station { place, weights: weights(&passes.iter().map(aside).collect::<Vec<_>>(), reach), passes }
+    };
+    let stations: Vec<Station> = (0..=count as usize).map(station).collect();
+    let mut ring = mean_points(&stations, laps.len());
     let end = ring.len() - 1;
     let miss = ring[0] - ring[end];
     spread_miss(&mut ring, end, miss, 3.0 * spacing);
@@ -81,21 +89,36 @@ fn passing_point(
     points.min_by(|&a, &b| plan(a - place).mag_sq().total_cmp(&plan(b - place).mag_sq()))
 }
 
-/// The mean of offsets and heights, weighted by Tukey's biweight of the offset from their median.
-fn robust_mean(passes: &[[f64; 2]], reach: f64) -> Option<[f64; 2]> {
+/// Tukey's biweight of each offset from their median.
+fn weights(offsets: &[Option<f64>], reach: f64) -> Vec<f64> {
+    let mut known: Vec<f64> = offsets.iter().flatten().copied().collect();
     // The reference lap, at 0, breaks a tie.
-    let tie = passes.len().is_multiple_of(2).then_some(0.0);
-    let mut mean = [median(&mut passes.iter().map(|pass| pass[0]).chain(tie).collect::<Vec<_>>())?, 0.0];
-    for _ in 0..4 {
-        let (mut total, mut sums) = (0.0, [0.0; 2]);
-        for &[aside, height] in passes {
-            let far = (aside - mean[0]) / (0.8 * reach);
-            let weight = (1.0 - far * far).max(0.0) * (1.0 - far * far);
-            (total, sums) = (total + weight, [sums[0] + weight * aside, sums[1] + weight * height]);
+    known.extend(known.len().is_multiple_of(2).then_some(0.0));
+    let middle = median(&mut known).unwrap_or(0.0);
+    let weight = |offset: f64| {
+        let far = (offset - middle) / reach;
+        (1.0 - far * far).max(0.0) * (1.0 - far * far)
+    };
+    offsets.iter().map(|offset| offset.map_or(0.0, weight)).collect()
+}
+
+/// A lap that leaves the others loses its weight well before it does, and slowly, or the mean would have a kink.
+fn mean_points(stations: &[Station], laps: usize) -> Vec<DVec3> {
+    let around = |index: usize| index.saturating_sub(FADE)..(index + FADE + 1).min(stations.len());
+    let mut sums = vec![(DVec3::zero(), 0.0); stations.len()];
+    for lap in 0..laps {
+        let lowest =
+            |index: usize| stations[around(index)].iter().map(|near| near.weights[lap]).fold(1.0, f64::min);
+        let lowest: Vec<f64> = (0..stations.len()).map(lowest).collect();
+        for (index, (station, (sum, total))) in stations.iter().zip(&mut sums).enumerate() {
+            let faded = lowest[around(index)].iter().sum::<f64>() / around(index).len() as f64;
+            let weight = faded * faded + LEAST_WEIGHT * station.weights[lap];
+            *sum += station.passes[lap].map_or(DVec3::zero(), |point| point - station.place) * weight;
+            *total += weight;
         }
-        mean = (total > 0.0).then(|| sums.map(|sum| sum / total))?;
     }
-    Some(mean)
+    let mean = |(station, (sum, total)): (&Station, (DVec3, f64))| station.place + sum / total.max(1e-12);
+    stations.iter().zip(sums).map(mean).collect()
 }
 
 fn smoothed(mut ring: Vec<DVec3>, passes: usize) -> Vec<DVec3> {

@@ -4,7 +4,7 @@ use trackspace_core::internal::{distances, lerp, nearest_fraction, plan, unit_or
 use ultraviolet::DVec3;
 
 use super::average::average;
-use super::laps::{Lap, laps_by_gate, merit};
+use super::laps::{Lap, laps_by_gate, merit, neatness};
 use super::path::Path;
 
 /// The gates that are tried when a circuit is wanted, and when it is only suspected.
@@ -55,7 +55,9 @@ pub fn find_circuit(points: &[DVec3], times: &[f64], lines: &[[DVec3; 2]], width
     let grain = grain(points, width);
     let path = even_path(points, times, grain)?;
     let tries = REACHES.into_iter().flat_map(|(reach, worth)| {
-        laps_by_gate(&path, GATES, reach * grain).map(move |laps| (worth * merit(&laps), laps, reach * grain))
+        let reach = reach * grain;
+        laps_by_gate(&path, GATES, reach)
+            .map(move |laps| (worth * merit(&laps) * neatness(&laps, reach), laps, reach))
     });
     let (_, laps, reach) = tries.filter(|(merit, ..)| *merit > 0.0).max_by(|a, b| a.0.total_cmp(&b.0))?;
     let ring = Ring::new(average(&path, &laps, grain / 3.0, reach));

@@ -1,6 +1,8 @@
 //! Finds the laps in an outing. Gates are tried at places all along it. A gate on the circuit is passed again and
 //! again after the same distance, and one in the paddock or the pits is not.
 
+use trackspace_core::internal::plan;
+
 use super::path::{Crossing, Path};
 
 /// The share by which laps of one circuit may differ in length.
@@ -43,4 +45,10 @@ pub fn laps_by_gate(path: &Path, gates: usize, reach: f64) -> impl Iterator<Item
 /// misses none.
 pub fn merit(laps: &[Lap]) -> f64 {
     laps.first().map_or(0.0, |lap| laps.len() as f64 * lap.length().sqrt())
+}
+
+/// Up to 1, for laps that end where they begin. One that does not has a piece of the way to or from the pits.
+pub fn neatness(laps: &[Lap], reach: f64) -> f64 {
+    let miss = laps.iter().map(|lap| plan(lap.end.point - lap.start.point).mag()).fold(0.0, f64::max);
+    1.0 - 0.1 * miss / reach
 }
