@@ -9,6 +9,7 @@ mod input;
 mod logs;
 mod options;
 mod output;
+mod rules;
 mod terminal;
 mod vehicle;
 

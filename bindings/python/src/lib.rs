@@ -19,6 +19,7 @@ mod placer;
 mod plot;
 mod pose;
 mod race;
+mod race_batch;
 mod reading;
 mod records;
 mod replay;
@@ -54,6 +55,7 @@ mod _native {
         plot::plot,
         pose::Pose,
         race::{Race, Snapshot},
+        race_batch::RaceBatch,
         replay::Replay,
         scorer::Scorer,
         simulation::Simulation,

@@ -37,8 +37,7 @@ impl Race {
     }
 
     fn ranked(&self) -> Outcome<&trackspace::race::Race> {
-        let race = Some(&self.inner).filter(|race| race.rules().standings);
-        race.ok_or_else(|| bad_value("this needs RaceRules(standings=True)"))
+        check_standings(self.inner.rules()).map(|()| &self.inner)
     }
 }
 
@@ -47,6 +46,14 @@ pub fn traffic<'py>(py: Python<'py>, race: &trackspace::race::Race) -> Outcome<O
     let mut all = Vec::new();
     py.detach(|| race.traffic_of_all(&mut all));
     results::traffic(py, &all)
+}
+
+pub fn check_standings(rules: &trackspace::race::RaceRules) -> Outcome {
+    rules.standings.then_some(()).ok_or_else(|| bad_value("this needs RaceRules(standings=True)"))
+}
+
+pub fn scored(py: Python<'_>, score: Option<trackspace::race::Score>) -> Outcome<Object<'_>> {
+    results::score(py, score.ok_or_else(|| bad_value("this needs RaceRules(scoring=...)"))?)
 }
 
 fn check_traffic(race: &trackspace::race::Race) -> Outcome {
@@ -124,6 +131,11 @@ impl Race {
         Ok(self.inner.disqualify(row)?)
     }
 
+    /// Adds seconds to a car's result, before or after it finishes. Negative ones take earlier penalties back.
+    fn add_penalty(&mut self, row: usize, seconds: f64) -> Outcome {
+        Ok(self.inner.add_penalty(row, seconds)?)
+    }
+
     /// Says that some cars, given by a mask or by their rows, were moved on purpose. Their laps are not clean.
     #[pyo3(signature = (rows, *, hint=None))]
     fn reset(&mut self, rows: &Object<'_>, hint: Option<&Object<'_>>) -> Outcome {
@@ -175,10 +187,7 @@ impl Race {
     /// A car's precision. The rules must score it.
     fn score<'py>(&self, py: Python<'py>, row: usize) -> Outcome<Object<'py>> {
         self.check_car(row)?;
-        results::score(
-            py,
-            self.inner.score(row).ok_or_else(|| bad_value("this needs RaceRules(scoring=...)"))?,
-        )
+        scored(py, self.inner.score(row))
     }
 
     /// How far the car in one row is behind that in another.
@@ -260,7 +269,7 @@ impl Race {
         self.inner.time()
     }
 
-    /// The progress that each row has earned: the tracker's, less what teleports added.
+    /// The progress that each row has earned: the tracker's, less teleports and void laps.
     #[getter]
     fn distances<'py>(&self, py: Python<'py>) -> Object<'py> {
         column(py, self.inner.distances().iter().copied())

@@ -2,7 +2,8 @@
 
 use pyo3::prelude::*;
 use trackspace::race::{
-    Advice, ClassicBand, Detail, Event, Gap, Lap, Neighbour, Score, Side, Standing, Timing, Traffic,
+    Advice, ClassicBand, Detail, Event, Gap, Lap, Neighbour, RaceEvent, Score, Side, Standing, Timing,
+    Traffic,
 };
 
 use crate::arrays::column;
@@ -36,25 +37,32 @@ pub fn standings(py: Python<'_>, lines: impl IntoIterator<Item = Standing>) -> O
     lines.into_iter().map(describe).collect()
 }
 
-pub fn events<'py>(py: Python<'py>, events: &[Event]) -> Outcome<Vec<Object<'py>>> {
-    let describe = |event: &Event| {
-        let detail = match event.detail {
-            Detail::Lap(lap) => {
-                keywords!(py; lap = lap.number, seconds = lap.seconds, clean = lap.clean, partial = lap.partial)
-            }
-            Detail::Sector { lap, sector, seconds, .. } => {
-                keywords!(py; lap = lap, sector = sector, seconds = seconds)
-            }
-            Detail::Cut { gained, .. } => keywords!(py; gained = gained),
-            Detail::Teleport { jump, .. } => keywords!(py; jump = jump),
-            Detail::Route { from, .. } => keywords!(py; from_route = from),
-            Detail::Overtake { row, key, .. } => keywords!(py; row = row, key = key),
-            Detail::GateMissed { gate, .. } => keywords!(py; gate = gate),
-            _ => keywords!(py;),
-        };
-        record!(py, Event; event => time, row, key, route; kind = event.kind.name(), detail = detail)
+fn event<'py>(py: Python<'py>, event: &Event, race: Option<usize>) -> Outcome<Object<'py>> {
+    let detail = match event.detail {
+        Detail::Lap(lap) => {
+            keywords!(py; lap = lap.number, seconds = lap.seconds, clean = lap.clean, partial = lap.partial)
+        }
+        Detail::Sector { lap, sector, seconds, .. } => {
+            keywords!(py; lap = lap, sector = sector, seconds = seconds)
+        }
+        Detail::Cut { gained, .. } => keywords!(py; gained = gained),
+        Detail::Teleport { jump, .. } => keywords!(py; jump = jump),
+        Detail::Route { from, .. } => keywords!(py; from_route = from),
+        Detail::Overtake { row, key, .. } => keywords!(py; row = row, key = key),
+        Detail::GateMissed { gate, .. } => keywords!(py; gate = gate),
+        Detail::Speeding { limit, speed, .. } => keywords!(py; limit = limit, speed = speed),
+        Detail::Penalty { seconds, .. } => keywords!(py; seconds = seconds),
+        _ => keywords!(py;),
     };
-    events.iter().map(describe).collect()
+    record!(py, Event; event => time, row, key, route; kind = event.kind.name(), detail = detail, race = race)
+}
+
+pub fn events<'py>(py: Python<'py>, events: &[Event]) -> Outcome<Vec<Object<'py>>> {
+    events.iter().map(|found| event(py, found, None)).collect()
+}
+
+pub fn race_events<'py>(py: Python<'py>, events: &[RaceEvent]) -> Outcome<Vec<Object<'py>>> {
+    events.iter().map(|found| event(py, &found.event, Some(found.race))).collect()
 }
 
 pub fn traffic<'py>(py: Python<'py>, all: &[Traffic]) -> Outcome<Object<'py>> {

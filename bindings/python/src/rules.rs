@@ -2,7 +2,7 @@
 
 use pyo3::prelude::*;
 use trackspace::race::{
-    CarSize, Checkpoint, ClassicRule, EventKind, FairRule, RaceRules, Scoring, TrackLimits,
+    CarSize, Checkpoint, ClassicRule, EventKind, FairRule, RaceRules, Scoring, SpeedLimit, TrackLimits,
 };
 use trackspace::{HeightBand, TrackingRules};
 
@@ -36,6 +36,11 @@ pub fn race_rules(object: Option<&Object<'_>>) -> Outcome<RaceRules> {
     expect(object, &["RaceRules"])?;
     read_fields!(object => rules; laps, sectors, cut_gain, wrong_way_distance, respawn_run_up, respawn_spacing);
     read_fields!(object => rules; standings, gap_samples, traffic, passing_margin, precision_penalty);
+    read_fields!(object => rules; flag, duration, several_runs);
+    (rules.cuts, rules.order) =
+        (field::<String>(object, "cuts")?.parse()?, field::<String>(object, "order")?.parse()?);
+    rules.speed_limits =
+        field::<Vec<Object<'_>>>(object, "speed_limits")?.iter().map(speed_limit).collect::<Outcome<_>>()?;
     rules.checkpoints =
         field::<Vec<Object<'_>>>(object, "checkpoints")?.iter().map(checkpoint).collect::<Outcome<_>>()?;
     rules.scoring = given(object, "scoring")?.as_ref().map(scoring).transpose()?;
@@ -60,6 +65,13 @@ pub fn checkpoint(object: &Object<'_>) -> Outcome<Checkpoint> {
     let checkpoint =
         Checkpoint::new(field(object, "s")?).between(field(object, "left")?, field(object, "right")?);
     Ok(with(checkpoint, field(object, "route")?, Checkpoint::route))
+}
+
+fn speed_limit(object: &Object<'_>) -> Outcome<SpeedLimit> {
+    expect(object, &["SpeedLimit"])?;
+    let limit = SpeedLimit::new(field(object, "speed")?).penalty(field(object, "penalty")?);
+    let limit = with(limit, field(object, "between")?, |limit, [from, to]: [f64; 2]| limit.between(from, to));
+    Ok(with(limit, field(object, "route")?, SpeedLimit::route))
 }
 
 pub fn scoring(object: &Object<'_>) -> Outcome<Scoring> {

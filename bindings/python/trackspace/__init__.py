@@ -20,6 +20,7 @@ from ._native import (
     Placer,
     Pose,
     Race,
+    RaceBatch,
     RacingLine,
     Replay,
     Scorer,
@@ -36,7 +37,7 @@ from ._native import (
     time_log,
 )
 from ._results import Event, Gap, Lap, Neighbours, Respawn, Score, Standing, Timing, Traffic
-from ._rules import Checkpoint, ClassicRule, FairRule, RaceRules
+from ._rules import Checkpoint, ClassicRule, FairRule, RaceRules, SpeedLimit
 from ._tracking import (
     Coordinates,
     Fixes,
@@ -96,6 +97,7 @@ __all__ = [
     "Placer",
     "Pose",
     "Race",
+    "RaceBatch",
     "RaceRules",
     "RacingLine",
     "Ranges",
@@ -109,6 +111,7 @@ __all__ = [
     "Sections",
     "Simulation",
     "Snapshot",
+    "SpeedLimit",
     "Standing",
     "Status",
     "Stretch",

@@ -12,7 +12,8 @@ class Event:
 
     The `detail` depends on the `kind`. A "lap" has lap, seconds, clean and partial; a "sector" has lap,
     sector and seconds; a "cut" has gained; a "teleport" has jump; a "route" has from_route; an "overtake" has
-    the row and key of the car that was passed; a "gate_missed" has gate. The other kinds are "off_track",
+    the row and key of the car that was passed; a "gate_missed" has gate. A "void_lap" has the same as a
+    "lap", a "speeding" has limit and speed, and a "penalty" has seconds. The other kinds are "off_track",
     "rejoin", "wrong_way", "finish" and "disqualified".
     """
 
@@ -22,6 +23,8 @@ class Event:
     route: int
     kind: str
     detail: dict[str, float]
+    race: int | None = None
+    """In a batch, the number of its race."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,7 @@ class Timing:
     state: Literal["waiting", "running", "finished", "retired", "disqualified"]
     laps: int
     distance: float
-    """The progress that it has earned: the tracker's, less what teleports added."""
+    """The progress that it has earned: the tracker's, less teleports and void laps."""
     remaining: float
     """To the end of the race, or of the lap if the race has no end."""
     speed: float
@@ -55,7 +58,7 @@ class Timing:
     best_lap: float | None
     finish_time: float | None
     penalty: float
-    """Seconds that its precision adds in the standings."""
+    """Seconds added in the standings: its time penalties, and what its precision costs."""
 
 
 @dataclass(frozen=True)

@@ -39,6 +39,19 @@ class Checkpoint:
     route: int | None = None
 
 
+@dataclass(frozen=True)
+class SpeedLimit:
+    """A speed limit in m/s. A car that breaks it gets one "speeding" event for each visit."""
+
+    speed: float
+    between: tuple[float, float] | None = None
+    """Only from one `s` to another, which on a circuit may be across the start line."""
+    route: int | None = None
+    """Only on this route."""
+    penalty: float = 0.0
+    """Seconds added to a car's result each time that it breaks the limit."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class RaceRules:
     """The rules that all groups of a `Race` share."""
@@ -54,7 +67,7 @@ class RaceRules:
     """A trip off the track that gains more than this is a cut."""
     wrong_way_distance: float = 10.0
     respawn_run_up: float = 50.0
-    """How far before a gap a car respawns."""
+    """How far before a gap or a steep part a car respawns; more if that part climbs."""
     respawn_spacing: float = 6.0
     """How far a respawn is behind where the car left the road, and from other cars."""
     standings: bool = True
@@ -70,10 +83,21 @@ class RaceRules:
     scoring: FairRule | ClassicRule | None = None
     precision_penalty: float = 0.0
     """Seconds added to a finisher's time for each point of precision under 100."""
+    cuts: Literal["count", "void", "penalty"] = "count"
+    """What a lap gets for a cut, a missed checkpoint, a teleport or a reset forward."""
+    flag: bool = False
+    """Once the winner has finished, each car finishes at its next crossing of the line."""
+    duration: float | None = None
+    """A timed race: the leader finishes at its first crossing after this time, and the flag falls."""
+    order: Literal["race", "best-lap"] = "race"
+    """With "best-lap", cars are ranked by their best clean laps."""
+    speed_limits: Sequence[SpeedLimit] = ()
+    several_runs: bool = False
+    """On an open track, each crossing of the start line begins a new run, which is timed as a lap."""
 
     def __post_init__(self) -> None:
         # A race keeps its rules, so they must not change with the caller's lists.
-        for name in ("sectors", "checkpoints", "events"):
+        for name in ("sectors", "checkpoints", "events", "speed_limits"):
             items = getattr(self, name)
             if items is None and name == "events":
                 continue

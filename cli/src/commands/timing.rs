@@ -9,10 +9,11 @@ use trackspace::race::{
 };
 
 use super::score::ScoringOptions;
-use crate::failure::Outcome;
+use crate::failure::{Failure, Outcome};
 use crate::logs::{LogInput, OpenLog, as_input, needs_times, runs_backwards};
 use crate::options::{finite, positive};
 use crate::output::{clock, print_json, print_table, printable};
+use crate::rules::RuleOptions;
 
 /// Events that the readable output lists.
 const EVENTS_SHOWN: usize = 40;
@@ -33,6 +34,11 @@ fn checkpoint(text: &str) -> Result<Checkpoint, String> {
         [s, left, right] => Ok(Checkpoint::new(s).between(left, right)),
         _ => Err("expected S or S:LEFT:RIGHT".into()),
     }
+}
+
+fn penalty(text: &str) -> Result<(String, f64), String> {
+    let (car, seconds) = text.rsplit_once('=').ok_or("expected CAR=SECONDS")?;
+    Ok((car.to_owned(), positive(seconds)?))
 }
 
 /// Work out a race's result from a position log: order, laps, times and events
@@ -64,6 +70,11 @@ pub struct Timing {
     /// Score precision, and add this time to a finisher's for each point under 100
     #[arg(long, value_name = "SECONDS", value_parser = positive)]
     precision_penalty: Option<f64>,
+    /// Add time to the result of the car with this name in the log (repeatable)
+    #[arg(long, value_name = "CAR=SECONDS", value_parser = penalty)]
+    penalty: Vec<(String, f64)>,
+    #[command(flatten)]
+    rules: RuleOptions,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -85,12 +96,23 @@ impl Timing {
             if time < std::mem::replace(&mut last_times[sample.car], time) {
                 return Err(runs_backwards(path, sample.line));
             }
+            if sample.retired {
+                timer.retire(sample.car)?;
+            }
             let position = as_input(sample.position, flat, axes);
             timer.add(
                 sample.car,
                 time,
                 Vectors::strided(&position, if flat { 2 } else { 3 }, 3)?,
                 sample.reset,
+            )?;
+        }
+        for (name, seconds) in &self.penalty {
+            let unknown =
+                || Failure::Usage(format!("--penalty names the car {name:?}, which is not in the log"));
+            timer.add_penalty(
+                (0..last_times.len()).find(|&car| log.car_name(car) == name).ok_or_else(unknown)?,
+                *seconds,
             )?;
         }
         let (result, name) = (timer.finish(), |car: usize| log.car_name(car).to_owned());
@@ -116,6 +138,7 @@ impl Timing {
             if self.events.is_empty() { EventSet::ALL } else { self.events.iter().copied().collect() };
         rules.scoring = self.precision_penalty.map(|_| self.scoring.scoring());
         rules.precision_penalty = self.precision_penalty.unwrap_or(0.0);
+        self.rules.apply(&mut rules);
         rules
     }
 }
@@ -140,14 +163,15 @@ fn detail(event: &Event, name: Names<'_>) -> (Value, String) {
             (json!({ "other": name(row) }), format!("passed {}", printable(&name(row))))
         }
         Detail::GateMissed { gate, .. } => (json!({ "gate": gate }), format!("gate {gate}")),
+        Detail::Speeding { limit, speed, .. } => {
+            (json!({ "limit": limit, "speed": speed }), format!("{speed:.1} m/s under limit {limit}"))
+        }
+        Detail::Penalty { seconds, .. } => (json!({ "seconds": seconds }), format!("{seconds:+.3} s")),
         _ => (json!({}), String::new()),
     }
 }
 
 fn as_json(LogResult { race, standings, events, .. }: &LogResult, name: Names<'_>) -> Value {
-    let gap = |gap: Option<Gap>| {
-        gap.map(|gap| json!({ "metres": gap.metres, "seconds": gap.seconds, "laps": gap.laps }))
-    };
     let car = |&Standing { position, row, timing, to_next, to_leader, .. }: &Standing| {
         json!({
             "car": name(row),
@@ -161,8 +185,8 @@ fn as_json(LogResult { race, standings, events, .. }: &LogResult, name: Names<'_
             "finish_time": timing.finish_time,
             "penalty": timing.penalty,
             "precision": race.score(row).map(|score| score.precision),
-            "to_next": gap(to_next),
-            "to_leader": gap(to_leader),
+            "to_next": gap_json(to_next),
+            "to_leader": gap_json(to_leader),
         })
     };
     let event = |event: &Event| {
@@ -174,9 +198,19 @@ fn as_json(LogResult { race, standings, events, .. }: &LogResult, name: Names<'_
     json!({ "cars": standings.iter().map(car).collect::<Vec<_>>(), "events": events.iter().map(event).collect::<Vec<_>>() })
 }
 
+pub fn gap_json(gap: Option<Gap>) -> Option<Value> {
+    gap.map(|gap| json!({ "metres": gap.metres, "seconds": gap.seconds, "laps": gap.laps }))
+}
+
+/// A finisher's time since `start` or else the car's state, with any penalty.
+pub fn result_text(timing: &trackspace::race::Timing, start: f64) -> String {
+    let penalty = if timing.penalty > 0.0 { format!(" +{:.3}", timing.penalty) } else { String::new() };
+    timing.finish_time.map_or(timing.state.name().into(), |time| clock(time - start)) + &penalty
+}
+
 pub fn gap_text(gap: Option<Gap>) -> String {
     match gap {
-        None => String::new(),
+        None | Some(Gap { metres: 0.0, seconds: None, .. }) => String::new(),
         Some(Gap { laps: 1, .. }) => "+1 lap".into(),
         Some(Gap { laps: laps @ 2.., .. }) => format!("+{laps} laps"),
         Some(Gap { seconds: Some(seconds), .. }) => format!("{seconds:+.3} s"),
@@ -194,13 +228,12 @@ fn print_result(LogResult { race, standings, events, .. }: &LogResult, name: Nam
         let shown = laps[laps.len().saturating_sub(5)..].iter();
         let times: Vec<String> =
             shown.map(|lap| clock(lap.seconds) + if lap.clean && !lap.partial { "" } else { "*" }).collect();
-        let penalty = if timing.penalty > 0.0 { format!(" +{:.3}", timing.penalty) } else { String::new() };
         vec![
             position.to_string(),
             printable(&name(row)),
             timing.laps.to_string(),
             format!("{:.1}", timing.distance),
-            timing.finish_time.map_or(timing.state.name().into(), |time| clock(time - start) + &penalty),
+            result_text(&timing, start),
             gap_text(to_leader),
             timing.best_lap.map(clock).unwrap_or_default(),
             times.join("  "),

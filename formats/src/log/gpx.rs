@@ -46,7 +46,7 @@ pub fn read(
             let [latitude, longitude, elevation] = point.place;
             let position =
                 projection.to_world([latitude, longitude, if has_height { elevation } else { 0.0 }]);
-            Sample { time: point.time, car, position, reset: false, line: point.line }
+            Sample { time: point.time, car, position, reset: false, retired: false, line: point.line }
         }));
     }
     Ok((samples, Layout { has_times: timed > 0, has_cars: true, has_height, on_earth: true }))

@@ -87,8 +87,9 @@ impl<'a> TableRows<'a> {
             position = if on_earth { projection.to_world(position) } else { [f64::NAN; 3] };
         }
         let (time, car) = self.history.read(table, cars)?;
-        let reset = self.reset.map_or(Ok(false), |column| flag(table, column))?;
-        Ok(Some(Sample { time, car, position, reset, line: table.line() }))
+        let retired = self.reset.is_some_and(|column| matches!(table.optional_number(column), Ok(Some(2.0))));
+        let reset = retired || self.reset.map_or(Ok(false), |column| flag(table, column))?;
+        Ok(Some(Sample { time, car, position, reset, retired, line: table.line() }))
     }
 
     /// What to say of the current row, which has no time, if it turns out that none has.

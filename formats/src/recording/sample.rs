@@ -16,6 +16,8 @@ pub struct Sample {
     pub position: [f64; 3],
     /// The row is a respawn.
     pub reset: bool,
+    /// The car has retired before this row, which its `reset` says with a 2. The row is then a respawn too.
+    pub retired: bool,
     /// The line of the file, from 1.
     pub line: u64,
 }

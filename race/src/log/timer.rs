@@ -80,16 +80,15 @@ impl LogTimer {
     /// it is ranked behind the cars that have not retired.
     ///
     /// # Errors
-    /// If the car has had no sample, and nor has any with a higher number.
+    /// As [`Race::join`], if the car has had no sample yet.
     pub fn retire(&mut self, car: usize) -> Result<(), CallError> {
-        self.rulings.get_mut(car).ok_or(CallError::NoSuchCar(car))?.has_retired = true;
-        Ok(())
+        self.enter_up_to(car).map(|()| self.rulings[car].has_retired = true)
     }
 
     /// As [`Race::add_penalty`].
     ///
     /// # Errors
-    /// As [`Self::retire`], or if the sum of the car's penalties would not be from 0 to 1e6 s.
+    /// If the log has no such car so far, or the sum of its penalties would not be from 0 to 1e6 s.
     pub fn add_penalty(&mut self, car: usize, seconds: f64) -> Result<(), CallError> {
         let penalty = &mut self.rulings.get_mut(car).ok_or(CallError::NoSuchCar(car))?.penalty;
         let sum = *penalty + seconds;
@@ -117,14 +116,7 @@ impl LogTimer {
             let seconds = self.race.seconds_since(car, time)?;
             check_range("the time since a car's last sample", "finite", seconds, seconds.is_finite())?;
         }
-        while self.passages.len() <= car {
-            self.race.join(Car::new(self.passages.len() as u64), self.size)?;
-            self.passages.push(Vec::new());
-            self.trails.push(Trail::default());
-            self.restarts.push(0);
-            self.rulings.push(Rulings::default());
-            self.histories.push(History::default());
-        }
+        self.enter_up_to(car)?;
         if self.rulings[car].has_retired {
             return Ok(());
         }
@@ -158,6 +150,18 @@ impl LogTimer {
         self.passages[car].clear();
         self.histories[car] = History::default();
         self.restarts[car] = self.events.len();
+        Ok(())
+    }
+
+    fn enter_up_to(&mut self, car: usize) -> Result<(), CallError> {
+        while self.passages.len() <= car {
+            self.race.join(Car::new(self.passages.len() as u64), self.size)?;
+            self.passages.push(Vec::new());
+            self.trails.push(Trail::default());
+            self.restarts.push(0);
+            self.rulings.push(Rulings::default());
+            self.histories.push(History::default());
+        }
         Ok(())
     }
 
@@ -280,7 +284,7 @@ impl LogTimer {
             let (record, Rulings { has_retired, penalty }) =
                 (&mut state.cars.records[row], self.rulings[row]);
             (record.exit_number, record.offences.seconds) = (exit_number, record.offences.seconds + penalty);
-            if has_retired && record.state == CarState::Running {
+            if has_retired && matches!(record.state, CarState::Waiting | CarState::Running) {
                 record.state = CarState::Retired;
                 state.cars.latest.wide_until.padded_mut()[row] = f64::NEG_INFINITY;
             }
@@ -303,7 +307,7 @@ impl LogTimer {
         events.sort_unstable_by(Event::compare);
         self.rank_cars();
 
-        let unseen = (0..self.passages.len()).filter(|&row| self.passages[row].is_empty());
+        let unseen = (0..self.passages.len()).filter(|&row| self.race.places()[row] == 0);
         let rows: Vec<usize> = self.race.race_order(0).chain(unseen).collect();
         let standing = |(index, &row): (usize, &usize)| {
             let to_next = index.checked_sub(1).and_then(|ahead| self.gap(row, rows[ahead]));

@@ -207,7 +207,6 @@ impl RaceRules {
             self.duration.map_or(0, f64::to_bits),
             self.order as u64,
             self.speed_limits.len() as u64,
-            self.several_runs.into(),
         ];
         for (number, word) in (0..).zip(later_rules).filter(|&(_, word)| word != 0) {
             digest.add(number);

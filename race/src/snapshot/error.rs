@@ -16,7 +16,7 @@ pub enum SnapshotError {
     #[error("the snapshot is from another track")]
     OtherTrack,
     /// It was taken with other laps, sectors, checkpoints, track limits, kind of scoring, or rules for cuts,
-    /// the end of the race, its order, speed limits or runs.
+    /// the end of the race, its order or speed limits.
     #[error(
         "the snapshot is from a race with other laps, sectors, checkpoints, track limits or scoring, or other rules for its result"
     )]

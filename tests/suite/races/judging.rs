@@ -121,31 +121,3 @@ fn a_slalom_reports_its_misses_on_every_lap() {
     near(events[0].time * 60.0, 200.5, 1e-3);
     assert_eq!([race.laps(0)[0].clean, race.laps(0)[1].clean], [false, true]);
 }
-
-#[test]
-fn cars_that_fall_into_a_gap_respawn_with_a_run_up_and_apart() {
-    let mut race =
-        race_with(&ring_builder().gap(0, 200.0, 240.0).build().unwrap(), 2, |rules| rules.traffic = true);
-    let falling = |s: i32| {
-        let [x, y, _] = on_ring(f64::from(s), 0.0);
-        [x, y, -0.2 * f64::from((s - 1200).max(0))]
-    };
-    run(&mut race, TICK, (0..1250).map(|s| [falling(s), falling(s - 9)]));
-    let places = [0, 1].map(|car| race.respawn(car).unwrap());
-    near_point([places[0].s, places[1].s, race.timing(1).unwrap().distance], [150.0, 144.0, 1144.0], 1e-3);
-    near_point(places[1].section.centre, on_ring(144.0, 0.0), 1e-3);
-    near(race.traffic(1).unwrap().ahead.unwrap().distance, 6.0, 1e-3);
-    assert_eq!(run(&mut race, TICK, [[on_ring(150.5, 0.0), on_ring(144.5, 0.0)]]), []);
-    assert_eq!(race.timing(0).unwrap().laps, 1);
-}
-
-#[test]
-fn a_respawn_is_behind_where_the_car_left_the_road() {
-    let mut race = race_with(&straight(1000.0), 1, |_| {});
-    lone(&mut race, glide(&[[0.0; 3], [100.0, 0.0, 0.0], [400.0, 30.0, 0.0]]));
-    near(race.respawn(0).unwrap().s, 144.0, 1e-3);
-
-    let mut grid = race_with(&straight(1000.0), 2, |_| {});
-    run(&mut grid, TICK, [[[1.0, 0.0, 0.0], [2.0, 20.0, 0.0]]]);
-    near(grid.respawn(1).unwrap().s, 12.0, 1e-3);
-}

@@ -1,12 +1,18 @@
 //! Races: known answers, and a brute-force oracle.
 
+mod batches;
+mod changes;
+mod ending;
 mod judging;
 mod laps;
 mod order;
+mod penalties;
+mod respawns;
+mod runs;
 mod scoring;
 mod snapshots;
 
-use trackspace::race::{Event, EventKind, Race, RaceRules};
+use trackspace::race::{Event, EventKind, LogResult, LogTimer, Race, RaceRules};
 use trackspace::{Track, Tracker};
 
 use crate::shapes::*;
@@ -15,6 +21,16 @@ fn race_with(track: &Track, cars: usize, change: impl FnOnce(&mut RaceRules)) ->
     let mut rules = RaceRules::default();
     change(&mut rules);
     Race::new(Tracker::new(track, cars), rules).unwrap()
+}
+
+/// The result of a log that gives each car's times and positions in turn.
+fn logged(track: &Track, cars: &[Vec<(f64, Point)>], change: impl FnOnce(&mut RaceRules)) -> LogResult {
+    let rules = race_with(track, 0, change).rules().clone();
+    let mut timer = LogTimer::new(Tracker::new(track, 0), rules, Default::default()).unwrap();
+    for (car, samples) in cars.iter().enumerate() {
+        samples.iter().for_each(|&(time, position)| timer.add(car, time, &[position], false).unwrap());
+    }
+    timer.finish()
 }
 
 /// Runs some ticks. The first is at time 0 if the race has had none.

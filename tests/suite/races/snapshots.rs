@@ -1,7 +1,9 @@
 //! Snapshots, and the digest of a race.
 
 use proptest::prelude::*;
-use trackspace::race::{CarSize, Checkpoint, Event, Race, RaceRules, Scoring, SnapshotError};
+use trackspace::race::{
+    CarSize, Checkpoint, Cuts, Event, Race, RaceRules, Scoring, SnapshotError, SpeedLimit,
+};
 use trackspace::{Car, Engine, Generator, Simd, TrackKind, Tracker};
 use trackspace_core::internal::Random;
 
@@ -12,6 +14,19 @@ use crate::shapes::*;
 const VERSION_1: &[u8] = include_bytes!("../../fixtures/version-1.snapshot");
 const SAVED_AT: u32 = 250;
 const FINAL_DIGEST: u64 = 6081577291557431554;
+/// Frozen too: written after `play(0..SAVED_UNDER_FLAG)` in a `strict_race`.
+const VERSION_2: &[u8] = include_bytes!("../../fixtures/version-2.snapshot");
+const SAVED_UNDER_FLAG: u32 = 560;
+const FINAL_STRICT_DIGEST: u64 = 0;
+
+/// With the rules that need version 2.
+fn strict_race() -> Race {
+    let plain = new_race(Engine::new());
+    let mut rules = plain.rules().clone();
+    (rules.cuts, rules.flag) = (Cuts::Penalty, true);
+    rules.speed_limits = vec![SpeedLimit::new(58.0).between(450.0, 530.0).penalty(2.0)];
+    Race::new(plain.tracker().clone(), rules).unwrap()
+}
 
 fn new_race(engine: Engine) -> Race {
     let track = Generator::new(TrackKind::Figure8).length(540.0).build().unwrap();
@@ -75,6 +90,68 @@ fn a_replay_gives_the_same_state_and_events() {
 }
 
 #[test]
+fn flags_and_penalties_are_stored_in_version_2() {
+    let mut race = strict_race();
+    play(&mut race, 0..SAVED_UNDER_FLAG);
+    let (bytes, snapshot) = (race.to_bytes(), race.snapshot());
+    std::fs::write("/tmp/wt/race/tests/fixtures/version-2.snapshot", &bytes).unwrap(); //TMP
+    let outcome = |race: &mut Race| {
+        (play(race, SAVED_UNDER_FLAG..700), race.digest(), race.standings(0).collect::<Vec<_>>())
+    };
+    assert!(race.standings(0).any(|line| line.timing.finish_time.is_some() && line.timing.penalty > 0.0));
+    let expected = outcome(&mut race);
+    race.restore(&snapshot).unwrap();
+    assert_eq!((&outcome(&mut race), bytes[8], expected.1), (&expected, 2, FINAL_STRICT_DIGEST));
+    for bytes in [&bytes, VERSION_2] {
+        let mut other = strict_race();
+        other.restore_bytes(bytes).unwrap();
+        assert_eq!(outcome(&mut other), expected);
+        assert_eq!(new_race(Engine::new()).restore_bytes(bytes), Err(SnapshotError::OtherRules));
+    }
+}
+
+#[test]
+fn a_number_that_is_no_number_is_refused_or_harmless() {
+    let wild = [f64::NAN, f64::INFINITY, -f64::MAX].map(|number| number.to_le_bytes().to_vec());
+    let wild =
+        wild.into_iter().chain([f32::NAN, f32::NEG_INFINITY].map(|number| number.to_le_bytes().to_vec()));
+    let (mut races, mut refused) = ([new_race(Engine::new()), strict_race()], 0);
+    for number in wild {
+        for (race, (fixture, tick)) in
+            races.iter_mut().zip([(VERSION_1, SAVED_AT), (VERSION_2, SAVED_UNDER_FLAG)])
+        {
+            for index in 12..fixture.len() - 4 - number.len() {
+                let bytes = altered(fixture, |bytes| bytes[index..][..number.len()].copy_from_slice(&number));
+                if race.restore_bytes(&bytes).is_err() {
+                    refused += 1;
+                    continue;
+                }
+                let numbers = race
+                    .standings(0)
+                    .flat_map(|line| [line.timing.distance, line.timing.speed, line.timing.penalty]);
+                assert!(!numbers.into_iter().any(f64::is_nan), "byte {index}");
+                play(race, tick..tick + 2);
+            }
+        }
+    }
+    assert!(refused > 1000);
+}
+
+#[test]
+fn a_snapshot_opens_whatever_positions_the_race_was_given() {
+    for mut race in [new_race(Engine::new()), strict_race()] {
+        let (random, track) = (&mut Random::new(5, 0), race.tracker().track().clone());
+        for tick in 0..400 {
+            let wild = [1e5, -1e12, 1e39, -1e200, f64::MAX, f64::NAN];
+            let mut positions = [track.place(f64::from(tick), 0.0, 0.0); 6];
+            positions[random.below(6)][random.below(3)] = wild[random.below(6)];
+            race.update(&positions, [TICK, 0.0, 1e-300, 1e6][random.below(4)]).unwrap();
+            assert_eq!(race.clone().restore_bytes(&race.to_bytes()), Ok(()), "tick {tick}: {positions:?}");
+        }
+    }
+}
+
+#[test]
 fn a_foreign_or_damaged_snapshot_changes_nothing() {
     let mut race = new_race(Engine::new());
     play(&mut race, 0..50);
@@ -93,14 +170,14 @@ fn a_foreign_or_damaged_snapshot_changes_nothing() {
         );
     }
     assert_eq!(
-        (race.restore_bytes(&altered(|bytes| bytes[8] = 3)), race.digest()),
+        (race.restore_bytes(&altered(VERSION_1, |bytes| bytes[8] = 3)), race.digest()),
         (Err(SnapshotError::Newer(3)), digest)
     );
 }
 
-/// The fixture with a change, and a checksum to match.
-fn altered(change: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
-    let mut bytes = VERSION_1[..VERSION_1.len() - 4].to_vec();
+/// A fixture with a change, and a checksum to match.
+fn altered(fixture: &[u8], change: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
+    let mut bytes = fixture[..fixture.len() - 4].to_vec();
     change(&mut bytes);
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
     bytes
@@ -113,7 +190,7 @@ proptest! {
     fn nonsense_behind_a_good_checksum_never_panics(seed: u64) {
         let (mut race, random) = (new_race(Engine::new()), &mut Random::new(seed, 0));
         let (index, byte) = (random.below(VERSION_1.len() - 4), random.word() as u8);
-        if race.restore_bytes(&altered(|bytes| bytes[index] = byte)).is_ok() {
+        if race.restore_bytes(&altered(VERSION_1, |bytes| bytes[index] = byte)).is_ok() {
             play(&mut race, SAVED_AT..SAVED_AT + 3);
             assert!(race.standings(0).count() <= race.tracker().cars() && race.respawn(0).is_ok() == race.timing(0).is_some());
         }

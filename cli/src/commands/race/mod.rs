@@ -14,6 +14,7 @@ use crate::failure::{Failure, Outcome};
 use crate::input::{is_standard, progress_bar};
 use crate::options::{EngineOptions, TrackOptions, finite, positive};
 use crate::output::check_apart;
+use crate::rules::RuleOptions;
 use crate::vehicle::VehicleOptions;
 use session::Session;
 
@@ -43,7 +44,7 @@ pub struct BotRace {
     /// Race until all have driven this many laps
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     laps: Option<u32>,
-    /// Stop after this many ticks of 1/60 s [default: 3600, or none with --laps]
+    /// Stop after this many ticks of 1/60 s [default: 3600, or none with --laps or --duration]
     #[arg(long, value_name = "N")]
     ticks: Option<u64>,
     /// Chooses each bot's pace and skill; car 0 is always the best
@@ -73,6 +74,8 @@ pub struct BotRace {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    rules: RuleOptions,
     #[command(flatten)]
     vehicle: VehicleOptions,
     /// The cars' length and width [default: 4.5 2]
@@ -111,7 +114,8 @@ impl BotRace {
         drop(bar);
         report::warn_of_trouble(&course);
 
-        let ticks = self.ticks.or(self.laps.is_none().then_some(DEFAULT_TICKS));
+        let has_end = self.laps.is_some() || self.rules.duration.is_some();
+        let ticks = self.ticks.or((!has_end).then_some(DEFAULT_TICKS));
         let mut session = Session::new(simulation, ticks);
         session.run(&name, self.record.as_deref(), self.replay.as_deref())?;
         Ok(if self.json {
@@ -145,6 +149,7 @@ impl BotRace {
         let mut options = SimulationOptions::default();
         (options.seed, options.ghost, options.engine) = (self.seed, self.ghost, engine);
         (options.rules.laps, options.rules.events) = (self.laps, EventSet::NONE);
+        self.rules.apply(&mut options.rules);
         (options.obstacles, options.rubber_band) =
             (self.obstacle.clone(), self.rubber_band.map(RubberBand::new));
         let usual = if self.options.names_a_track(self.track.as_deref()) { FEW_CARS } else { MANY_CARS };

@@ -4,10 +4,10 @@ use std::io::{self, BufWriter, Write};
 
 use serde_json::json;
 use trackspace::drive::{Course, Simulation, Trouble};
-use trackspace::race::{CarState, Standing};
+use trackspace::race::{CarState, RaceOrder, Standing};
 
 use super::session::Session;
-use crate::commands::timing::gap_text;
+use crate::commands::timing::{gap_json, gap_text, result_text};
 use crate::output::{clock, print_json, print_table, printable, tell};
 
 /// Says where the vehicle cannot drive the main road, which explains its respawns and its ideal lap.
@@ -24,9 +24,16 @@ pub fn warn_of_trouble(course: &Course) {
     }
 }
 
-/// A car's quickest whole lap, clean or not.
+/// A car's quickest whole lap. It must be clean only if it ranks the car.
 fn best_lap(simulation: &Simulation, row: usize) -> Option<f64> {
-    simulation.race().laps(row).iter().filter(|lap| !lap.partial).map(|lap| lap.seconds).reduce(f64::min)
+    let any_will_do = simulation.race().rules().order != RaceOrder::BestLap;
+    simulation
+        .race()
+        .laps(row)
+        .iter()
+        .filter(|lap| !lap.partial && (lap.clean || any_will_do))
+        .map(|lap| lap.seconds)
+        .reduce(f64::min)
 }
 
 struct Summary {
@@ -57,7 +64,7 @@ impl Summary {
 pub fn print_as_json(session: &Session) -> io::Result<()> {
     let (simulation, summary) = (&session.simulation, Summary::of(session));
     let (race, engine) = (simulation.race(), simulation.race().tracker().engine());
-    let car = |Standing { position, row, timing, .. }: Standing| {
+    let car = |Standing { position, row, timing, to_next, to_leader, .. }: Standing| {
         json!({
             "car": row.to_string(),
             "position": position,
@@ -66,6 +73,10 @@ pub fn print_as_json(session: &Session) -> io::Result<()> {
             "lap_times": race.laps(row).iter().map(|lap| lap.seconds).collect::<Vec<_>>(),
             "progress": timing.distance,
             "finish_time": timing.finish_time,
+            "penalty": timing.penalty,
+            "best_lap": timing.best_lap,
+            "to_next": gap_json(to_next),
+            "to_leader": gap_json(to_leader),
             "pace": simulation.driver(row).map(|driver| driver.pace),
             "skill": simulation.driver(row).map(|driver| driver.skill),
         })
@@ -110,7 +121,7 @@ pub fn print(session: &Session, name: &str, top: usize) -> io::Result<()> {
             row.to_string(),
             timing.laps.to_string(),
             format!("{:.1}", timing.distance),
-            timing.finish_time.map_or(timing.state.name().into(), clock),
+            result_text(&timing, 0.0),
             gap_text(to_leader),
             best_lap(simulation, row).map(clock).unwrap_or_default(),
         ]

@@ -83,9 +83,12 @@ impl Session {
             watch(&self.simulation)?;
             let ticks = self.simulation.ticks();
             if ticks.is_multiple_of(60) {
-                let share = self
-                    .most_ticks
-                    .map_or_else(|| 1.0 - self.remaining() / at_start, |most| ticks as f64 / most as f64);
+                let race = self.simulation.race();
+                let share = match (self.most_ticks, race.rules().duration) {
+                    (Some(most), _) => ticks as f64 / most as f64,
+                    (None, Some(duration)) => race.time() / duration,
+                    (None, None) => 1.0 - self.remaining() / at_start,
+                };
                 bar.set_position((BAR_STEPS * share) as u64);
             }
             if self.most_ticks.is_none() && ticks.is_multiple_of(GRIDLOCK_TICKS) {
@@ -126,7 +129,11 @@ fn write_tick(simulation: &Simulation, rows: &mut Rows<impl Write>) -> io::Resul
     let (time, [x, y, z]) = (simulation.race().time(), simulation.positions());
     for car in 0..simulation.cars() {
         rows.number(time, 9).whole(car).number(x[car], 6).number(y[car], 6).number(z[car], 6);
-        rows.whole(simulation.respawned().contains(&car).into()).end_row()?;
+        // A bot retires as it is put back on the road for the last time.
+        let has_retired =
+            || simulation.race().timing(car).is_some_and(|timing| timing.state == CarState::Retired);
+        let reset = if simulation.respawned().contains(&car) { 1 + usize::from(has_retired()) } else { 0 };
+        rows.whole(reset).end_row()?;
     }
     Ok(())
 }
