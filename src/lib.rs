@@ -48,8 +48,8 @@ pub use trackspace_spatial::{
 pub mod drive {
     pub use trackspace_drive::{
         BotOptions, Bots, BrakingZone, CarBody, Control, Course, Driver, HingeChain, Intent, LineError,
-        LinePlanner, LinePoint, Method, Obstacle, RacingLine, RubberBand, Simulation, SimulationError,
-        SimulationOptions, Totals, Trouble, TroubleSpot, Vehicle,
+        LinePlanner, LinePoint, Method, Obstacle, RacingLine, RubberBand, Simulation, SimulationBatch,
+        SimulationError, SimulationOptions, Totals, Trouble, TroubleSpot, Vehicle,
     };
 }
 

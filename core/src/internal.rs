@@ -39,3 +39,4 @@ pub use crate::support::math::*;
 pub use crate::support::names::choose_name;
 pub use crate::support::polyline::*;
 pub use crate::support::random::{Random, mix};
+pub use crate::support::stop::{stop_if_asked, stoppable};

@@ -12,6 +12,19 @@ impl<T> PerRace<T> {
         Self { values: vec![value], by_group: false }
     }
 
+    /// Until values are [set](Self::set), it has none.
+    pub fn empty(by_group: bool) -> Self {
+        Self { values: Vec::new(), by_group }
+    }
+
+    pub fn set(&mut self, group: u32, value: T)
+    where
+        T: Default,
+    {
+        self.values.resize_with(self.values.len().max(self.index(group) + 1), T::default);
+        *self.of_mut(group) = value;
+    }
+
     pub fn is_by_group(&self) -> bool {
         self.by_group
     }

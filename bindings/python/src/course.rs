@@ -5,6 +5,7 @@ use pyo3::types::PyType;
 use trackspace::drive::{self, Method};
 
 use crate::failure::{Outcome, bad_value};
+use crate::interrupt::interruptible;
 use crate::lines::{RacingLine, vehicle_of, vehicle_record};
 use crate::records::{Object, Recipe, keywords, partial};
 use crate::track::Track;
@@ -30,10 +31,11 @@ impl Course {
         method: Option<&str>,
     ) -> Outcome<Self> {
         let (vehicle, method) = (vehicle_of(vehicle)?, method.map(str::parse).transpose()?);
-        let inner = py.detach(|| match method {
-            Some(method) => drive::Course::with_method(&track.0, &vehicle, method),
-            None => drive::Course::new(&track.0, &vehicle),
-        })?;
+        let track = track.0.clone();
+let inner = interruptible(py, move || match method {
+            Some(method) => drive::Course::with_method(&track, &vehicle, method),
+            None => drive::Course::new(&track, &vehicle),
+        })??;
         Ok(Self { inner, method })
     }
 

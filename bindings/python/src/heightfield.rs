@@ -9,6 +9,7 @@ use crate::arrays::{column, columns, numbers, rows};
 use crate::contacts::with_boxes;
 use crate::engine::Engine;
 use crate::failure::{Outcome, bad_value};
+use crate::interrupt::interruptible;
 use crate::pose::Pose;
 use crate::records::{Object, Recipe};
 use crate::vectors::VectorArray;
@@ -30,10 +31,10 @@ impl Heightfield {
     fn made(
         py: Python<'_>,
         engine: Option<Engine>,
-        make: impl FnOnce() -> Result<trackspace::Heightfield, HeightfieldError> + Send,
+        make: impl FnOnce() -> Result<trackspace::Heightfield, HeightfieldError> + Send + 'static,
     ) -> Outcome<Self> {
         let engine = engine.unwrap_or_default();
-        Ok(Self { inner: py.detach(make)?.with_engine(engine.inner.clone()), engine })
+        Ok(Self { inner: interruptible(py, make)??.with_engine(engine.inner.clone()), engine })
     }
 }
 
@@ -50,13 +51,16 @@ impl Heightfield {
     #[new]
     #[pyo3(signature = (radius, resolution, *, engine=None))]
     fn new(radius: &Object<'_>, resolution: usize, engine: Option<Engine>) -> Outcome<Self> {
-        let (py, mut called) = (radius.py(), Ok(()));
-        let field = trackspace::Heightfield::from_nodes(resolution, |directions| {
+        let (py, mut radii) = (radius.py(), Ok(Vec::new()));
+        // The caller's function must run on the caller's thread, so a first attempt only asks for the radii.
+        _ = trackspace::Heightfield::from_nodes(resolution, |directions| {
             let count = directions.len();
-            let radii = || numbers(&radius.call1((column(py, directions),))?, "the radii", Some(count));
-            radii().map_err(|failure| called = Err(failure)).unwrap_or_default()
+            let call = || numbers(&radius.call1((column(py, directions),))?, "the radii", Some(count));
+            radii = call();
+            Vec::new()
         });
-        called.and_then(|()| Self::made(py, engine, || field))
+        let radii = radii?;
+        Self::made(py, engine, move || trackspace::Heightfield::from_nodes(resolution, |_| radii))
     }
 
     /// From a closed mesh, whose triangles are rows of three indices into the vertices.
@@ -69,7 +73,7 @@ impl Heightfield {
         engine: Option<Engine>,
     ) -> Outcome<Self> {
         let (points, triangles) = (rows(vertices, "vertices", None)?, rows(triangles, "triangles", None)?);
-        Self::made(vertices.py(), engine, || {
+        Self::made(vertices.py(), engine, move || {
             trackspace::Heightfield::from_mesh(&points, &triangles, resolution)
         })
     }
@@ -79,7 +83,7 @@ impl Heightfield {
     #[pyo3(signature = (points, resolution, *, engine=None))]
     fn from_points(points: &Object<'_>, resolution: usize, engine: Option<Engine>) -> Outcome<Self> {
         let cloud = rows(points, "points", None)?;
-        Self::made(points.py(), engine, || trackspace::Heightfield::from_points(&cloud, resolution))
+        Self::made(points.py(), engine, move || trackspace::Heightfield::from_points(&cloud, resolution))
     }
 
     /// A seeded, lumpy body whose radius strays from the mean by at most the share `roughness`.
@@ -93,7 +97,7 @@ impl Heightfield {
         seed: u64,
         engine: Option<Engine>,
     ) -> Outcome<Self> {
-        Self::made(py, engine, || trackspace::Heightfield::asteroid(radius, roughness, seed, resolution))
+        Self::made(py, engine, move || trackspace::Heightfield::asteroid(radius, roughness, seed, resolution))
     }
 
     /// The radius in each local direction.

@@ -12,6 +12,7 @@ mod engine;
 mod failure;
 mod fixes;
 mod heightfield;
+mod interrupt;
 mod lines;
 mod locator;
 mod logs;
@@ -28,7 +29,9 @@ mod road_answers;
 mod roads;
 mod rules;
 mod scorer;
+mod simulated_cars;
 mod simulation;
+mod simulation_batch;
 mod stream;
 mod times;
 mod track;
@@ -59,6 +62,7 @@ mod _native {
         replay::Replay,
         scorer::Scorer,
         simulation::Simulation,
+        simulation_batch::SimulationBatch,
         track::Track,
         tracker::Tracker,
         tracker_batch::TrackerBatch,

@@ -10,6 +10,7 @@ use trackspace::formats;
 use crate::arrays::{column, columns, helper, numbers, rows};
 use crate::failure::{Outcome, bad_value};
 use crate::reading::check_exists;
+use crate::interrupt::interruptible;
 use crate::records::{Object, Recipe, expect, given, keywords, partial, read_fields, record};
 use crate::track::Track;
 use crate::vectors::VectorArray;
@@ -71,11 +72,10 @@ impl LinePlanner {
     fn line<'py>(
         this: &Bound<'py, Self>,
         (method, arguments): (&str, Bound<'py, PyTuple>),
-        plan: impl FnOnce(&drive::LinePlanner) -> Result<drive::RacingLine, LineError> + Send,
+        found: Result<drive::RacingLine, LineError>,
     ) -> Outcome<RacingLine> {
-        let (py, planner) = (this.py(), &this.get().inner);
-        let call = (this.getattr(method)?, arguments).into_pyobject(py)?.unbind();
-        Ok(RacingLine { inner: py.detach(|| plan(planner))?, call })
+        let call = (this.getattr(method)?, arguments).into_pyobject(this.py())?.unbind();
+        Ok(RacingLine { inner: found?, call })
     }
 }
 
@@ -92,21 +92,25 @@ impl LinePlanner {
     /// Finds a line by the method "hinge", "curvature" or "time".
     #[pyo3(signature = (method="time"))]
     fn plan(this: &Bound<'_, Self>, method: &str) -> Outcome<RacingLine> {
-        let parsed = method.parse()?;
-        Self::line(this, ("plan", (method,).into_pyobject(this.py())?), |planner| planner.plan(parsed))
+        let (parsed, planner) = (method.parse()?, this.get().inner.clone());
+let found = interruptible(this.py(), move || planner.plan(parsed))?;
+        Self::line(this, ("plan", (method,).into_pyobject(this.py())?), found)
     }
 
     /// The speeds along the centreline.
     fn centreline(this: &Bound<'_, Self>) -> Outcome<RacingLine> {
-        Self::line(this, ("centreline", PyTuple::empty(this.py())), drive::LinePlanner::centreline)
+let planner = this.get().inner.clone();
+let found = interruptible(this.py(), move || planner.centreline())?;
+Self::line(this, ("centreline", PyTuple::empty(this.py())), found)
     }
 
     /// The speeds along a line of your own, in driving order: one lap of a circuit, from anywhere.
     fn profile<'py>(this: &Bound<'py, Self>, positions: &Object<'py>) -> Outcome<RacingLine> {
         let kept = helper(this.py(), "vectors")?.call1((positions, "positions"))?.call_method0("copy")?;
         let array = VectorArray::new(&kept, "positions")?;
-        let vectors = array.vectors()?;
-        Self::line(this, ("profile", (&kept,).into_pyobject(this.py())?), |planner| planner.profile(vectors))
+        let (vectors, planner) = (array.vectors()?, &this.get().inner);
+let found = this.py().detach(|| planner.profile(vectors));
+        Self::line(this, ("profile", (&kept,).into_pyobject(this.py())?), found)
     }
 
     /// The "hinge" line in the making, to be stepped and animated.

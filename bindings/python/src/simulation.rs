@@ -3,22 +3,21 @@
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyType};
 use trackspace::CallError::NoSuchCar;
-use trackspace::drive::{self, CarBody, Control, SimulationOptions};
+use trackspace::drive::{self, SimulationOptions};
 
-use crate::arrays::{Cell, column, columns, finite, optional, selection};
+use crate::arrays::{column, selection};
+use crate::batch::BatchRace;
 use crate::bots::{self, obstacle, rubber_band_of};
 use crate::course::Course;
 use crate::engine::Engine;
 use crate::failure::Outcome;
 use crate::fixes::latest;
 use crate::race::{Race, traffic};
-use crate::records::{Object, Recipe, hex, keywords, partial, record};
+use crate::records::{Object, Recipe, hex, keywords, partial};
 use crate::results;
 use crate::rules::{or_default, race_rules};
+use crate::simulated_cars::{TICKS_AT_ONCE, bodies, distinct, given_controls, starts, totals, vectors};
 use crate::tracker::checked_count;
-
-/// Ticks between the checks for Ctrl-C, each of which takes the GIL.
-const TICKS_AT_ONCE: u64 = 60;
 
 /// Bots that race vehicles through the world, at 60 ticks a second. You may drive any of the cars yourself.
 ///
@@ -35,11 +34,18 @@ pub struct Simulation {
     respawned: Vec<usize>,
 }
 
-fn vectors<'py, T: Copy>(py: Python<'py>, [x, y, z]: [&[T]; 3]) -> Object<'py>
-where
-    [T; 3]: Cell,
-{
-    column(py, (0..x.len()).map(|row| [x[row], y[row], z[row]]))
+impl BatchRace for Simulation {
+    type Inner = drive::Simulation;
+    type Rest = (Course, Py<PyDict>);
+
+    fn to_parts(&self, py: Python<'_>) -> (Self::Inner, Self::Rest) {
+        (self.inner.clone(), (self.course.clone(), self.options.clone_ref(py)))
+    }
+
+    fn from_parts(py: Python<'_>, inner: Self::Inner, (course, options): &Self::Rest, engine: &Engine) -> Self {
+        let options = options.bind(py).copy().and_then(|copy| copy.set_item("engine", engine.clone()).map(|()| copy));
+        Self { inner, course: course.clone(), options: options.expect("a dict can be copied").unbind(), respawned: Vec::new() }
+    }
 }
 
 impl Simulation {
@@ -110,15 +116,8 @@ impl Simulation {
         grip: Option<&Object<'_>>,
     ) -> Outcome {
         let rows = self.rows(rows)?;
-        let (throttle, steer) =
-            (finite(throttle, "throttle", rows.len())?, finite(steer, "steer", rows.len())?);
-        let (boost, grip) = (optional(boost, "boost", rows.len())?, optional(grip, "grip", rows.len())?);
-        for (index, &row) in rows.iter().enumerate() {
-            let mut control = Control::new(throttle[index] as f32, steer[index] as f32);
-            (control.boost, control.grip) = (boost[index] == Some(true), grip[index] == Some(true));
-            self.inner.set_control(row, Some(control))?;
-        }
-        Ok(())
+        let controls = given_controls(rows.len(), throttle, steer, boost, grip)?;
+        Ok(rows.into_iter().zip(controls).try_for_each(|(row, control)| self.inner.set_control(row, Some(control)))?)
     }
 
     /// Gives some cars back to their bots.
@@ -140,16 +139,20 @@ impl Simulation {
         speed: &Object<'_>,
     ) -> Outcome {
         let (py, rows) = (rows.py(), self.rows(rows)?);
-        let each = |values, name| finite(values, name, rows.len());
-        let (progress, offset, speed) =
-            (each(progress, "progress")?, each(offset, "offset")?, each(speed, "speed")?);
-        (0..rows.len()).try_for_each(|at| {
-            trackspace_drive::internal::check_start(progress[at], offset[at], speed[at])
-        })?;
-        Ok(py.detach(|| {
-            (0..rows.len())
-                .try_for_each(|at| self.inner.restart(rows[at], progress[at], offset[at], speed[at]))
-        })?)
+        let starts = starts(rows.len(), progress, offset, speed)?;
+        let restart = |(row, [progress, offset, speed]): (usize, [f64; 3])| self.inner.restart(row, progress, offset, speed);
+        Ok(py.detach(|| rows.into_iter().zip(starts).try_for_each(restart))?)
+    }
+
+    /// Adds a car to a group, placed as by `restart`, and gives its row. Others pass through it for 3 s.
+    #[pyo3(signature = (progress=0.0, offset=0.0, speed=0.0, *, group=0))]
+    fn join(&mut self, progress: f64, offset: f64, speed: f64, group: u32) -> Outcome<usize> {
+        Ok(self.inner.join(group, progress, offset, speed)?)
+    }
+
+    /// Removes some cars. Their rows stay, vacant and with NaN for their vectors, until others join.
+    fn leave(&mut self, rows: &Object<'_>) -> Outcome {
+        Ok(distinct(self.rows(rows)?).into_iter().try_for_each(|row| self.inner.leave(row))?)
     }
 
     /// The latest fix of every car.
@@ -170,14 +173,12 @@ impl Simulation {
         Ok(Race { inner: self.inner.race().clone(), rules: options.get_item("rules")?.unbind(), engine })
     }
 
-    /// The whole state of every car.
+    /// The whole state of every car; NaN in a vacant row.
     fn bodies<'py>(&self, py: Python<'py>) -> Outcome<Object<'py>> {
-        let all: Vec<CarBody> = (0..self.inner.cars()).filter_map(|row| self.inner.body(row)).collect();
-        let controls = bots::controls(py, &all.iter().map(|body| body.control).collect::<Vec<_>>())?;
-        columns!(py, Bodies; all => position, velocity, heading, up, yaw_rate, boost, airborne; controls = controls)
+        bodies(py, (0..self.inner.rows()).map(|row| self.inner.body(row)))
     }
 
-    /// What a car's bot had in mind in the last tick, even if you drove it.
+    /// What a car's bot was trying to do in the last tick, even if you drove it.
     fn intent<'py>(&self, py: Python<'py>, row: usize) -> Outcome<Object<'py>> {
         Ok(bots::intent(py, self.inner.intent(row))?.ok_or(NoSuchCar(row))?)
     }
@@ -243,8 +244,7 @@ impl Simulation {
     /// The counts so far.
     #[getter]
     fn totals<'py>(&self, py: Python<'py>) -> Outcome<Object<'py>> {
-        let totals = self.inner.totals();
-        record!(py, Totals; totals => car_ticks, off_track_ticks, contacts, respawns)
+        totals(py, self.inner.totals())
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Recipe<'py> {

@@ -9,6 +9,7 @@ use trackspace::{Axes, Generator, GeoOrigin, Projection, RoadSection, TrackBuild
 use crate::arrays::{column, numbers, optional, rows};
 use crate::failure::{Outcome, bad_value};
 use crate::reading::check_exists;
+use crate::interrupt::interruptible;
 use crate::records::{Object, Recipe, record, with};
 use crate::roads::{self, Road};
 use crate::track_files;
@@ -85,7 +86,7 @@ impl Track {
     ) -> Outcome<Self> {
         let generator =
             with(Generator::new(kind.parse()?).seed(seed).axes(axes.parse()?), length, Generator::length);
-        Self::made(class.py(), || generator.build())
+        Ok(Self(interruptible(class.py(), move || generator.build())??))
     }
 
     /// Reads a file or folder of any format, or with `other_edge` a road's two edges.

@@ -41,6 +41,8 @@ struct Series<'a> {
     stages: Vec<Vec<f64>>,
     rounds: Vec<f64>,
     references: Vec<f64>,
+    /// One for each pass.
+    serial_shares: Vec<f64>,
 }
 
 /// Each round visits every scene on every engine. A slow spell of the machine therefore spoils a few rounds of
@@ -83,8 +85,8 @@ impl<'a> Series<'a> {
     fn new(entry: &'a Entry, engine: &'a Engine) -> Outcome<Self> {
         let checked = entry.scene.pass(engine, Checks::EveryTick).map_err(|why| wrong(entry, engine, why))?;
         let stages = vec![Vec::new(); checked.stages.len()];
-        let [ticks, per_car, rounds, references] = Default::default();
-        Ok(Self { entry, engine, checked, ticks, per_car, stages, rounds, references })
+        let [ticks, per_car, rounds, references, serial_shares] = Default::default();
+        Ok(Self { entry, engine, checked, ticks, per_car, stages, rounds, references, serial_shares })
     }
 
     fn expect_same(&self, pass: &Pass, engine: &Engine) -> Outcome {
@@ -103,6 +105,7 @@ impl<'a> Series<'a> {
             let pass = entry.scene.pass(engine, Checks::None).map_err(|why| wrong(entry, engine, why))?;
             self.expect_same(&pass, engine)?;
             let per_car = |(&time, &cars): (&Duration, &usize)| nanoseconds(time) / cars as f64;
+            self.serial_shares.push(1.0 - nanoseconds(pass.divisible) / nanoseconds(pass.ticks.iter().sum()));
             self.ticks.extend(pass.ticks.iter().copied().map(nanoseconds));
             self.per_car.extend(pass.ticks.iter().zip(&pass.cars).map(per_car));
             for (all, (_, times)) in self.stages.iter_mut().zip(&pass.stages) {
@@ -134,6 +137,7 @@ impl<'a> Series<'a> {
             digest: format!("{:016x}", self.checked.digest),
             ns_per_car: rounded(ns_per_car),
             stages: self.checked.stages.iter().zip(self.stages).map(stage).collect(),
+            serial_share: Some(rounded(median(self.serial_shares).max(0.0))),
             ticks: self.ticks.len(),
             median_tick_ns: percentile(50),
             p99_tick_ns: percentile(99),

@@ -56,6 +56,9 @@ pub struct Measured {
     /// In the median tick.
     pub ns_per_car: f64,
     pub stages: Vec<Stage>,
+    /// The share of the time that is spent outside the work which threads can divide.
+    #[serde(default)]
+    pub serial_share: Option<f64>,
     pub ticks: usize,
     pub median_tick_ns: f64,
     pub p99_tick_ns: f64,

@@ -9,11 +9,12 @@ use trackspace::{Engine, Locator, Track, TrackError};
 
 use super::constants::{FEW_TICKS, STANDARD_CARS, STANDARD_LENGTH};
 use super::motion::Motion;
+use super::scenes::lobbies::{self, LOBBY_CARS, Lobbies};
 use super::scenes::log::Log;
 use super::scenes::look_ahead::Observers;
 use super::scenes::off_road::Wanderers;
 use super::scenes::placing::{self, Movers};
-use super::scenes::race::UnderWay;
+use super::scenes::race::{Extras, UnderWay};
 use super::scenes::resolving::{Followed, look_up};
 use super::scenes::{collisions, standings, terrain};
 use super::stopwatch::{Checked, Checks, Pass, Stopwatch};
@@ -37,6 +38,12 @@ pub enum Scenario {
     Contacts,
     /// A whole tick of a bot race, 20 s after its start: drive, move, resolve, standings and contacts
     Race,
+    /// The same, keeping the cars around each car too
+    RaceTraffic,
+    /// As race-traffic, while 1% of the cars restart, leave or join on each tick
+    Churn,
+    /// A whole bot tick of 500 races of 12 cars, on 50 tracks of 3 to 5 km
+    Lobbies,
     /// The altitude of as many points over a spinning body
     Terrain,
     /// Eight samples of the road, up to 200 m ahead of each car
@@ -132,7 +139,11 @@ impl Scenario {
     }
 
     pub fn default_cars(self) -> usize {
-        if self == Self::Million { 1_000_000 } else { STANDARD_CARS }
+        match self {
+            Self::Million => 1_000_000,
+            Self::Lobbies => 500 * LOBBY_CARS,
+            _ => STANDARD_CARS,
+        }
     }
 
     pub fn default_length(self) -> f64 {
@@ -141,7 +152,7 @@ impl Scenario {
 
     /// Whether it can run on the user's track.
     pub fn takes_a_track(self) -> bool {
-        !matches!(self, Self::Terrain | Self::Decks | Self::Uneven)
+        !matches!(self, Self::Terrain | Self::Decks | Self::Uneven | Self::Lobbies)
     }
 
     /// Makes the track and the positions, or says why the setting does not suit this scenario.
@@ -153,6 +164,12 @@ impl Scenario {
             let ((body, track_bytes), cars) = (heap::held_by(terrain::body), self.cars(setting, f64::MAX)?);
             let orbit = terrain::Orbit::new(body?, cars, ticks_for(cars).min(SHORT_PASS));
             let work = Box::new(move |engine: &Engine, watch| orbit.run(engine, watch));
+            return Ok(Scene { cars, length: None, track_bytes, work });
+        }
+        if self == Self::Lobbies {
+            let cars = self.cars(setting, f64::MAX)?;
+            let (courses, track_bytes) = heap::held_by(|| lobbies::courses(cars));
+            let work = bind(Lobbies::new(&courses?, cars, ticks_for(cars))?, Lobbies::run);
             return Ok(Scene { cars, length: None, track_bytes, work });
         }
         let asked = setting.length.unwrap_or(self.default_length());
@@ -174,7 +191,10 @@ impl Scenario {
     }
 
     fn cars(self, setting: &Setting, length: f64) -> Checked<usize> {
-        let is_crowded = matches!(self, Self::Standings | Self::Contacts | Self::Race | Self::Grid);
+        let is_crowded = matches!(
+            self,
+            Self::Standings | Self::Contacts | Self::Race | Self::RaceTraffic | Self::Churn | Self::Grid
+        );
         match (setting.cars, &setting.log) {
             (_, Some(log)) if self == Self::Log => Ok(log.cars),
             (Some(cars), _) if is_crowded && cars as f64 > CROWDING[1] * length => {
@@ -217,6 +237,10 @@ impl Scenario {
             let wanderers = Wanderers::new(track.clone(), cars).ok_or("the track leaves no open country")?;
             Ok(Wanderers { irregular: is_irregular, ..wanderers })
         };
+        let race = |extras: Extras| -> Checked<Work> {
+            let flows = !is_irregular && cars as f64 <= (CROWDING[0] * track.length()).ceil();
+            Ok(bind(UnderWay::new(&track, cars, long, extras, flows)?, UnderWay::run))
+        };
         Ok(match self {
             Self::Resolve | Self::Decks | Self::Uneven | Self::Million => {
                 bind(Followed::new(workload(Motion::Racing, long)?), Followed::run)
@@ -236,10 +260,9 @@ impl Scenario {
             Self::OffRoad => bind(Followed::new(wanderers()?), Followed::run),
             Self::OffRoadCold => bind(wanderers()?, look_up),
             Self::LookAhead => bind(Observers::new(workload(Motion::Racing, FEW_TICKS)?), Observers::run),
-            Self::Race => {
-                let flows = !is_irregular && cars as f64 <= (CROWDING[0] * track.length()).ceil();
-                bind(UnderWay::new(&track, cars, long, flows)?, UnderWay::run)
-            }
+            Self::Race => race(Extras::None)?,
+            Self::RaceTraffic => race(Extras::Traffic)?,
+            Self::Churn => race(Extras::TrafficAndChurn)?,
             Self::Standings => bind(workload(Motion::Racing, long)?, |workload, engine, watch| {
                 standings::run(workload, None, engine, watch)
             }),
@@ -254,7 +277,7 @@ impl Scenario {
                     log.run(engine, watch)
                 })
             }
-            Self::Terrain => return Err("it has no track".into()),
+            Self::Terrain | Self::Lobbies => return Err("it has no one track".into()),
         })
     }
 }

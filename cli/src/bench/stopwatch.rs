@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use trackspace_spatial::internal::Work;
+use trackspace_spatial::internal::{Work, time_divisible_work};
 
 use super::constants::WARM_UP_TICKS;
 use super::heap;
@@ -17,6 +17,8 @@ pub struct Pass {
     /// The cars in each tick, which vary in a log.
     pub cars: Vec<usize>,
     pub stages: Vec<(&'static str, Vec<Duration>)>,
+    /// The part of all ticks that more threads would shorten.
+    pub divisible: Duration,
     /// Of the last tick's results.
     pub digest: u64,
     pub work: Option<Work>,
@@ -62,7 +64,9 @@ impl Stopwatch {
             self.warm_up -= 1;
             return work(self);
         }
-        timed_tick(self, &mut work)?;
+        let (outcome, divisible) = time_divisible_work(|| timed_tick(self, &mut work));
+        outcome?;
+        self.pass.divisible += divisible;
         self.pass.ticks.push(self.laps.iter().map(|lap| lap.1).sum());
         self.pass.cars.push(cars);
         for &(name, time) in &self.laps {
@@ -88,6 +92,25 @@ impl Stopwatch {
         let now = Instant::now();
         self.laps.push((name, now - self.last));
         self.last = now;
+    }
+
+    /// Ends some stages that threads took turns at, with their times summed over those. What is left of the time since
+    /// the last stage is that of one more.
+    pub fn end_shared_stages(
+        &mut self,
+        stages: &[(&'static str, Duration)],
+        threads: usize,
+        rest: &'static str,
+    ) {
+        let start = self.last;
+        self.last = Instant::now();
+        let mut left = self.last - start;
+        for &(name, time) in stages {
+            let share = (time / threads as u32).min(left);
+            self.laps.push((name, share));
+            left -= share;
+        }
+        self.laps.push((rest, left));
     }
 
     /// Takes the engine's running total of work, after each tick.

@@ -62,11 +62,17 @@ pub fn blocks(report: &Report) -> Vec<Block> {
     ];
     let staged = report.scenarios.iter().filter(|row| row.stages.len() > 1).map(|row| {
         let stages = row.stages.iter().map(|stage| format!("{} {}", stage.name, figures(stage.ns_per_car)));
-        labels.row(&row.case, [stages.collect::<Vec<_>>().join(", ")])
+        labels.row(
+            &row.case,
+            [
+                or_dash(row.serial_share.map(|share| format!("{:.1}%", 100.0 * share))),
+                stages.collect::<Vec<_>>().join(", "),
+            ],
+        )
     });
     let staged: Vec<Vec<String>> = staged.collect();
     if !staged.is_empty() {
-        blocks.push(Block::Table(labels.headings(&["ns per car of each stage"]), staged));
+        blocks.push(Block::Table(labels.headings(&[">serial", "ns per car of each stage"]), staged));
     }
     blocks
 }
@@ -106,7 +112,8 @@ pub fn list() -> (List, Block) {
         name: scenario.to_string(),
         version: scenario.version(),
         cars: (scenario != Scenario::Log).then_some(scenario.default_cars()),
-        length: (!matches!(scenario, Scenario::Log | Scenario::Terrain)).then_some(scenario.default_length()),
+        length: (!matches!(scenario, Scenario::Log | Scenario::Terrain | Scenario::Lobbies))
+            .then_some(scenario.default_length()),
         description: scenario.description(),
     };
     let row = |Listed { name, version, cars, length, description }: &Listed| {

@@ -106,12 +106,22 @@ fn no_result_takes_the_place_of_an_input_or_of_another_result() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_race_that_is_killed_leaves_no_file() {
     let shell = Shell::with(&[]);
     shell.ok("generate oval -o oval.csv");
     let mut race =
         shell.command("race oval.csv --laps 100000 --record log.csv --replay race.html").spawn().unwrap();
-    std::thread::sleep(std::time::Duration::from_millis(700));
+    // The log has no name yet, so it is found among the files that the process has open.
+    let (folder, open_files) = (shell.path("").canonicalize().unwrap(), format!("/proc/{}/fd", race.id()));
+    let is_growing_log = |file: std::path::PathBuf| {
+        file.read_link().is_ok_and(|name| name.starts_with(&folder) && !name.ends_with("oval.csv"))
+            && file.metadata().is_ok_and(|about| about.is_file() && about.len() > 100_000)
+    };
+    while !std::fs::read_dir(&open_files).unwrap().flatten().any(|file| is_growing_log(file.path())) {
+        assert_eq!(race.try_wait().unwrap(), None);
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
     race.kill().unwrap();
     race.wait().unwrap();
     assert_eq!(std::fs::read_dir(shell.path("")).unwrap().count(), 1);
@@ -129,4 +139,18 @@ fn a_large_replay_is_thinned_and_needs_no_network() {
             && page.contains(r#""interval":0.2"#)
     );
     assert!(!page.contains("http://") && !page.contains("https://") && !page.contains(" src="));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_field_that_does_not_fit_in_memory_is_refused() {
+    let shell = Shell::with(&[]);
+    shell.ok("generate oval -o oval.csv");
+    let output = std::process::Command::new("sh")
+        .args(["-c", r#"ulimit -v 6000000; exec "$0" race "$1" --cars 10000000 --ghost"#])
+        .args([env!("CARGO_BIN_EXE_trackspace").into(), shell.path("oval.csv")])
+        .output()
+        .unwrap();
+    let message = String::from_utf8(output.stderr).unwrap();
+    assert!(output.status.code() == Some(1) && message.contains("10000000 cars need about"), "{message}");
 }

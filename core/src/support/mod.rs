@@ -6,3 +6,4 @@ pub mod math;
 pub mod names;
 pub mod polyline;
 pub mod random;
+pub mod stop;

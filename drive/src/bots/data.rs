@@ -44,6 +44,7 @@ pub struct BotData {
 impl BotData {
     /// With no rows yet.
     pub fn new(course: &CourseTables, options: &BotOptions) -> Self {
+<<<<<<< HEAD
         let checkpoints = options.checkpoints.iter().copied().filter_map(checkpoint_route).collect();
         Self {
             races: PerRace::shared(BotRace {
@@ -59,6 +60,38 @@ impl BotData {
             has_branches: course.track.model().routes.len() > 1,
             has_rubber_band: options.rubber_band.is_some(),
         }
+=======
+        let checkpoints = options.checkpoints.iter().copied().filter_map(Checkpoint::on_route).collect();
+        let race = BotRace {
+            seed: options.seed,
+            checkpoints,
+            rubber_band: options.rubber_band,
+            ..BotRace::default()
+        };
+        Self::of_races(
+            PerRace::shared(race),
+            course.track.model().routes.len() > 1,
+            options.rubber_band.is_some(),
+        )
+    }
+
+    /// With the same columns, but no rows and no races.
+    pub fn empty_like(&self, by_group: bool) -> Self {
+        Self::of_races(PerRace::empty(by_group), self.has_branches, self.has_rubber_band)
+    }
+
+    fn of_races(races: PerRace<BotRace>, has_branches: bool, has_rubber_band: bool) -> Self {
+        let (states, observations, choices, factors) = Default::default();
+        Self { races, states, observations, choices, factors, has_branches, has_rubber_band }
+    }
+
+    /// The source must have the same columns.
+    pub fn copy_bot(&mut self, row: usize, source: &Self, source_row: usize) {
+        self.states.view().copy_row(row, &source.states, source_row);
+        self.observations.view().copy_row(row, &source.observations, source_row);
+        self.choices.get_mut(row).into_iter().for_each(|choice| *choice = source.choices[source_row]);
+        self.factors.get_mut(row).into_iter().for_each(|own| *own = source.factors[source_row]);
+>>>>>>> 031dd14 (wip)
     }
 
     /// New rows need a [`Self::reset`].

@@ -12,7 +12,7 @@ mod state;
 mod tick;
 mod traffic;
 
-pub use data::{BotData, RouteChoice};
+pub use data::{BotData, BotRace, RouteChoice};
 pub use driver::Driver;
 pub use intent::Intent;
 pub use options::{BotOptions, RubberBand};

@@ -93,6 +93,11 @@ impl Course {
         &self.0
     }
 
+    /// Whether one is a clone of the other.
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     /// The track.
     pub fn track(&self) -> &Track {
         &self.0.track

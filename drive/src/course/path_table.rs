@@ -1,6 +1,6 @@
 //! All that a bot needs to know of the path under it, in one cache line per sample.
 
-use trackspace_core::internal::{AlignedLine, Model, Ring, V3};
+use trackspace_core::internal::{AlignedLine, Model, Ring, V3, stop_if_asked};
 use ultraviolet::DVec3;
 
 use super::driven_path::{DrivenPath, DrivenPoint};
@@ -135,6 +135,7 @@ impl PathTable {
         let points = |sample: usize| [line, middle].map(|path| path.at(model, strip.s(sample as f64)));
         let mut next = points(0);
         for sample in 0..=strip.spans {
+            stop_if_asked();
             let [line, middle] = &std::mem::replace(&mut next, points(sample + 1));
             let [next_line, next_middle] = &next;
             let is_past_end = !model.closed && strip.s(sample as f64 + 0.5) >= model.length;

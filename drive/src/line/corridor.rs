@@ -11,7 +11,12 @@ use super::profile::Station;
 
 /// Longer segments get more gates, this many road widths apart, so that the line can bend inside them.
 const LONGEST_WIDTHS: f64 = 0.8;
+/// They are never closer than a route's length over this count.
 const MOST_GATES: f64 = 4e6;
+/// On a road that is narrower than these metres, the count is lower. So many gates would take hours to solve for, and
+/// the line has no room to gain by them.
+const NARROW_ROAD: f64 = 0.25;
+const MOST_NARROW_GATES: f64 = 1e4;
 /// How much a slanted edge may enlarge the margin along a gate.
 const MOST_SLANT: f64 = 2.0;
 /// The share of the road's width that a squeezed margin takes on each side.
@@ -201,11 +206,13 @@ fn splits_a_chord(gates: &[Gate], index: usize, closed: bool) -> bool {
 
 /// The gates of a route, or those within a range of its `s`.
 fn gates_of(model: &Model, route: usize, within: Option<[f64; 2]>) -> Vec<Gate> {
-    let (table, shortest) = (&model.table, model.routes[route].length() / MOST_GATES);
+    let (table, length) = (&model.table, model.routes[route].length());
     let mut stations = Vec::new();
     for cell in model.routes[route].cells() {
         let (from, to) = (table.gate(cell), table.gate(cell + 1));
-        let longest = (LONGEST_WIDTHS * from.across().mag()).max(shortest);
+        let width = from.across().mag();
+        let most_gates = if width < NARROW_ROAD { MOST_NARROW_GATES } else { MOST_GATES };
+        let longest = (LONGEST_WIDTHS * width).max(length / most_gates);
         let pieces = ((to.centre() - from.centre()).mag() / longest).ceil().max(1.0);
         stations.extend(
             (0..pieces as usize).map(|piece| lerp(table.s[cell], table.s[cell + 1], piece as f64 / pieces)),

@@ -50,18 +50,24 @@ pub struct RoadUsers {
 impl RoadUsers {
     /// With no cars yet. The obstacles must have been checked.
     pub fn new(course: &CourseTables, ghost: bool, obstacles: &[Obstacle]) -> Self {
-        Self {
-            order: RoadOrder::new(FarCars::Apart),
-            ghost,
-            has_traffic: !ghost || !obstacles.is_empty(),
-            obstacles: PerRace::shared(
-                obstacles.iter().map(|&given| PlacedObstacle::new(course, given)).collect(),
-            ),
-            groups: Vec::new(),
-            rows: 0,
-            copies: Vec::new(),
-            copies_are_stale: true,
-        }
+        let placed = obstacles.iter().map(|&given| PlacedObstacle::new(course, given)).collect();
+        Self::of_races(ghost, !ghost || !obstacles.is_empty(), PerRace::shared(placed))
+    }
+
+    /// One of the same kind, with no rows and no races.
+    pub fn empty_like(&self, by_group: bool) -> Self {
+        Self::of_races(self.ghost, self.has_traffic, PerRace::empty(by_group))
+    }
+
+    fn of_races(ghost: bool, has_traffic: bool, obstacles: PerRace<Vec<PlacedObstacle>>) -> Self {
+        let (order, groups, copies) = (RoadOrder::new(FarCars::Apart), Vec::new(), Vec::new());
+        Self { order, ghost, has_traffic, obstacles, groups, rows: 0, copies, copies_are_stale: true }
+    }
+
+    /// Gives a race that is one group its obstacles.
+    pub fn set_obstacles(&mut self, group: u32, obstacles: &[PlacedObstacle]) {
+        self.obstacles.set(group, obstacles.to_vec());
+        self.set_groups(0..self.obstacles.all().len() as u32);
     }
 
     /// Whether cars pass through each other.

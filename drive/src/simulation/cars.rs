@@ -38,13 +38,13 @@ pub struct Cars {
 
 impl Cars {
     /// With no rows yet.
-    pub fn new(bots: BotData, road: RoadUsers) -> Self {
+    pub fn new(bots: BotData, road: RoadUsers, counts: PerRace<Counts>) -> Self {
         Self {
             vehicles: Vehicles::default(),
             controls: Controls::default(),
             bots,
             road,
-            counts: PerRace::shared(Counts::default()),
+            counts,
             statuses: Vec::new(),
             on_run_up: Vec::new(),
             given_controls: Vec::new(),
@@ -113,6 +113,15 @@ impl Cars {
                 }
             });
         }
+    }
+
+    /// Fills a vacant row. The tracker must have the car already.
+    pub fn copy_car(&mut self, tracker: &Tracker, row: usize, source: &Self, source_row: usize) {
+        self.vehicles.view().copy_row(row, &source.vehicles, source_row);
+        self.controls.view().copy_row(row, &source.controls, source_row);
+        self.bots.copy_bot(row, &source.bots, source_row);
+        self.give_control(row, source.given_control(source_row));
+        self.set_status(tracker, row, source.status(source_row));
     }
 
     /// Gives a row a fresh bot.

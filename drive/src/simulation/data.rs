@@ -5,14 +5,15 @@ use trackspace_race::{CarSize, EventKind, Race};
 use trackspace_spatial::internal::{PerThread, check_range, next_row};
 use trackspace_spatial::{CallError, Car, Hint, Tracker, Vectors};
 
-use super::cars::Cars;
+use super::cars::{Cars, Counts};
 use super::contacts::Touches;
 use super::grid::grid;
 use super::options::{SimulationError, SimulationOptions};
 use super::placement::{Place, Placement};
 use super::recovery::{Findings, Request, Requests};
+use super::results::CarBody;
 use super::status::{CarStatus, GHOST_SECONDS, Ghost};
-use crate::bots::{BotData, BotOptions};
+use crate::bots::{BotData, BotOptions, Driver, Intent};
 use crate::course::Course;
 use crate::per_race::PerRace;
 use crate::road_users::RoadUsers;
@@ -43,10 +44,10 @@ pub struct SimulationData {
 
 impl SimulationData {
     /// With no rows yet.
-    pub fn empty(course: &Course, race: Race, cars: Cars, size: FieldSize) -> Self {
+    pub fn empty(course: &Course, race: Race, cars: Cars, sizes: PerRace<FieldSize>) -> Self {
         Self {
             course: course.clone(),
-            sizes: PerRace::shared(size),
+            sizes,
             race,
             cars,
             touches: Touches::default(),
@@ -69,9 +70,17 @@ impl SimulationData {
         bots.check(course.track())?;
         let (tables, mut tracker) = (course.tables(), Tracker::new(course.track(), 0).with_engine(engine));
         tracker.reserve(rows);
-        let cars = Cars::new(BotData::new(tables, &bots), RoadUsers::new(tables, ghost, &bots.obstacles));
-        let mut data =
-            Self::empty(course, Race::new(tracker, rules)?, cars, FieldSize { cars_per_group, groups });
+        let cars = Cars::new(
+            BotData::new(tables, &bots),
+            RoadUsers::new(tables, ghost, &bots.obstacles),
+            PerRace::shared(Counts::default()),
+        );
+        let mut data = Self::empty(
+            course,
+            Race::new(tracker, rules)?,
+            cars,
+            PerRace::shared(FieldSize { cars_per_group, groups }),
+        );
 
         let grid = grid(tables, data.cars.road.obstacles(0), &mut data.placement, cars_per_group);
         if grid.len() < cars_per_group && !ghost {
@@ -114,6 +123,29 @@ impl SimulationData {
 
     pub fn request_respawn(&mut self, row: usize) -> Result<(), CallError> {
         self.check_row(row).map(|()| self.requests.push(Request { row: row as u32, is_lost: true }))
+    }
+
+    /// `None` if the row has no car, here and below.
+    pub fn body(&self, row: usize) -> Option<CarBody> {
+        let Self { course, race, cars, .. } = self;
+        self.check_row(row).ok()?;
+        Some(CarBody::of(
+            course.tables(),
+            race.tracker().fixes(),
+            &cars.vehicles,
+            cars.controls.get(row),
+            row,
+        ))
+    }
+
+    pub fn intent(&self, row: usize) -> Option<Intent> {
+        self.check_row(row).ok()?;
+        Intent::of(self.course.tables(), self.race.tracker(), &self.cars.bots, row)
+    }
+
+    pub fn driver(&self, row: usize) -> Option<Driver> {
+        let tracker = self.race.tracker();
+        self.check_row(row).ok().map(|()| self.cars.bots.driver(tracker.groups()[row], tracker.keys()[row]))
     }
 
     pub fn join(&mut self, group: u32, start: Start) -> Result<usize, CallError> {

@@ -1,18 +1,22 @@
 //! A race of bots, with physics. `data.rs` has what it holds, and `tick.rs` the stages of a tick.
 
+mod batch;
 mod cars;
 mod contacts;
 mod data;
 mod grid;
+mod merge;
 mod options;
 mod placement;
 mod recovery;
 mod results;
+mod shard;
 mod single;
 mod snapshot;
 mod status;
 mod tick;
 
-pub use options::{SimulationError, SimulationOptions};
+pub use batch::{SimulationBatch, step_batch_in_stages};
+pub use options::{SimulationError, SimulationOptions, memory_needed};
 pub use results::{CarBody, Totals};
 pub use single::{Simulation, check_start, obstacle_corners, step_in_stages};

@@ -9,6 +9,13 @@ use crate::road_users::Obstacle;
 
 /// Cars and copies of obstacles, in all races together.
 const MOST_BODIES: f64 = 2e7;
+/// Bytes, rounded up: of a car with its race and the bytes of a snapshot; of a car or an obstacle in a road order with its
+/// box; and of one sample of a car's past.
+const CAR_BYTES: usize = 900;
+const ROAD_USER_BYTES: usize = 200;
+const GAP_SAMPLE_BYTES: usize = 16;
+/// A simulation that needs less than this is not worth asking the system about.
+const SURELY_AVAILABLE: usize = 1 << 26;
 
 /// The settings of a [`Simulation`](crate::Simulation).
 #[derive(Clone, Debug)]
@@ -49,7 +56,7 @@ impl SimulationOptions {
     /// Gives the number of rows.
     pub(crate) fn check(&self, cars_per_group: usize) -> Result<usize, SimulationError> {
         let rows = cars_per_group.saturating_mul(self.groups as usize);
-        let copies = self.obstacles.len() as f64 * if self.ghost { rows as f64 } else { self.groups.into() };
+        let copies = self.obstacle_copies(rows) as f64;
         let (bodies, anchor) = (rows as f64 + copies, self.rubber_band.map_or(0, |band| band.key));
         check_range("the number of groups", "at least 1", 0.0, self.groups > 0)?;
         check_range("the number of cars", "at least 1", rows as f64, rows > 0)?;
@@ -60,8 +67,26 @@ impl SimulationOptions {
             bodies <= MOST_BODIES,
         )?;
         check_range("the rubber band's car", "one of the race's", anchor as f64, anchor < rows as u64)?;
+        // Its many columns cannot each fail in good order, so the system is asked once for all of them.
+        let (bytes, mut probe) = (memory_needed(cars_per_group, self), Vec::<u8>::new());
+        if bytes > SURELY_AVAILABLE && std::hint::black_box(&mut probe).try_reserve_exact(bytes).is_err() {
+            return Err(SimulationError::OutOfMemory { cars: rows, bytes });
+        }
         Ok(rows)
     }
+
+    fn obstacle_copies(&self, rows: usize) -> usize {
+        self.obstacles.len().saturating_mul(if self.ghost { rows } else { self.groups as usize })
+    }
+}
+
+/// The most bytes that a simulation takes, beside its course.
+pub fn memory_needed(cars_per_group: usize, options: &SimulationOptions) -> usize {
+    let (rows, rules) = (cars_per_group.saturating_mul(options.groups as usize), &options.rules);
+    let orders = usize::from(!options.ghost || !options.obstacles.is_empty()) + usize::from(rules.traffic);
+    let past = if rules.standings { rules.gap_samples.saturating_mul(GAP_SAMPLE_BYTES) } else { 0 };
+    let cars = rows.saturating_mul(past.saturating_add(CAR_BYTES + orders * ROAD_USER_BYTES));
+    cars.saturating_add(options.obstacle_copies(rows).saturating_mul(ROAD_USER_BYTES))
 }
 
 /// Why a simulation cannot be set up.
@@ -78,6 +103,15 @@ pub enum SimulationError {
         cars: usize,
         /// How many fit.
         capacity: usize,
+    },
+    /// The system does not give the memory for so many cars.
+    #[error("{cars} cars need about {:.1} GB of memory, which is not available", *bytes as f64 / 1e9)]
+    #[non_exhaustive]
+    OutOfMemory {
+        /// The cars of all races.
+        cars: usize,
+        /// What they need.
+        bytes: usize,
     },
     /// An option or a rule is out of range.
     #[error(transparent)]

@@ -152,30 +152,17 @@ impl Simulation {
 
     /// One car's state, or `None` if the row has no car.
     pub fn body(&self, row: usize) -> Option<CarBody> {
-        let SimulationData { course, race, cars, .. } = &self.0;
-        self.0.check_row(row).ok()?;
-        Some(CarBody::of(
-            course.tables(),
-            race.tracker().fixes(),
-            &cars.vehicles,
-            cars.controls.get(row),
-            row,
-        ))
+        self.0.body(row)
     }
 
     /// What a car's bot was trying to do in the last tick, even if you drove it; `None` if the row has no car.
     pub fn intent(&self, row: usize) -> Option<Intent> {
-        self.0.check_row(row).ok()?;
-        Intent::of(self.course().tables(), self.race().tracker(), &self.0.cars.bots, row)
+        self.0.intent(row)
     }
 
     /// How good a car's bot is; `None` if the row has no car.
     pub fn driver(&self, row: usize) -> Option<Driver> {
-        let tracker = self.race().tracker();
-        self.0
-            .check_row(row)
-            .ok()
-            .map(|()| self.0.cars.bots.driver(tracker.groups()[row], tracker.keys()[row]))
+        self.0.driver(row)
     }
 
     /// The whole state as bytes, which every later release can restore, in any process. To go back within

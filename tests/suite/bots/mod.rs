@@ -1,15 +1,20 @@
 //! Bots, their vehicles and their races.
 
+mod batches;
 mod driving;
 mod own_physics;
 mod physics;
 mod repeatability;
+mod roster;
 mod routes;
 mod traffic;
 
 use trackspace::drive::{Course, Method, Simulation, SimulationOptions, Vehicle};
 use trackspace::race::CarState;
 use trackspace::{Engine, Generator, Track, TrackKind};
+
+/// Each gives another field of drivers. What holds for one field alone may be luck.
+const SEEDS: std::ops::Range<u64> = 0..4;
 
 fn generated(kind: TrackKind, length: f64) -> Track {
     Generator::new(kind).length(length).build().unwrap()

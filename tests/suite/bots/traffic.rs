@@ -9,15 +9,14 @@ use crate::shapes::*;
 
 #[test]
 fn faster_bots_get_past_slower_ones_cleanly() {
-    let simulation = finish(simulate_on(&generated(TrackKind::Endurance, 4000.0), 20, |options| {
-        options.rules.laps = Some(3)
-    }));
-    assert!(share_passed(&simulation) > 0.8 && off_track_share(&simulation) < 0.002);
-    assert!(
-        simulation.totals().respawns == 0 && simulation.totals().contacts < 20,
-        "{:?}",
-        simulation.totals()
-    );
+    let course = course_with(&generated(TrackKind::Endurance, 4000.0), |_| {});
+    for seed in SEEDS {
+        let simulation =
+            finish(simulate(&course, 20, |options| (options.seed, options.rules.laps) = (seed, Some(3))));
+        let (passed, totals) = (share_passed(&simulation), simulation.totals());
+        assert!(passed > 0.8 && off_track_share(&simulation) < 0.002, "seed {seed}: {passed} {totals:?}");
+        assert!(totals.respawns == 0 && totals.contacts < 20, "seed {seed}: {totals:?}");
+    }
 }
 
 #[test]
@@ -67,11 +66,11 @@ fn a_bot_passes_on_the_side_with_room_and_returns() {
 #[test]
 fn a_field_threads_a_slalom_of_obstacles_also_across_the_line() {
     let block = |(s, offset): (f64, f64)| Obstacle::new(s, offset, CarSize::new(2.0, 5.0).unwrap());
-    for ghost in [false, true] {
+    for (seed, ghost) in SEEDS.flat_map(|seed| [(seed, false), (seed, true)]) {
         let simulation = finish(simulate_on(&ring(), 12, |options| {
             options.obstacles =
                 [(20.0, -2.5), (300.0, 2.5), (360.0, -2.5), (420.0, 2.5), (985.0, 2.5)].map(block).to_vec();
-            (options.ghost, options.rules.laps) = (ghost, Some(2));
+            (options.seed, options.ghost, options.rules.laps) = (seed, ghost, Some(2));
         }));
         assert!(
             simulation.totals().contacts <= 3 && simulation.totals().respawns == 0,
@@ -100,14 +99,13 @@ fn a_bot_waits_at_a_blocked_road_and_edges_round_a_car_that_stopped_in_front() {
 
 #[test]
 fn bots_give_way_at_a_flat_crossing() {
-    let simulation = finish(simulate_on(&generated(TrackKind::Figure8, 900.0), 24, |options| {
-        options.rules.laps = Some(4)
-    }));
-    assert!(
-        simulation.totals().contacts <= 3 && simulation.totals().respawns == 0,
-        "{:?}",
-        simulation.totals()
-    );
+    let course = course_with(&generated(TrackKind::Figure8, 900.0), |_| {});
+    for seed in SEEDS {
+        let totals =
+            finish(simulate(&course, 24, |options| (options.seed, options.rules.laps) = (seed, Some(4))))
+                .totals();
+        assert!(totals.contacts <= 3 && totals.respawns == 0, "seed {seed}: {totals:?}");
+    }
 }
 
 #[test]
@@ -137,7 +135,9 @@ fn races_in_other_groups_change_nothing() {
 #[test]
 fn neither_a_short_loop_nor_a_sharp_corner_nor_a_parked_car_locks_a_crossing() {
     let triangle = line([[0.0; 3], [100.0, 0.0, 0.0], [50.0, 80.0, 0.0]], 10.0).closed(true).build().unwrap();
-    finish(simulate_on(&triangle, 20, |options| options.rules.laps = Some(2)));
+    for seed in SEEDS {
+        finish(simulate_on(&triangle, 20, |options| (options.seed, options.rules.laps) = (seed, Some(2))));
+    }
     let lone =
         finish(simulate_on(&generated(TrackKind::Figure8, 200.0), 1, |options| options.rules.laps = Some(2)));
     assert!(lone.race().laps(0)[1].seconds < 1.1 * lone.course().ideal_lap_time());
@@ -153,9 +153,12 @@ fn neither_a_short_loop_nor_a_sharp_corner_nor_a_parked_car_locks_a_crossing() {
 #[test]
 fn a_field_gets_through_a_gate_that_has_room_for_one() {
     let post = |offset: f64| Obstacle::new(60.0, offset, CarSize::new(2.0, 4.0).unwrap());
-    finish(simulate_on(&ring(), 20, |options| {
-        (options.obstacles, options.rules.laps) = (vec![post(-4.0), post(4.0)], Some(1));
-    }));
+    for seed in SEEDS {
+        finish(simulate_on(&ring(), 20, |options| {
+            (options.seed, options.obstacles, options.rules.laps) =
+                (seed, vec![post(-4.0), post(4.0)], Some(1));
+        }));
+    }
 }
 
 #[test]

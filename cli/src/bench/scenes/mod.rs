@@ -1,6 +1,7 @@
 //! The work of each scenario, with the check of its answers.
 
 pub mod collisions;
+pub mod lobbies;
 pub mod log;
 pub mod look_ahead;
 pub mod off_road;

@@ -4,11 +4,13 @@ mod session;
 use std::path::PathBuf;
 
 use clap::Args;
+use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 use trackspace::drive::{
     Course, Method, Obstacle, RubberBand, Simulation, SimulationError, SimulationOptions, Vehicle,
 };
 use trackspace::race::{CarSize, EventSet};
 use trackspace::{Engine, Generator, Track, TrackKind};
+use trackspace_drive::internal::memory_needed;
 
 use crate::failure::{Failure, Outcome};
 use crate::input::{is_standard, progress_bar};
@@ -22,6 +24,10 @@ use session::Session;
 const MANY_CARS: usize = 10_000;
 const FEW_CARS: usize = 20;
 const DEFAULT_TICKS: u64 = 3600;
+/// Samples of the past, for gaps in time, that all cars share; and the fewest that each has. They would else be most
+/// of the memory of a very large field.
+const GAP_SAMPLES: usize = 4_000_000;
+const FEWEST_GAP_SAMPLES: usize = 4;
 
 fn obstacle(text: &str) -> Result<Obstacle, String> {
     let (s, offset, length, width) =
@@ -153,18 +159,38 @@ impl BotRace {
         (options.obstacles, options.rubber_band) =
             (self.obstacle.clone(), self.rubber_band.map(RubberBand::new));
         let usual = if self.options.names_a_track(self.track.as_deref()) { FEW_CARS } else { MANY_CARS };
-        let simulation =
-            match Simulation::new(course, self.cars.map_or(usual, |cars| cars as usize), options.clone()) {
-                Err(SimulationError::GridFull { capacity, .. }) if self.cars.is_none() => {
-                    Simulation::new(course, capacity, options)
-                }
-                other => other,
-            };
+        let cars = self.cars.map_or(usual, |cars| cars as usize);
+        options.rules.gap_samples = (GAP_SAMPLES / cars).clamp(FEWEST_GAP_SAMPLES, options.rules.gap_samples);
+        check_container_memory(cars, &options)?;
+        let simulation = match Simulation::new(course, cars, options.clone()) {
+            Err(SimulationError::GridFull { capacity, .. }) if self.cars.is_none() => {
+                Simulation::new(course, capacity, options)
+            }
+            other => other,
+        };
         simulation.map_err(|error| match error {
             SimulationError::GridFull { cars, capacity, .. } => Failure::Input(format!(
                 "the grid of this track holds {capacity} cars, not {cars}; use --ghost, fewer --cars or a longer track"
             )),
             other => Failure::Input(other.to_string()),
         })
+    }
+}
+
+/// A container grants any request for memory, and kills the process once it uses too much.
+fn check_container_memory(cars: usize, options: &SimulationOptions) -> Outcome {
+    let system = System::new_with_specifics(
+        RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram()),
+    );
+    let needed = memory_needed(cars, options) as f64 / 1e9;
+    match system
+        .cgroup_limits()
+        .map(|limits| limits.total_memory as f64 / 1e9)
+        .filter(|&limit| limit < needed)
+    {
+        Some(limit) => Err(Failure::Input(format!(
+            "{cars} cars need about {needed:.1} GB of memory, but the limit is {limit:.1} GB"
+        ))),
+        None => Ok(()),
     }
 }

@@ -86,7 +86,7 @@ pub fn print_as_json(session: &Session) -> io::Result<()> {
         "cars": simulation.cars(),
         "ticks": simulation.ticks(),
         "finished": summary.finished,
-    "gridlocked": session.gridlocked,
+        "gridlocked": session.gridlocked,
         "ideal_lap_time": simulation.course().ideal_lap_time(),
         "best_lap_time": summary.best_lap,
         "off_track_share": summary.off_track_share,

@@ -2,6 +2,8 @@
 //! (Nocedal and Wright, Numerical Optimization, chapter 19). Unlike an active set, it needs about as many steps
 //! for a million gates as for a thousand.
 
+use trackspace_core::internal::stop_if_asked;
+
 use super::band::Band;
 use super::energy::{Quadratic, Weights};
 use crate::line::corridor::Corridor;
@@ -44,6 +46,7 @@ pub fn minimise(corridor: &Corridor, weights: &Weights, line: &mut Vec<f64>, bar
     let (mut step, mut stiffness, mut trial) = (vec![0.0; count], vec![0.0; count], line.clone());
 
     for _ in 0..MOST_STEPS {
+        stop_if_asked();
         let downhill = |index: usize| {
             let [left, right] = rooms(line, index);
             pressure / left - pressure / right - model.gradient[index]

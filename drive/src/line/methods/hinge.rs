@@ -1,7 +1,7 @@
 //! A chain of spring-loaded hinges, one per gate, relaxed from coarse to fine.
 
 use trackspace_core::Track;
-use trackspace_core::internal::AxesConversion;
+use trackspace_core::internal::{AxesConversion, stop_if_asked};
 
 use super::energy::{Quadratic, Weights};
 use crate::line::corridor::{Corridor, Gate};
@@ -58,6 +58,7 @@ impl HingeChain {
         if self.stride == 0 {
             return false;
         }
+        stop_if_asked();
         let (closed, count) = (self.corridor.closed, self.line.len());
         let spans = (count - usize::from(!closed)).div_ceil(self.stride);
         let moving: Vec<usize> = (0..spans + usize::from(!closed))

@@ -3,7 +3,7 @@
 use std::f64::consts::{PI, TAU};
 use std::sync::Arc;
 
-use trackspace_core::internal::{PerRow, unit_or_zero};
+use trackspace_core::internal::{PerRow, stop_if_asked, unit_or_zero};
 use ultraviolet::DVec3;
 
 use super::cube::Cube;
@@ -55,11 +55,14 @@ impl Heightfield {
     /// If a radius is not positive and finite.
     pub fn from_fn(resolution: usize, radius: impl Fn([f64; 3]) -> f64) -> Result<Self, HeightfieldError> {
         Self::new(resolution, |cube| {
-            Ok((0..cube.nodes()).map(|node| radius(cube.direction(node).into())).collect())
+            Ok((0..cube.nodes())
+                .inspect(|_| stop_if_asked())
+                .map(|node| radius(cube.direction(node).into()))
+                .collect())
         })
     }
 
-    /// A seeded, lumpy body whose radius lookups from the mean by at most the share `roughness`.
+    /// A seeded, lumpy body whose radius strays from the mean by at most the share `roughness`.
     ///
     /// # Errors
     /// If that makes a radius that is not positive.
@@ -85,6 +88,7 @@ impl Heightfield {
             return Err(HeightfieldError::BadRadius { direction: cube.direction(node).into() });
         }
         let node = |node: usize| {
+            stop_if_asked();
             let outward = cube.direction(node);
             let east = unit_or_zero(outward.cross(if outward.z.abs() < 0.9 {
                 DVec3::unit_z()

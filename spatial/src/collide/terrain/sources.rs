@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
-use trackspace_core::internal::{Random, unit};
+use trackspace_core::internal::{Random, stop_if_asked, unit};
 use ultraviolet::DVec3;
 
 use super::HeightfieldError;
@@ -26,6 +26,7 @@ pub fn from_mesh(
 ) -> Result<Vec<f64>, HeightfieldError> {
     let (mut radii, mut solid_angle) = (vec![0.0; cube.nodes()], 0.0);
     for (index, triangle) in triangles.iter().enumerate() {
+        stop_if_asked();
         let corner = |vertex: u32| {
             vertices
                 .get(vertex as usize)
@@ -99,6 +100,7 @@ pub fn from_points(cube: Cube, points: &[[f64; 3]]) -> Result<Vec<f64>, Heightfi
     }
     let (tree, mut nearest) = (RTree::bulk_load(entries), Vec::with_capacity(NEIGHBOURS + 1));
     let radius = |node: usize| {
+        stop_if_asked();
         nearest.clear();
         nearest.extend(
             tree.nearest_neighbor_iter_with_distance_2(cube.direction(node).into()).take(NEIGHBOURS + 1),
