@@ -30,6 +30,10 @@ use trackspace_cli::bench::stopwatch::Checks;
 #[bench::teleports(Scenario::Teleports)]
 #[bench::off_road(Scenario::OffRoad)]
 #[bench::off_road_cold(Scenario::OffRoadCold)]
+#[bench::scan(Scenario::Scan)]
+#[bench::scan_sparse(Scenario::ScanSparse)]
+#[bench::rays(Scenario::Rays)]
+#[bench::walls(Scenario::Walls)]
 fn pass(scenario: Scenario) -> u64 {
     // A tenth of the standard size, because Callgrind is slow.
     let setting = Setting { cars: Some(1000), length: Some(10_000.0), ..Setting::default() };

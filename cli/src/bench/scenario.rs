@@ -15,6 +15,9 @@ use super::scenes::look_ahead::Observers;
 use super::scenes::off_road::Wanderers;
 use super::scenes::placing::{self, Movers};
 use super::scenes::race::{Extras, UnderWay};
+use super::scenes::rays::Wheels;
+use super::scenes::scans::{Lidar, SCANNING_CARS, ScanningCars};
+use super::scenes::walls::NearWalls;
 use super::scenes::resolving::{Followed, look_up};
 use super::scenes::{collisions, standings, terrain};
 use super::stopwatch::{Checked, Checks, Pass, Stopwatch};
@@ -72,6 +75,16 @@ pub enum Scenario {
     OffRoad,
     /// The same positions, with no history
     OffRoadCold,
+    /// A scan of 1,080 beams over 30 m from every car, on a model circuit
+    Scan,
+    /// The same, with three other cars in each race
+    ScanCars,
+    /// A scan of 19 beams over 200 m, on a full-size circuit
+    ScanSparse,
+    /// A ray of 1 m down from each of every car's four wheels
+    Rays,
+    /// All contacts with the walls, which 1% of the cars touch
+    Walls,
     /// As resolve, with a million cars on 1,000 km
     Million,
     /// The positions in --log, on --track
@@ -142,12 +155,18 @@ impl Scenario {
         match self {
             Self::Million => 1_000_000,
             Self::Lobbies => 500 * LOBBY_CARS,
+            Self::Scan | Self::ScanCars | Self::ScanSparse => SCANNING_CARS,
             _ => STANDARD_CARS,
         }
     }
 
     pub fn default_length(self) -> f64 {
-        if self == Self::Million { 1_000_000.0 } else { STANDARD_LENGTH }
+        match self {
+            Self::Million => 1_000_000.0,
+            Self::Scan | Self::ScanCars => tracks::MODEL_LENGTH,
+            Self::ScanSparse => tracks::CIRCUIT_LENGTH,
+            _ => STANDARD_LENGTH,
+        }
     }
 
     /// Whether it can run on the user's track.
@@ -210,6 +229,7 @@ impl Scenario {
             Self::Decks | Self::Uneven if length < tracks::FULL_SIZE => {
                 return Err(format!("its track is at least {} m long", tracks::FULL_SIZE).into());
             }
+            Self::Scan | Self::ScanCars => tracks::model_circuit,
             Self::Decks => tracks::decks,
             Self::Uneven => tracks::uneven,
             _ => tracks::endurance,
@@ -241,6 +261,9 @@ impl Scenario {
             let flows = !is_irregular && cars as f64 <= (CROWDING[0] * track.length()).ceil();
             Ok(bind(UnderWay::new(&track, cars, long, extras, flows)?, UnderWay::run))
         };
+        let scanning = |lidar: Lidar| -> Checked<Work> {
+            Ok(bind(ScanningCars::new(&workload(Motion::Racing, FEW_TICKS)?, lidar), ScanningCars::run))
+        };
         Ok(match self {
             Self::Resolve | Self::Decks | Self::Uneven | Self::Million => {
                 bind(Followed::new(workload(Motion::Racing, long)?), Followed::run)
@@ -263,6 +286,11 @@ impl Scenario {
             Self::Race => race(Extras::None)?,
             Self::RaceTraffic => race(Extras::Traffic)?,
             Self::Churn => race(Extras::TrafficAndChurn)?,
+            Self::Scan => scanning(Lidar::DENSE)?,
+            Self::ScanCars => scanning(Lidar::DENSE_WITH_CARS)?,
+            Self::ScanSparse => scanning(Lidar::SPARSE)?,
+            Self::Rays => bind(Wheels::new(&workload(Motion::Racing, FEW_TICKS)?), Wheels::run),
+            Self::Walls => bind(NearWalls::new(workload(Motion::Racing, short)?), NearWalls::run),
             Self::Standings => bind(workload(Motion::Racing, long)?, |workload, engine, watch| {
                 standings::run(workload, None, engine, watch)
             }),

@@ -11,6 +11,13 @@ use super::constants::SEED;
 /// Metres from which a track has room for its features at their real size.
 pub const FULL_SIZE: f64 = 2000.0;
 
+/// Metres: a full-size circuit, and its model at F1TENTH's scale, with that series' width and spacing of gates.
+pub const CIRCUIT_LENGTH: f64 = 5800.0;
+pub const MODEL_LENGTH: f64 = CIRCUIT_LENGTH / MODEL_SCALE;
+const MODEL_SCALE: f64 = 13.0;
+const MODEL_WIDTH: f64 = 2.2;
+const MODEL_SPACING: f64 = 5.0 / MODEL_SCALE;
+
 /// The radius of a loop or a deck, and the metres from one to the next.
 const COIL_RADIUS: f64 = 25.0;
 const COIL_PITCH: f64 = 16.0;
@@ -21,6 +28,16 @@ const UNEVEN_SEGMENTS: [f64; 2] = [0.02, 13.0];
 
 pub fn endurance(length: f64) -> Result<Track, TrackError> {
     Generator::new(TrackKind::Endurance).length(length).seed(SEED).build()
+}
+
+/// A flat, wide scale model of the endurance road. Its inner edges fold in the hairpins, as F1TENTH's do.
+pub fn model_circuit(length: f64) -> Result<Track, TrackError> {
+    let (road, gates) = (endurance(length * MODEL_SCALE)?, ((length / MODEL_SPACING) as usize).max(64));
+    let point = |gate: usize| {
+        let [x, y, _] = road.place(road.length() * gate as f64 / gates as f64, 0.0, 0.0);
+        CentrePoint::new([x / MODEL_SCALE, y / MODEL_SCALE, 0.0], MODEL_WIDTH)
+    };
+    TrackBuilder::from_centreline((0..gates).map(point)).closed(true).build()
 }
 
 /// A road with no straight or lone metre: a coil wound round an upright ring. It makes vertical loops where the

@@ -44,24 +44,7 @@ pub struct BotData {
 impl BotData {
     /// With no rows yet.
     pub fn new(course: &CourseTables, options: &BotOptions) -> Self {
-<<<<<<< HEAD
         let checkpoints = options.checkpoints.iter().copied().filter_map(checkpoint_route).collect();
-        Self {
-            races: PerRace::shared(BotRace {
-                seed: options.seed,
-                checkpoints,
-                rubber_band: options.rubber_band,
-                ..BotRace::default()
-            }),
-            states: BotStates::default(),
-            observations: Observations::default(),
-            choices: Vec::new(),
-            factors: Vec::new(),
-            has_branches: course.track.model().routes.len() > 1,
-            has_rubber_band: options.rubber_band.is_some(),
-        }
-=======
-        let checkpoints = options.checkpoints.iter().copied().filter_map(Checkpoint::on_route).collect();
         let race = BotRace {
             seed: options.seed,
             checkpoints,
@@ -91,7 +74,6 @@ impl BotData {
         self.observations.view().copy_row(row, &source.observations, source_row);
         self.choices.get_mut(row).into_iter().for_each(|choice| *choice = source.choices[source_row]);
         self.factors.get_mut(row).into_iter().for_each(|own| *own = source.factors[source_row]);
->>>>>>> 031dd14 (wip)
     }
 
     /// New rows need a [`Self::reset`].

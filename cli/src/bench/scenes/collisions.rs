@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use trackspace::{Boxes, Contact, Contacts, Engine, Pose, Tracker};
+use trackspace::{Boxes, Contact, Contacts, Engine, Pose, RoadSection, Tracker};
 use trackspace_core::internal::Digest;
 use ultraviolet::DVec3;
 
@@ -16,14 +16,11 @@ const TOLERANCE: f64 = 1e-3;
 
 /// Each car's rotation on a tick: facing along the road.
 pub fn rotations(workload: &Workload, tick: usize) -> Vec<[f32; 4]> {
-    let rotation = |car: usize| {
-        let road = workload.track.section(workload.truth(tick, car)[0]);
-        Pose::from_x_and_z([0.0; 3], road.forward, road.up)
-            .unwrap_or_default()
-            .rotation()
-            .map(|part| part as f32)
-    };
-    (0..workload.cars()).map(rotation).collect()
+    (0..workload.cars()).map(|car| facing_along(&workload.track.section(workload.truth(tick, car)[0]))).collect()
+}
+
+pub fn facing_along(road: &RoadSection) -> [f32; 4] {
+    Pose::from_x_and_z([0.0; 3], road.forward, road.up).unwrap_or_default().rotation().map(|part| part as f32)
 }
 
 /// Times the search for contacts alone; the tracker's tick is the `resolve` scenario.

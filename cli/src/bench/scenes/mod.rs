@@ -10,3 +10,6 @@ pub mod race;
 pub mod resolving;
 pub mod standings;
 pub mod terrain;
+pub mod rays;
+pub mod scans;
+pub mod walls;
