@@ -89,8 +89,10 @@ fn main() {
         assert!(ours > 500 && ours.abs_diff(theirs) <= 2, "{ours} contacts against parry's {theirs}");
     }
     let (vertices, triangles) = &body::rough_mesh(159);
-    let bake = || Heightfield::from_mesh(vertices, triangles, 256).unwrap().with_engine(Engine::single_threaded());
-    let build = || TriMesh::new(vertices.iter().map(|&vertex| vertex.into()).collect(), triangles.clone()).unwrap();
+    let bake =
+        || Heightfield::from_mesh(vertices, triangles, 256).unwrap().with_engine(Engine::single_threaded());
+    let build =
+        || TriMesh::new(vertices.iter().map(|&vertex| vertex.into()).collect(), triangles.clone()).unwrap();
     let (field, mesh) = (&bake(), &build());
     let scalar_field = &field.clone().with_engine(Engine::single_threaded().with_simd(Simd::Scalar).unwrap());
     let random = &mut Random::new(1, 0);
@@ -104,10 +106,16 @@ fn main() {
     };
     let mut grounds = Vec::new();
     field.under_points(&Pose::default(), points, &mut grounds);
-    let errors = grounds.iter().zip(points).map(|(ground, point)| (f64::from(ground.altitude) - cast(mesh, point)).abs());
+    let errors = grounds
+        .iter()
+        .zip(points)
+        .map(|(ground, point)| (f64::from(ground.altitude) - cast(mesh, point)).abs());
     let worst = errors.fold(0.0, f64::max);
     assert!(worst < 1.0);
-    println!("The field's altitudes are within {worst:.2} m of the ray casts, on a body of radius {} m.", body::RADIUS);
+    println!(
+        "The field's altitudes are within {worst:.2} m of the ray casts, on a body of radius {} m.",
+        body::RADIUS
+    );
     let sizes = [(40, 32), (160, 128)].map(|(rings, side)| (body::rough_mesh(rings), side));
 
     let mut contest = Contest::default();

@@ -47,9 +47,9 @@ pub use trackspace_spatial::{
 #[cfg(feature = "drive")]
 pub mod drive {
     pub use trackspace_drive::{
-        BotOptions, Bots, BrakingZone, CarBody, Control, Course, Driver, HingeChain, Intent, LineError,
-        LinePlanner, LinePoint, Method, Obstacle, RacingLine, RubberBand, Simulation, SimulationBatch,
-        SimulationError, SimulationOptions, Totals, Trouble, TroubleSpot, Vehicle,
+        BotOptions, Bots, BrakingZone, CarBody, Control, Course, Crashes, Driver, HingeChain, Intent,
+        LineError, LinePlanner, LinePoint, Method, Obstacle, RacingLine, RubberBand, Simulation,
+        SimulationBatch, SimulationError, SimulationOptions, Totals, Trouble, TroubleSpot, Vehicle,
     };
 }
 

@@ -24,7 +24,12 @@ use common::{Contest, Contestant};
 /// The cars that parry scans from, since it is slow.
 const PARRY_CARS: usize = 64;
 
-fn ours<'a, T>(name: &str, items: usize, scene: &'a T, run: fn(&T, &Engine, Stopwatch) -> Checked<Pass>) -> Contestant<'a> {
+fn ours<'a, T>(
+    name: &str,
+    items: usize,
+    scene: &'a T,
+    run: fn(&T, &Engine, Stopwatch) -> Checked<Pass>,
+) -> Contestant<'a> {
     let pass = move |checks| run(scene, &Engine::single_threaded(), Stopwatch::new(checks)).unwrap().ticks;
     pass(Checks::LastTick);
     Contestant::new(name, items, move || pass(Checks::None))
@@ -53,17 +58,25 @@ fn parry_scans(scene: &ScanningCars) -> impl FnMut() -> Vec<Duration> {
         points.extend(wall.points.into_iter().map(flat));
     }
     let walls = parry2d::shape::Polyline::new(points, Some(segments));
-    let (Lidar { beams, fov, max_range, .. }, Poses { positions, headings, .. }) = (Lidar::DENSE, &scene.ticks[0]);
+    let (Lidar { beams, fov, max_range, .. }, Poses { positions, headings, .. }) =
+        (Lidar::DENSE, &scene.ticks[0]);
     let fan = Beams::fan(beams, fov).unwrap();
-    let turns: Vec<Vector> = fan.angles().iter().map(|&angle| flat([libm::cos(angle), libm::sin(angle), 0.0])).collect();
-    let scan = move |ranges: &mut Vec<f32>| {
-        ranges.clear();
-        for (&position, &heading) in positions.iter().zip(headings).take(PARRY_CARS) {
-            let rays = turns.iter().map(|&turn| parry2d::query::Ray::new(flat(position), flat(heading).rotate(turn)));
-            ranges.extend(rays.map(|ray| walls.cast_local_ray(&ray, max_range as f32, false).unwrap_or(max_range as f32)));
-        }
-    };
-    let (mut tracker, mut own, mut theirs) = (Tracker::new(&scene.track, positions.len()), Vec::new(), Vec::new());
+    let turns: Vec<Vector> =
+        fan.angles().iter().map(|&angle| flat([libm::cos(angle), libm::sin(angle), 0.0])).collect();
+    let scan =
+        move |ranges: &mut Vec<f32>| {
+            ranges.clear();
+            for (&position, &heading) in positions.iter().zip(headings).take(PARRY_CARS) {
+                let rays = turns
+                    .iter()
+                    .map(|&turn| parry2d::query::Ray::new(flat(position), flat(heading).rotate(turn)));
+                ranges.extend(rays.map(|ray| {
+                    walls.cast_local_ray(&ray, max_range as f32, false).unwrap_or(max_range as f32)
+                }));
+            }
+        };
+    let (mut tracker, mut own, mut theirs) =
+        (Tracker::new(&scene.track, positions.len()), Vec::new(), Vec::new());
     tracker.update(positions, TICK).unwrap();
     Scanner::new(fan, max_range).unwrap().scan(Scan::new(&tracker, positions, headings), &mut own).unwrap();
     scan(&mut theirs);
@@ -75,13 +88,19 @@ fn parry_scans(scene: &ScanningCars) -> impl FnMut() -> Vec<Duration> {
 /// The same rays against two triangles per quad in f32, with their normals.
 fn parry_rays(scene: &Wheels) -> impl FnMut() -> Vec<Duration> {
     let narrow = |vector: [f64; 3]| parry3d::math::Vector::from(vector.map(|part| part as f32));
-    let points: Vec<_> = scene.track.gates(0).flat_map(|Gate { left, right, .. }| [left, right].map(narrow)).collect();
+    let points: Vec<_> =
+        scene.track.gates(0).flat_map(|Gate { left, right, .. }| [left, right].map(narrow)).collect();
     let count = points.len() as u32;
     let triangles = (0..count).map(|first| [first, (first + 1) % count, (first + 2) % count]).collect();
     let mesh = parry3d::shape::TriMesh::new(points, triangles).unwrap();
     let cast = move |[origins, directions]: &[Vec<[f64; 3]>; 2]| {
-        let rays = origins.iter().zip(directions).map(|(&origin, &down)| parry3d::query::Ray::new(narrow(origin), narrow(down)));
-        let hits = rays.filter_map(|ray| black_box(mesh.cast_local_ray_and_get_normal(&ray, RAY_LENGTH as f32, false))).count();
+        let rays = origins
+            .iter()
+            .zip(directions)
+            .map(|(&origin, &down)| parry3d::query::Ray::new(narrow(origin), narrow(down)));
+        let hits = rays
+            .filter_map(|ray| black_box(mesh.cast_local_ray_and_get_normal(&ray, RAY_LENGTH as f32, false)))
+            .count();
         assert!(hits > origins.len() * 99 / 100, "parry's rays hit {hits} times");
     };
     move || scene.ticks[..3].iter().map(|rays| timed(|| cast(rays))).collect()
@@ -89,9 +108,14 @@ fn parry_rays(scene: &Wheels) -> impl FnMut() -> Vec<Duration> {
 
 fn main() {
     let road = endurance(STANDARD_LENGTH).unwrap();
-    let model = Workload::on(real_or("f1tenth/Monza_centerline.csv", model_circuit, MODEL_LENGTH), SCANNING_CARS, FEW_TICKS);
+    let model = Workload::on(
+        real_or("f1tenth/Monza_centerline.csv", model_circuit, MODEL_LENGTH),
+        SCANNING_CARS,
+        FEW_TICKS,
+    );
     let circuit = Workload::on(real_or("tum/tracks/Monza.csv", endurance, CIRCUIT_LENGTH), SCANNING_CARS, 24);
-    let [dense, with_cars] = [Lidar::DENSE, Lidar::DENSE_WITH_CARS].map(|lidar| ScanningCars::new(&model, lidar));
+    let [dense, with_cars] =
+        [Lidar::DENSE, Lidar::DENSE_WITH_CARS].map(|lidar| ScanningCars::new(&model, lidar));
     let sparse = ScanningCars::new(&circuit, Lidar::SPARSE);
     let wheels = Wheels::new(&Workload::on(road.clone(), STANDARD_CARS, FEW_TICKS));
     let near_walls = NearWalls::new(Workload::on(road.clone(), STANDARD_CARS, 24));

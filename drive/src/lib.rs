@@ -20,5 +20,7 @@ pub use line::{
     BrakingZone, HingeChain, LineError, LinePlanner, LinePoint, Method, RacingLine, Trouble, TroubleSpot,
 };
 pub use road_users::Obstacle;
-pub use simulation::{CarBody, Simulation, SimulationBatch, SimulationError, SimulationOptions, Totals};
+pub use simulation::{
+    CarBody, Crashes, Simulation, SimulationBatch, SimulationError, SimulationOptions, Totals,
+};
 pub use vehicle::{Control, Vehicle};

@@ -11,6 +11,10 @@ pub use crate::batch::{
 pub use crate::collide::{Body, Search};
 pub use crate::ordering::*;
 
+// For solid walls.
+pub use crate::collide::{Cuboid, Stopped, WallTest, is_clear_of_walls};
+pub use crate::tracker::cells_of;
+
 // For batches of many races.
 pub use crate::races::{Run, Shard, ShardAccess, ShardRows, Shards};
 pub use crate::tracker::check_seconds;

@@ -18,6 +18,9 @@ pub struct Convert {
     /// A .csv (gates), .obj or .track (baked: keeps everything) file; - is CSV on standard output
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
+    /// Write the outline, where the walls stand, instead of the road: its points as CSV, or its walls as OBJ
+    #[arg(long)]
+    outline: bool,
     #[command(flatten)]
     options: TrackOptions,
 }
@@ -30,8 +33,11 @@ impl Convert {
             TrackFormat::of_path(&self.output)
         };
         let format = format.map_err(|error| Failure::Usage(error.to_string()))?;
+        let writer =
+            if self.outline { TrackWriter::new(format).outline() } else { Ok(TrackWriter::new(format)) };
+        let writer = writer.map_err(|error| Failure::Usage(error.to_string()))?;
         let track = self.options.load(self.track.as_deref())?.track;
-        let writer = self.options.axes.into_iter().fold(TrackWriter::new(format), TrackWriter::axes);
+        let writer = self.options.axes.into_iter().fold(writer, TrackWriter::axes);
         write_track(writer, &track, &self.output)?;
         let (name, losses) = (self.output.display(), writer.losses(&track));
         if !losses.is_empty() {
@@ -40,7 +46,7 @@ impl Convert {
                 format_args!("{name} does not keep {}; a .track file does", losses.join(", or ")),
             );
         }
-        if format == TrackFormat::GateCsv && track.axes() != Default::default() {
+        if format == TrackFormat::GateCsv && !self.outline && track.axes() != Default::default() {
             tell("note", format_args!("read {name} with --axes {}", track.axes()));
         }
         Ok(())

@@ -27,6 +27,9 @@ pub struct Draw {
     /// Draw the racing line; --method and --given do so too
     #[arg(long)]
     line: bool,
+    /// Draw the outline, where the walls stand
+    #[arg(long)]
+    outline: bool,
     #[command(flatten)]
     line_options: LineOptions,
     #[command(flatten)]
@@ -42,7 +45,7 @@ impl Draw {
         let track = self.options.beside_log(has_log).load(self.track.as_deref())?.track;
         let stem = self.track.as_deref().filter(|path| !is_standard(path)).and_then(|path| path.file_stem());
         let title = self.title.or(stem.map(|stem| stem.to_string_lossy().into_owned()));
-        let mut plot = title.into_iter().fold(Plot::new(&track), Plot::title);
+        let mut plot = title.into_iter().fold(Plot::new(&track).outline(self.outline), Plot::title);
         if self.line || self.line_options.names_a_line() {
             plot = plot.racing_line(&self.line_options.line(&track, &self.options)?);
         }

@@ -5,6 +5,7 @@ use trackspace_spatial::Tracker;
 use trackspace_spatial::internal::{Dispatch, Items};
 use ultraviolet::DVec3;
 
+use super::crashes::CrashColumns;
 use super::placement::Place;
 use super::results::Totals;
 use super::status::{CarStatus, Ghost, Role};
@@ -25,6 +26,7 @@ pub struct Counts {
 pub struct Cars {
     pub vehicles: Vehicles,
     pub controls: Controls,
+    pub crashes: CrashColumns,
     pub bots: BotData,
     pub road: RoadUsers,
     pub counts: PerRace<Counts>,
@@ -42,6 +44,7 @@ impl Cars {
         Self {
             vehicles: Vehicles::default(),
             controls: Controls::default(),
+            crashes: CrashColumns::default(),
             bots,
             road,
             counts,
@@ -59,6 +62,7 @@ impl Cars {
     pub fn resize(&mut self, rows: usize) {
         self.vehicles.resize(rows);
         self.controls.resize(rows);
+        self.crashes.resize(rows);
         self.bots.resize(rows);
         self.road.resize(rows);
         if rows < self.rows() {
@@ -150,6 +154,7 @@ impl Cars {
         status: CarStatus,
     ) {
         self.set_down(course, tracker, row, place);
+        self.crashes.view().blank(row);
         self.vehicles.tank.padded_mut()[row] = course.handling.boost_seconds;
         self.set_status(tracker, row, status);
     }
@@ -171,6 +176,7 @@ impl Cars {
             OneMotion { position: nowhere, velocity: nowhere, nose: nowhere },
         );
         self.reset_bot(tracker, row);
+        self.crashes.view().blank(row);
         self.give_control(row, None);
         self.set_status(tracker, row, CarStatus::VACANT);
     }

@@ -2,11 +2,13 @@
 
 use trackspace_core::internal::{AlignedLine, MAX_LANES, Scalar, unit_or_zero};
 use trackspace_race::Race;
-use trackspace_spatial::Fixes;
+use trackspace_race::internal::{contact_detail, obstacle_detail};
 use trackspace_spatial::internal::Search;
+use trackspace_spatial::{Fixes, Tracker};
 use ultraviolet::DVec3;
 
 use super::cars::Cars;
+use super::crashes::NewCrashes;
 use super::status::{CarStatus, Ghost};
 use crate::course::CourseTables;
 use crate::road_users::RoadUsers;
@@ -101,7 +103,7 @@ impl Touches {
 }
 
 /// Replaces the touches with those of the cars' present boxes, and counts the new ones.
-pub fn find_touches(race: &Race, cars: &mut Cars, touches: &mut Touches) {
+pub fn find_touches(race: &Race, cars: &mut Cars, touches: &mut Touches, crashes: &mut NewCrashes) {
     if !cars.road.has_traffic() {
         return;
     }
@@ -121,7 +123,31 @@ pub fn find_touches(race: &Race, cars: &mut Cars, touches: &mut Touches) {
         };
         let is_new = earlier.binary_search(&(first as u32, other)).is_err();
         cars.counts.of_mut(tracker.groups()[first]).totals.contacts += u64::from(is_new);
-        list.push(Touch { car: first as u32, other, normal: contact.normal, depth: contact.depth });
+        let touch = Touch { car: first as u32, other, normal: contact.normal, depth: contact.depth };
+        note_crash(tracker, cars, &touch, is_new, crashes);
+        list.push(touch);
+    }
+}
+
+fn note_crash(tracker: &Tracker, cars: &mut Cars, touch: &Touch, is_new: bool, crashes: &mut NewCrashes) {
+    let (row, normal) = (touch.car as usize, DVec3::from(touch.normal.map(f64::from)));
+    let approach = |row: usize| cars.vehicles.get(row, tracker.track().axes()).velocity.dot(normal);
+    match touch.other {
+        Other::Car(other) => {
+            let speed = (approach(row) - approach(other as usize)).max(0.0);
+            for (own, other) in [(row, other as usize), (other as usize, row)] {
+                crashes.note(
+                    &mut cars.crashes,
+                    own,
+                    contact_detail(other, tracker.keys()[other], speed),
+                    is_new,
+                );
+            }
+        }
+        Other::Obstacle(index) => {
+            let detail = obstacle_detail(index as usize, approach(row).max(0.0));
+            crashes.note(&mut cars.crashes, row, detail, is_new);
+        }
     }
 }
 

@@ -7,17 +7,22 @@ use trackspace_spatial::{CallError, Car, Hint, Tracker, Vectors};
 
 use super::cars::{Cars, Counts};
 use super::contacts::Touches;
+use super::crashes::NewCrashes;
 use super::grid::grid;
 use super::options::{SimulationError, SimulationOptions};
 use super::placement::{Place, Placement};
 use super::recovery::{Findings, Request, Requests};
 use super::results::CarBody;
 use super::status::{CarStatus, GHOST_SECONDS, Ghost};
+use super::walls::{WallFindings, WallMaterial};
 use crate::bots::{BotData, BotOptions, Driver, Intent};
 use crate::course::Course;
 use crate::per_race::PerRace;
 use crate::road_users::RoadUsers;
 use crate::vehicle::Control;
+
+/// The crashes that can begin in one tick before their list must grow.
+const CRASHES_PER_TICK: usize = 256;
 
 /// The cars that a simulation began with. A snapshot opens only in one that began alike.
 #[derive(Clone, Copy, Debug, Default)]
@@ -31,6 +36,8 @@ pub struct FieldSize {
 pub struct SimulationData {
     pub course: Course,
     pub sizes: PerRace<FieldSize>,
+    /// `None` if the walls are not solid.
+    pub walls: Option<WallMaterial>,
     pub race: Race,
     pub cars: Cars,
     pub touches: Touches,
@@ -40,6 +47,8 @@ pub struct SimulationData {
     /// The rest is working memory.
     pub placement: Placement,
     pub findings: PerThread<Findings>,
+    pub wall_findings: PerThread<WallFindings>,
+    pub new_crashes: NewCrashes,
 }
 
 impl SimulationData {
@@ -48,6 +57,7 @@ impl SimulationData {
         Self {
             course: course.clone(),
             sizes,
+            walls: None,
             race,
             cars,
             touches: Touches::default(),
@@ -55,6 +65,8 @@ impl SimulationData {
             respawned: Vec::new(),
             placement: Placement::new(course.tables()),
             findings: PerThread::default(),
+            wall_findings: PerThread::default(),
+            new_crashes: NewCrashes::default(),
         }
     }
 
@@ -64,7 +76,11 @@ impl SimulationData {
         options: SimulationOptions,
     ) -> Result<Self, SimulationError> {
         let rows = options.check(cars_per_group)?;
-        let SimulationOptions { seed, ghost, groups, mut rules, obstacles, rubber_band, engine } = options;
+        let material =
+            WallMaterial { bounce: options.wall_bounce, friction: options.wall_friction }.checked()?;
+        let SimulationOptions {
+            seed, ghost, walls, groups, mut rules, obstacles, rubber_band, engine, ..
+        } = options;
         rules.events = rules.events.with(EventKind::Finish).with(EventKind::Disqualified);
         let bots = BotOptions { seed, ghost, obstacles, checkpoints: rules.checkpoints.clone(), rubber_band };
         bots.check(course.track())?;
@@ -81,6 +97,7 @@ impl SimulationData {
             cars,
             PerRace::shared(FieldSize { cars_per_group, groups }),
         );
+        data.walls = walls.then_some(material);
 
         let grid = grid(tables, data.cars.road.obstacles(0), &mut data.placement, cars_per_group);
         if grid.len() < cars_per_group && !ghost {
@@ -104,6 +121,7 @@ impl SimulationData {
         let rows = self.race.tracker().rows();
         self.cars.resize(rows);
         self.requests.resize(rows);
+        self.new_crashes.reserve(rows.min(CRASHES_PER_TICK));
         self.respawned.reserve(rows.saturating_sub(self.respawned.len()));
     }
 

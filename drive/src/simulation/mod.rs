@@ -3,6 +3,7 @@
 mod batch;
 mod cars;
 mod contacts;
+mod crashes;
 mod data;
 mod grid;
 mod merge;
@@ -15,8 +16,10 @@ mod single;
 mod snapshot;
 mod status;
 mod tick;
+mod walls;
 
 pub use batch::{SimulationBatch, step_batch_in_stages};
+pub use crashes::Crashes;
 pub use options::{SimulationError, SimulationOptions, memory_needed};
 pub use results::{CarBody, Totals};
 pub use single::{Simulation, check_start, obstacle_corners, step_in_stages};

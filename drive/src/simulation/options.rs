@@ -25,6 +25,12 @@ pub struct SimulationOptions {
     pub seed: u64,
     /// Cars pass through each other, and any number fit on the grid. Obstacles stay solid. False by default.
     pub ghost: bool,
+    /// The track's outline is solid, also for ghosts. False by default: cars may leave the road.
+    pub walls: bool,
+    /// The share of its closing speed with which a car comes off a wall, from 0 to 1. 0.2 by default.
+    pub wall_bounce: f64,
+    /// The speed that a car loses along a wall, per unit of the change in its speed toward it. 0.3 by default.
+    pub wall_friction: f64,
     /// The number of separate races. Each has the given number of cars, in adjacent rows. 1 by default.
     pub groups: u32,
     /// The laps, and all else that a race has. Bots take the branches that checkpoints lie on.
@@ -43,6 +49,9 @@ impl Default for SimulationOptions {
         Self {
             seed: 0,
             ghost: false,
+            walls: false,
+            wall_bounce: 0.2,
+            wall_friction: 0.3,
             groups: 1,
             rules: RaceRules::default(),
             obstacles: Vec::new(),

@@ -18,6 +18,8 @@ pub struct Totals {
     pub contacts: u64,
     /// How often a car was put back on the road.
     pub respawns: u64,
+    /// How often a car hit a solid wall, after a quarter of a second or more clear of them.
+    pub wall_hits: u64,
 }
 
 /// One car's state. Vectors are in the track's axes.

@@ -3,6 +3,7 @@
 use trackspace_race::{Event, Race, SnapshotError};
 use trackspace_spatial::CallError;
 
+use super::crashes::Crashes;
 use super::data::{SimulationData, Start, position_columns};
 use super::options::{SimulationError, SimulationOptions};
 use super::results::{CarBody, Totals};
@@ -131,6 +132,11 @@ impl Simulation {
     /// The rows that were put back on the road in the last tick.
     pub fn respawned(&self) -> &[usize] {
         &self.0.respawned
+    }
+
+    /// What each car touched in the last tick, and how hard.
+    pub fn crashes(&self) -> Crashes<'_> {
+        self.0.cars.crashes.as_crashes()
     }
 
     /// The x, y and z of every car's centre.

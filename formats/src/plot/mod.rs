@@ -12,13 +12,13 @@ use std::path::Path;
 
 use trackspace_core::Track;
 use trackspace_core::internal::{AxesConversion, TrackModel};
-use trackspace_spatial::Overlap;
 use trackspace_spatial::internal::neighbouring_overlaps;
+use trackspace_spatial::{Overlap, outline};
 use ultraviolet::DVec3;
 
 use crate::error::Result;
 use crate::plot::style::{
-    BRANCH, FAINT_INK, HEADER_HEIGHT, INK, Key, MARGIN, PAGE_WIDTH, REPAIR, ROAD, START, TRACES,
+    BRANCH, FAINT_INK, HEADER_HEIGHT, INK, Key, MARGIN, PAGE_WIDTH, REPAIR, ROAD, START, TRACES, WALL,
 };
 use crate::write::write_whole;
 use map::Map;
@@ -46,6 +46,7 @@ pub struct Plot {
     thinning: usize,
     kept: usize,
     joined: bool,
+    shows_outline: bool,
     #[cfg(feature = "drive")]
     line: Option<trackspace_drive::RacingLine>,
 }
@@ -60,6 +61,7 @@ impl Plot {
             thinning: 1,
             kept: 0,
             joined: true,
+            shows_outline: false,
             #[cfg(feature = "drive")]
             line: None,
         }
@@ -73,6 +75,11 @@ impl Plot {
     /// Whether each car's positions are joined by a line, as by default, or drawn as dots.
     pub fn joined(self, joined: bool) -> Self {
         Self { joined, ..self }
+    }
+
+    /// Whether to draw the track's [`outline()`], where its walls stand. By default it is left out.
+    pub fn outline(self, shows_outline: bool) -> Self {
+        Self { shows_outline, ..self }
     }
 
     /// Draws a racing line, coloured by speed, with its braking points, its trouble spots and a speed chart.
@@ -122,6 +129,10 @@ impl Plot {
         body.text([MARGIN, 32.0], 22.0, &shortened(&self.title, 70), r#"font-weight="bold""#);
         body.text([MARGIN, 58.0], 13.0, &self.summary(), &format!(r#"fill="{FAINT_INK}""#));
         map.draw_road(&mut body, &overlaps);
+        for wall in if self.shows_outline { outline(&self.track) } else { Vec::new() } {
+            let pixels = wall.points.into_iter().map(|point| map.pixel(self.track.axes().to_internal(point)));
+            body.line(pixels, &stroke(WALL, 1.6));
+        }
         self.draw_traces(&mut body, &map);
         #[cfg_attr(not(feature = "drive"), allow(unused_mut))]
         let (mut keys, mut notes) = (self.keys(&map, &overlaps), Vec::new());
@@ -201,6 +212,7 @@ impl Plot {
                 stroke(START, 3.0),
             ),
             (track.routes().len() > 1, "branch".into(), stroke(BRANCH, 9.0)),
+            (self.shows_outline, "wall".into(), stroke(WALL, 1.6)),
             (has_gaps, "gap".into(), stroke(INK, 1.0) + map::DASHED),
             (overlaps.iter().any(map::is_overpass), "overpass".into(), stroke(INK, 2.2)),
             (repairs > 0, format!("repaired ({repairs})"), stroke(REPAIR, 9.0)),

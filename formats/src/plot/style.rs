@@ -10,6 +10,7 @@ pub const ROAD: &str = "#cfd5dc";
 pub const BRANCH: &str = "#bcdcf5";
 pub const BRANCH_INK: &str = "#1769aa";
 pub const REPAIR: &str = "#f5a623";
+pub const WALL: &str = "#7b2cbf";
 pub const START: &str = "#d62828";
 /// Told apart by people with colour blindness too.
 pub const TRACES: [&str; 6] = ["#009e73", "#cc79a7", "#0072b2", "#d55e00", "#56b4e9", "#7a5c00"];

@@ -1,5 +1,6 @@
 //! Writes tracks.
 
+mod outline;
 mod whole;
 
 use std::borrow::Cow;
@@ -56,18 +57,31 @@ pub fn save_track(track: &Track, path: impl AsRef<Path>) -> Result<()> {
 pub struct TrackWriter {
     format: TrackFormat,
     axes: Option<Axes>,
+    writes_outline: bool,
 }
 
 impl TrackWriter {
     /// A writer for a format.
     pub fn new(format: TrackFormat) -> Self {
-        Self { format, axes: None }
+        Self { format, axes: None, writes_outline: false }
     }
 
     /// The axes of a CSV or OBJ file. By default CSV has the track's own, and OBJ has y up, as modelling
     /// programs expect. A baked track always keeps its own.
     pub fn axes(self, axes: Axes) -> Self {
         Self { axes: Some(axes), ..self }
+    }
+
+    /// Writes the track's [`outline`](trackspace_spatial::outline) instead of its road: as CSV, the points of each wall,
+    /// and as OBJ, upright quads over the default height band.
+    ///
+    /// # Errors
+    /// If the format is the baked one.
+    pub fn outline(self) -> Result<Self> {
+        match self.format {
+            TrackFormat::Baked => Err(FormatError::new("an outline is written as .csv or .obj")),
+            _ => Ok(Self { writes_outline: true, ..self }),
+        }
     }
 
     /// Writes a file, whole or not at all.
@@ -84,6 +98,12 @@ impl TrackWriter {
     /// Those of the destination.
     pub fn write(&self, track: &Track, mut out: impl Write) -> io::Result<()> {
         match self.format {
+            TrackFormat::GateCsv if self.writes_outline => {
+                outline::csv(track, self.axes.unwrap_or(track.axes()), &mut out)
+            }
+            TrackFormat::Obj if self.writes_outline => {
+                outline::obj(track, self.axes.unwrap_or(Axes::YUp), &mut out)
+            }
             TrackFormat::GateCsv => gate_csv(track, self.axes.unwrap_or(track.axes()), &mut out),
             TrackFormat::Obj => obj(track, self.axes.unwrap_or(Axes::YUp), &mut out),
             TrackFormat::Baked => out.write_all(&baked::write(track)),
@@ -102,7 +122,7 @@ impl TrackWriter {
         ];
         losses
             .into_iter()
-            .filter(|&(lost, _)| lost && self.format != TrackFormat::Baked)
+            .filter(|&(lost, _)| lost && self.format != TrackFormat::Baked && !self.writes_outline)
             .map(|(_, what)| what)
             .collect()
     }

@@ -40,6 +40,10 @@ pub enum EventKind {
     Speeding,
     /// The rules added time to its result.
     Penalty,
+    /// In a simulation, it began to touch another car or an obstacle.
+    Contact,
+    /// In a simulation, it hit a solid wall.
+    Wall,
 }
 
 impl EventKind {
@@ -59,6 +63,8 @@ impl EventKind {
         Self::VoidLap,
         Self::Speeding,
         Self::Penalty,
+        Self::Contact,
+        Self::Wall,
     ];
 
     /// The name in the command's output, such as `off_track`.
@@ -79,6 +85,8 @@ impl EventKind {
             Self::VoidLap => "void_lap",
             Self::Speeding => "speeding",
             Self::Penalty => "penalty",
+            Self::Contact => "contact",
+            Self::Wall => "wall",
         }
     }
 }

@@ -87,6 +87,47 @@ pub enum Detail {
         /// The time that is added to the car's result.
         seconds: f64,
     },
+    /// A contact with another car, which has an event of its own.
+    #[non_exhaustive]
+    Contact {
+        /// The other car's row.
+        row: usize,
+        /// Its key.
+        key: u64,
+        /// The m/s at which the two closed.
+        speed: f64,
+    },
+    /// A contact with an obstacle.
+    #[non_exhaustive]
+    Obstacle {
+        /// Its place in the simulation's list, from 0.
+        index: usize,
+        /// The m/s at which the car closed on it.
+        speed: f64,
+    },
+    /// A hit on a wall.
+    #[non_exhaustive]
+    Wall {
+        /// Whether the wall is on the left of the road.
+        is_left: bool,
+        /// The m/s at which the car closed on it.
+        speed: f64,
+    },
+}
+
+/// Makes a [`Detail::Contact`], which only these crates may.
+pub fn contact_detail(row: usize, key: u64, speed: f64) -> Detail {
+    Detail::Contact { row, key, speed }
+}
+
+/// Makes a [`Detail::Obstacle`].
+pub fn obstacle_detail(index: usize, speed: f64) -> Detail {
+    Detail::Obstacle { index, speed }
+}
+
+/// Makes a [`Detail::Wall`].
+pub fn wall_detail(is_left: bool, speed: f64) -> Detail {
+    Detail::Wall { is_left, speed }
 }
 
 /// Something that happened to a car. Events are in order of time, then of key, then of kind.
@@ -115,7 +156,7 @@ impl Event {
 
     /// The same event where the rows have other numbers.
     pub(crate) fn with_rows(mut self, renumber: impl Fn(usize) -> usize) -> Self {
-        if let Detail::Overtake { row, .. } = &mut self.detail {
+        if let Detail::Overtake { row, .. } | Detail::Contact { row, .. } = &mut self.detail {
             *row = renumber(*row);
         }
         Self { row: renumber(self.row), ..self }
@@ -134,7 +175,8 @@ impl Detail {
         match *self {
             Self::Lap(lap) => lap.number.into(),
             Self::Sector { lap, sector, .. } => u64::from(lap) << 32 | sector as u64,
-            Self::Overtake { key, .. } => key,
+            Self::Overtake { key, .. } | Self::Contact { key, .. } => key,
+            Self::Obstacle { index, .. } => 1 << 63 | index as u64,
             Self::GateMissed { gate: number } | Self::Speeding { limit: number, .. } => number as u64,
             Self::Cut { gained: amount } | Self::Penalty { seconds: amount } => amount.to_bits(),
             _ => 0,

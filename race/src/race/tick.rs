@@ -32,8 +32,8 @@ pub trait RaceStages {
     /// which must be finite, begins its race.
     fn restart_row(&mut self, row: usize, progress: f64, hint: Hint) -> Result<(), CallError>;
 
-    /// Adds events to those of the last tick, each from a row, a time, a kind and a detail, if the rules want them.
-    fn add_events(&mut self, events: impl Iterator<Item = (usize, f64, EventKind, Detail)>);
+    /// Adds events at the end of the last tick, each from a row, a kind and a detail, if the rules want them.
+    fn add_events(&mut self, events: impl Iterator<Item = (usize, EventKind, Detail)>);
 
     /// The rules of a row's race, which among merged races are its group's own.
     fn rules_of(&self, row: usize) -> &RaceRules;
@@ -65,12 +65,12 @@ impl RaceStages for Race {
         Ok(())
     }
 
-    fn add_events(&mut self, events: impl Iterator<Item = (usize, f64, EventKind, Detail)>) {
+    fn add_events(&mut self, events: impl Iterator<Item = (usize, EventKind, Detail)>) {
         let (State { tracker, heats, .. }, before) = (&self.state, self.found.events.len());
-        let wanted = events.filter(|&(row, _, kind, _)| heats.of(row).rules.events.contains(kind));
-        self.found
-            .events
-            .extend(wanted.map(|(row, time, kind, detail)| Event::new(tracker, row, time, kind, detail)));
+        let wanted = events.filter(|&(row, kind, _)| heats.of(row).rules.events.contains(kind));
+        self.found.events.extend(
+            wanted.map(|(row, kind, detail)| Event::new(tracker, row, heats.of(row).time, kind, detail)),
+        );
         if self.found.events.len() > before {
             self.sort_events();
         }

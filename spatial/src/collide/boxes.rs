@@ -139,6 +139,7 @@ pub struct BoxLanes<L: Lanes> {
 /// A box in the internal axes.
 #[derive(Clone, Copy, Debug)]
 pub struct Cuboid {
+    /// In the frame of the track.
     pub centre: DVec3,
     /// From the centre to three of its faces.
     pub arms: [DVec3; 3],

@@ -10,10 +10,10 @@ mod scan;
 mod terrain;
 mod walls;
 
-pub use boxes::Boxes;
+pub use boxes::{Boxes, Cuboid};
 pub use contacts::{BatchContacts, Body, Contact, Contacts, Search};
 pub use outline::{Wall, WallSide, outline};
 pub use rays::{BatchRaycaster, RayHit, Raycaster};
 pub use scan::{Beams, Scan, Scanner};
 pub use terrain::{Ground, Heightfield, HeightfieldError, HeightfieldNodes};
-pub use walls::EdgeContact;
+pub use walls::{EdgeContact, Stopped, WallTest, is_clear_of_walls};

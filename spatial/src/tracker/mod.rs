@@ -279,12 +279,6 @@ impl Tracker {
         digest.value()
     }
 
-    /// The cell of each row's last fix, with padding.
-    #[inline]
-    pub(crate) fn cells(&self) -> &[i32] {
-        self.history.cell.padded()
-    }
-
     fn check_tick(&self, positions: &Vectors<'_>, seconds: f64) -> Result<Seconds<'static>, CallError> {
         check_length("positions", self.rows(), positions.len())?;
         check_seconds(seconds).map(|()| Seconds { least: seconds, each: &[] })
@@ -328,6 +322,12 @@ impl CountsWork for Tracker {
 /// The row that [`Tracker::add`] will give.
 pub fn next_row(tracker: &Tracker) -> usize {
     tracker.roster.next_row()
+}
+
+/// The cell of each row's last fix, with padding.
+#[inline]
+pub fn cells_of(tracker: &Tracker) -> &[i32] {
+    tracker.history.cell.padded()
 }
 
 /// As [`Tracker::update`], for a binding that copies the fixes: `copy` gets each run of rows, with its padding,

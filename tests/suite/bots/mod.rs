@@ -8,6 +8,7 @@ mod repeatability;
 mod roster;
 mod routes;
 mod traffic;
+mod walls;
 
 use trackspace::drive::{Course, Method, Simulation, SimulationOptions, Vehicle};
 use trackspace::race::CarState;

@@ -16,7 +16,9 @@ const TOLERANCE: f64 = 1e-3;
 
 /// Each car's rotation on a tick: facing along the road.
 pub fn rotations(workload: &Workload, tick: usize) -> Vec<[f32; 4]> {
-    (0..workload.cars()).map(|car| facing_along(&workload.track.section(workload.truth(tick, car)[0]))).collect()
+    (0..workload.cars())
+        .map(|car| facing_along(&workload.track.section(workload.truth(tick, car)[0])))
+        .collect()
 }
 
 pub fn facing_along(road: &RoadSection) -> [f32; 4] {

@@ -25,7 +25,8 @@ pub struct Wheels {
 impl Wheels {
     pub fn new(workload: &Workload) -> Self {
         let ray = |[s, v, _]: [f64; 3], [ahead, aside]: [f64; 2]| {
-            let [ground, origin] = [0.0, HEIGHT].map(|height| workload.track.place(s + ahead, (v + aside).clamp(-0.99, 0.99), height));
+            let [ground, origin] = [0.0, HEIGHT]
+                .map(|height| workload.track.place(s + ahead, (v + aside).clamp(-0.99, 0.99), height));
             (origin, <[f64; 3]>::from((DVec3::from(ground) - DVec3::from(origin)) / HEIGHT))
         };
         let rays = |tick: usize| {
@@ -33,17 +34,24 @@ impl Wheels {
             let (origins, directions) = cars.flat_map(|car| WHEELS.map(|wheel| ray(car, wheel))).unzip();
             [origins, directions]
         };
-        Self { track: workload.track.clone(), ticks: (0..workload.ticks.len()).map(rays).collect(), ambiguous: workload.ambiguous }
+        Self {
+            track: workload.track.clone(),
+            ticks: (0..workload.ticks.len()).map(rays).collect(),
+            ambiguous: workload.ambiguous,
+        }
     }
 
     pub fn run(&self, engine: &Engine, mut watch: Stopwatch) -> Checked<Pass> {
         let (caster, mut hits) = (Raycaster::new(&self.track).with_engine(engine.clone()), Vec::new());
         for [origins, directions] in &self.ticks {
-            watch.stage("rays", origins.len() / WHEELS.len(), || Ok(caster.cast(origins, directions, RAY_LENGTH, &mut hits)?))?;
+            watch.stage("rays", origins.len() / WHEELS.len(), || {
+                Ok(caster.cast(origins, directions, RAY_LENGTH, &mut hits)?)
+            })?;
         }
         let mut digest = Digest::default();
         for (ray, hit) in hits.iter().enumerate() {
-            let is_right = (hit.distance - HEIGHT).abs() <= TOLERANCE || self.ambiguous && hit.distance >= 0.0;
+            let is_right =
+                (hit.distance - HEIGHT).abs() <= TOLERANCE || self.ambiguous && hit.distance >= 0.0;
             if !is_right {
                 return Err(format!("ray {ray} starts {HEIGHT} m above the road, but got {hit:?}").into());
             }

@@ -87,7 +87,8 @@ impl ScanningCars {
             })?;
         }
         if watch.checks_the_end() {
-            (0..cars.min(CHECKED_CARS)).try_for_each(|car| self.check(&tracker, &scanner, car, &ranges[car * beams..]))?;
+            (0..cars.min(CHECKED_CARS))
+                .try_for_each(|car| self.check(&tracker, &scanner, car, &ranges[car * beams..]))?;
         }
         let mut digest = Digest::default();
         ranges.iter().for_each(|range| digest.add(range.to_bits().into()));
@@ -103,15 +104,22 @@ impl ScanningCars {
         for (&angle, &found) in scanner.beams().angles().iter().zip(ranges) {
             let (direction, found) = (DVec2::new(libm::cos(angle), libm::sin(angle)), f64::from(found));
             let sideways = |point: DVec2| direction.x * point.y - direction.y * point.x;
-            let crossed = segments.iter().filter(|&&[from, to]| (sideways(from) > 0.0) != (sideways(to) > 0.0));
-            let distances = crossed.map(|&[from, to]| (from + (to - from) * (sideways(from) / (sideways(from) - sideways(to)))).dot(direction));
+            let crossed =
+                segments.iter().filter(|&&[from, to]| (sideways(from) > 0.0) != (sideways(to) > 0.0));
+            let distances = crossed.map(|&[from, to]| {
+                (from + (to - from) * (sideways(from) / (sideways(from) - sideways(to)))).dot(direction)
+            });
             let mut ends = distances.filter(|&distance| distance >= 0.0).chain([scanner.max_range()]);
             let is_right = match model.outline().is_flat {
                 true => (ends.fold(f64::MAX, f64::min) - found).abs() <= TOLERANCE,
                 false => ends.any(|end| (end - found).abs() <= TOLERANCE) || is_beyond_check && found >= 0.0,
             };
-            if !is_right && !segments.as_flattened().iter().any(|&corner| sideways(corner).abs() < TOLERANCE / 10.0) {
-                return Err(format!("the beam of car {car} at {angle} radians does not end after {found} m").into());
+            if !is_right
+                && !segments.as_flattened().iter().any(|&corner| sideways(corner).abs() < TOLERANCE / 10.0)
+            {
+                return Err(
+                    format!("the beam of car {car} at {angle} radians does not end after {found} m").into()
+                );
             }
         }
         Ok(())
@@ -119,20 +127,27 @@ impl ScanningCars {
 
     /// In the plane of its scan.
     fn segments_seen_by(&self, tracker: &Tracker, car: usize) -> Vec<[DVec2; 2]> {
-        let (Poses { positions, headings, .. }, axes) = (&self.ticks[self.ticks.len() - 1], self.track.axes());
+        let (Poses { positions, headings, .. }, axes) =
+            (&self.ticks[self.ticks.len() - 1], self.track.axes());
         let road = self.track.section_on(tracker.fixes().route()[car].into(), tracker.fixes().s()[car]);
         let up = road.map_or(DVec3::unit_z(), |road| axes.to_internal(road.up));
         let left = up.cross(axes.to_internal(headings[car])).normalized();
         let direction = |vector: DVec3| DVec2::new(vector.dot(left.cross(up)), vector.dot(left));
         let project = |point: [f64; 3]| direction(axes.to_internal(point) - axes.to_internal(positions[car]));
         let walls = outline(&self.track);
-        let mut segments: Vec<_> = walls.iter().flat_map(|wall| wall.points.windows(2)).map(|ends| [ends[0], ends[1]].map(project)).collect();
+        let mut segments: Vec<_> = walls
+            .iter()
+            .flat_map(|wall| wall.points.windows(2))
+            .map(|ends| [ends[0], ends[1]].map(project))
+            .collect();
         let Some([length, width, _]) = self.lidar.half_size else { return segments };
         let race = car - car % CARS_PER_RACE;
         for other in (race..positions.len().min(race + CARS_PER_RACE)).filter(|&other| other != car) {
             let forward = direction(axes.to_internal(headings[other]));
-            let (ahead, aside) = (forward * f64::from(length), DVec2::new(-forward.y, forward.x) * f64::from(width));
-            let corners = [ahead + aside, aside - ahead, -ahead - aside, ahead - aside].map(|arm| project(positions[other]) + arm);
+            let (ahead, aside) =
+                (forward * f64::from(length), DVec2::new(-forward.y, forward.x) * f64::from(width));
+            let corners = [ahead + aside, aside - ahead, -ahead - aside, ahead - aside]
+                .map(|arm| project(positions[other]) + arm);
             segments.extend((0..4).map(|side| [corners[side], corners[(side + 1) % 4]]));
         }
         segments

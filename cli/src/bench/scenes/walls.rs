@@ -25,12 +25,22 @@ impl NearWalls {
             for car in 0..workload.cars() {
                 let [s, v, height] = workload.truth(tick, car);
                 let road = workload.track.section(s);
-                let v_at = |gap: f64| (1.0 - 2.0 * (f64::from(HALF_SIZE[1]) + gap) / (road.width_left + road.width_right)).max(0.0);
-                let v = if car % TOUCHING == 0 { v_at(-DEPTH) } else { v.clamp(-v_at(CLEARANCE), v_at(CLEARANCE)) };
+                let v_at = |gap: f64| {
+                    (1.0 - 2.0 * (f64::from(HALF_SIZE[1]) + gap) / (road.width_left + road.width_right))
+                        .max(0.0)
+                };
+                let v = if car % TOUCHING == 0 {
+                    v_at(-DEPTH)
+                } else {
+                    v.clamp(-v_at(CLEARANCE), v_at(CLEARANCE))
+                };
                 workload.ticks[tick][car] = road.at_v(v, height);
             }
         }
-        Self { rotations: (0..workload.ticks.len()).map(|tick| rotations(&workload, tick)).collect(), workload }
+        Self {
+            rotations: (0..workload.ticks.len()).map(|tick| rotations(&workload, tick)).collect(),
+            workload,
+        }
     }
 
     /// Times the search alone; the tracker's tick is the `resolve` scenario.
@@ -41,7 +51,8 @@ impl NearWalls {
         for_each_tick(&workload.ticks, |tick, positions| {
             tracker.update(positions, TICK)?;
             watch.tick(positions.len(), |watch| {
-                let touching = contacts.with_edges(&tracker, &Boxes::new(positions, &rotations[tick], &[HALF_SIZE])?)?;
+                let touching =
+                    contacts.with_edges(&tracker, &Boxes::new(positions, &rotations[tick], &[HALF_SIZE])?)?;
                 watch.end_stage("walls");
                 touching.clone_into(&mut found);
                 Ok(())
@@ -51,7 +62,9 @@ impl NearWalls {
             check(&found, workload.cars())?;
         }
         let mut digest = Digest::default();
-        found.iter().for_each(|contact| digest.add((contact.row as u64) << 32 | u64::from(contact.depth.to_bits())));
+        found
+            .iter()
+            .for_each(|contact| digest.add((contact.row as u64) << 32 | u64::from(contact.depth.to_bits())));
         Ok(watch.finish(digest.value(), contacts))
     }
 }
@@ -64,5 +77,9 @@ fn check(found: &[EdgeContact], cars: usize) -> Checked {
         return Err(format!("this contact is wrong: {contact:?}").into());
     }
     let expected = cars.div_ceil(TOUCHING);
-    if found.len() == expected { Ok(()) } else { Err(format!("{expected} cars touch a wall, but {} were found", found.len()).into()) }
+    if found.len() == expected {
+        Ok(())
+    } else {
+        Err(format!("{expected} cars touch a wall, but {} were found", found.len()).into())
+    }
 }

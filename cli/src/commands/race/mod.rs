@@ -59,6 +59,15 @@ pub struct BotRace {
     /// Cars pass through each other
     #[arg(long)]
     ghost: bool,
+    /// Make the track's outline a solid wall
+    #[arg(long)]
+    walls: bool,
+    /// The share of its closing speed with which a car comes off a wall, from 0 to 1 [default: 0.2]
+    #[arg(long, value_name = "F", requires = "walls")]
+    wall_bounce: Option<f64>,
+    /// The friction between a car and a wall [default: 0.3]
+    #[arg(long, value_name = "F", requires = "walls")]
+    wall_friction: Option<f64>,
     /// A box on the main road, 2 m square by default (repeatable)
     #[arg(long, value_name = "S:OFFSET[:LENGTH:WIDTH]", value_parser = obstacle, allow_hyphen_values = true)]
     obstacle: Vec<Obstacle>,
@@ -154,6 +163,9 @@ impl BotRace {
     fn simulation(&self, course: &Course, engine: Engine) -> Outcome<Simulation> {
         let mut options = SimulationOptions::default();
         (options.seed, options.ghost, options.engine) = (self.seed, self.ghost, engine);
+        options.walls = self.walls;
+        options.wall_bounce = self.wall_bounce.unwrap_or(options.wall_bounce);
+        options.wall_friction = self.wall_friction.unwrap_or(options.wall_friction);
         (options.rules.laps, options.rules.events) = (self.laps, EventSet::NONE);
         self.rules.apply(&mut options.rules);
         (options.obstacles, options.rubber_band) =

@@ -91,6 +91,7 @@ pub fn print_as_json(session: &Session) -> io::Result<()> {
         "best_lap_time": summary.best_lap,
         "off_track_share": summary.off_track_share,
         "contacts": simulation.totals().contacts,
+        "wall_hits": simulation.totals().wall_hits,
         "respawns": simulation.totals().respawns,
         "ns_per_car": summary.ns_per_car,
         "simd": engine.simd().name(),
@@ -141,7 +142,10 @@ pub fn print(session: &Session, name: &str, top: usize) -> io::Result<()> {
         summary.finished,
         clock(simulation.course().ideal_lap_time())
     )?;
-    let (contacts, respawns) = (count(totals.contacts, "contact"), count(totals.respawns, "respawn"));
+    let (mut contacts, respawns) = (count(totals.contacts, "contact"), count(totals.respawns, "respawn"));
+    if totals.wall_hits > 0 {
+        contacts = format!("{contacts}, {}", count(totals.wall_hits, "wall hit"));
+    }
     writeln!(
         out,
         "{contacts}, {respawns}, {:.3}% off the track; digest {:016x}",

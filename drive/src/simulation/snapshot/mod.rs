@@ -16,26 +16,31 @@ use trackspace_race::internal::snapshot_error;
 use super::data::{FieldSize, SimulationData};
 use crate::road_users::Obstacle;
 use v1::SimulationV1;
-use v2::SimulationV2;
+use v2::{CrashesV2, SimulationV2};
 
 const ENVELOPE: Envelope = Envelope { magic: b"\x89TSBOTS\n", newest: 2 };
 
 pub fn to_bytes(data: &SimulationData) -> Vec<u8> {
     ENVELOPE.seal(
         2,
-        &SimulationV2 { setup: setup_v2(data), race: data.race.to_bytes(), state: save::saved_state(data) },
+        &SimulationV2 {
+            setup: setup_v2(data),
+            race: data.race.to_bytes(),
+            state: save::saved_state(data),
+            crashes: save::saved_crashes(&data.cars),
+        },
     )
 }
 
 pub fn restore_bytes(data: &mut SimulationData, bytes: &[u8]) -> Result<(), SnapshotError> {
-    let (is_alike, race_bytes, state) = match ENVELOPE.open(bytes).map_err(snapshot_error)? {
+    let (is_alike, race_bytes, state, crashes) = match ENVELOPE.open(bytes).map_err(snapshot_error)? {
         (1, payload) => {
             let SimulationV1 { setup, race, state } = decode(payload).map_err(snapshot_error)?;
-            (setup == setup_v1(data), race, state)
+            (setup == setup_v1(data), race, state, CrashesV2::default())
         }
         (_, payload) => {
-            let SimulationV2 { setup, race, state } = decode(payload).map_err(snapshot_error)?;
-            (setup == setup_v2(data), race, state)
+            let SimulationV2 { setup, race, state, crashes } = decode(payload).map_err(snapshot_error)?;
+            (setup == setup_v2(data), race, state, crashes)
         }
     };
     let mut race = data.race.clone();
@@ -43,10 +48,12 @@ pub fn restore_bytes(data: &mut SimulationData, bytes: &[u8]) -> Result<(), Snap
     if !is_alike {
         return Err(SnapshotError::OtherSimulation);
     }
-    if !check::is_sound(data, race.tracker(), &state) {
+    if !check::is_sound(data, race.tracker(), &state)
+        || crashes.cars.iter().any(|car| car.row as usize >= state.cars.len())
+    {
         return Err(SnapshotError::Damaged);
     }
-    restore::restore_state(data, race, state);
+    restore::restore_state(data, race, state, crashes);
     Ok(())
 }
 
@@ -55,6 +62,9 @@ pub fn digest(data: &SimulationData) -> u64 {
     let mut digest = Digest::default();
     digest.add(data.race.digest());
     digest.add_bytes(&ENVELOPE.seal(1, &save::saved_state(data)));
+    if data.walls.is_some() {
+        digest.add_bytes(&ENVELOPE.seal(2, &save::saved_crashes(&data.cars)));
+    }
     digest.value()
 }
 
@@ -82,6 +92,7 @@ fn setup<const N: usize>(
     let obstacles = road.obstacles(0).iter().flat_map(|obstacle| numbers(obstacle.given).map(f64::to_bits));
     let words =
         [data.cars.bots.races.of(0).seed, road.is_ghost().into()].into_iter().chain(size).chain(obstacles);
-    words.for_each(|word| digest.add(word));
+    let walls = data.walls.into_iter().flat_map(|walls| [walls.bounce, walls.friction].map(f64::to_bits));
+    words.chain(walls).for_each(|word| digest.add(word));
     digest.value()
 }

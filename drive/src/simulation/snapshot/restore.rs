@@ -3,6 +3,7 @@
 use trackspace_race::{CarState, Race};
 
 use super::v1::{CarV1, ControlV1, ON_RUN_UP, StateV1, TotalsV1, TouchV1};
+use super::v2::{CrashV2, CrashesV2};
 use crate::bots::RouteChoice;
 use crate::simulation::cars::Cars;
 use crate::simulation::contacts::{Other, Touch};
@@ -13,7 +14,7 @@ use crate::simulation::status::{CarStatus, Ghost, Role};
 use crate::vehicle::Control;
 
 /// The state must be sound.
-pub fn restore_state(data: &mut SimulationData, race: Race, state: StateV1) {
+pub fn restore_state(data: &mut SimulationData, race: Race, state: StateV1, crashes: CrashesV2) {
     (0..data.cars.rows()).for_each(|row| data.vacate(row));
     data.race = race;
     data.fit_rows();
@@ -29,7 +30,13 @@ pub fn restore_state(data: &mut SimulationData, race: Race, state: StateV1) {
         cars.give_control(row as usize, Some(Control { throttle, steer, boost, grip }));
     }
     let TotalsV1 { car_ticks, off_track_ticks, contacts, respawns } = state.totals;
-    cars.counts.of_mut(0).totals = Totals { car_ticks, off_track_ticks, contacts, respawns };
+    cars.counts.of_mut(0).totals =
+        Totals { car_ticks, off_track_ticks, contacts, respawns, wall_hits: crashes.wall_hits };
+    for CrashV2 { row, touched, speed, next_wall_hit } in crashes.cars {
+        let (columns, row) = (cars.crashes.view(), row as usize);
+        [columns.car[row], columns.obstacle[row], columns.wall[row]] = touched;
+        (columns.speed[row], columns.next_wall_hit[row]) = (speed, next_wall_hit);
+    }
     cars.bots.races.of_mut(0).ticks = state.ticks;
 
     let (rows, obstacles) = (cars.rows() as u32, cars.road.obstacles(0).len() as u32);

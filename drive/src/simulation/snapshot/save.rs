@@ -1,6 +1,7 @@
 //! From a simulation to the stored types.
 
 use super::v1::{CarV1, ControlV1, ON_RUN_UP, RequestV1, RouteChoiceV1, StateV1, TotalsV1, TouchV1};
+use super::v2::{CrashV2, CrashesV2};
 use crate::simulation::cars::Cars;
 use crate::simulation::contacts::{Other, Touch};
 use crate::simulation::data::SimulationData;
@@ -33,6 +34,18 @@ pub fn saved_state(data: &SimulationData) -> StateV1 {
             .collect(),
         controls: rows.filter_map(control).collect(),
     }
+}
+
+pub fn saved_crashes(cars: &Cars) -> CrashesV2 {
+    let (crashes, next_wall_hits) = (cars.crashes.as_crashes(), cars.crashes.next_wall_hit.values());
+    let saved = |row: usize| CrashV2 {
+        row: row as u32,
+        touched: [crashes.car[row], crashes.obstacle[row], crashes.wall[row]],
+        speed: crashes.speed[row],
+        next_wall_hit: next_wall_hits[row],
+    };
+    let all = (0..cars.rows()).map(saved).filter(|car| car.touched.contains(&true) || car.next_wall_hit > 0);
+    CrashesV2 { wall_hits: cars.counts.of(0).totals.wall_hits, cars: all.collect() }
 }
 
 fn saved_car(cars: &Cars, row: usize) -> CarV1 {

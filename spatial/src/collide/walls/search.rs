@@ -7,6 +7,7 @@ use trackspace_core::internal::{
 use super::corridor::is_clear_of_walls;
 use super::touch::{Touch, WallTest};
 use crate::batch::{Dispatch, Division, Indices, PaddedFixes, PerThread, direction_to_world};
+use crate::tracker::cells_of;
 use crate::{Boxes, Status, Tracker};
 
 /// Rows from which it pays to wake threads.
@@ -81,7 +82,7 @@ impl Memory {
         let (model, fixes) = (tracker.track().model(), tracker.fixes());
         for (place, &row) in self.doubtful.iter().enumerate() {
             if let Some(&later) = self.doubtful.get(place + TESTS_AHEAD) {
-                prefetch_gates(model, tracker.cells()[later] as usize);
+                prefetch_gates(model, cells_of(tracker)[later] as usize);
             }
             let Some(cuboid) =
                 boxes.cuboid(row, model.axes).filter(|_| fixes.status()[row] != Status::Invalid)
@@ -136,7 +137,7 @@ impl Kernel for Screen<'_> {
     fn run<L: Lanes>(self, lanes: L) {
         let model = self.tracker.track().model();
         let (corridors, cells, heights) =
-            (model.corridors(), self.tracker.cells(), PaddedFixes::of(self.tracker.fixes()).height);
+            (model.corridors(), cells_of(self.tracker), PaddedFixes::of(self.tracker.fixes()).height);
         let turn = self.boxes.turn_to_internal(model.axes);
         for first in self.rows.clone().step_by(L::COUNT) {
             if let Some(later) = cells.get(first + FETCH_AHEAD..first + FETCH_AHEAD + L::COUNT) {

@@ -30,13 +30,13 @@ pub struct Touch {
 /// Working memory for the exact test.
 #[derive(Debug, Default)]
 pub struct WallTest {
-    near: NearWalls,
+    pub(super) near: NearWalls,
     chords: Vec<Segment>,
 }
 
 impl WallTest {
     /// The contacts of a box on the left and on the right. The spot is its car's.
-    pub fn touches(
+    pub(super) fn touches(
         &mut self,
         model: &Model,
         backend: Backend,
@@ -50,13 +50,7 @@ impl WallTest {
             return [None; 2];
         }
         let reach = footprint.arms().iter().map(DVec2::mag).sum::<f64>().min(cuboid.radius());
-        self.near.gather(model, &plane, spot.cell, height, reach);
-        if !self.near.is_on_road
-            && let Some(other) =
-                road_under(&model.table, model.index(), backend, plane.origin - plane.up * height)
-        {
-            self.near.gather(model, &plane, other, height, reach);
-        }
+        self.gather(model, backend, &plane, spot.cell, height, reach);
         self.find_chords(&footprint);
         let mut touches = [None; 2];
         let lifted = |(point, normal, depth)| Touch {
@@ -89,6 +83,25 @@ impl WallTest {
         touches
     }
 
+    /// Finds the walls round a plane's origin. That may have left its car's stretch for a road that crosses it.
+    pub(super) fn gather(
+        &mut self,
+        model: &Model,
+        backend: Backend,
+        plane: &Plane,
+        cell: usize,
+        height: f64,
+        reach: f64,
+    ) {
+        self.near.gather(model, plane, cell, height, reach);
+        if !self.near.is_on_road
+            && let Some(other) =
+                road_under(&model.table, model.index(), backend, plane.origin - plane.up * height)
+        {
+            self.near.gather(model, plane, other, height, reach);
+        }
+    }
+
     /// Clips the walls to a box at the origin. Of a thin wall with road on both sides, only the box's own side counts.
     fn find_chords(&mut self, footprint: &Footprint) {
         let mut slabs = [(DVec2::zero(), 1.0); 3];
@@ -111,7 +124,7 @@ impl WallTest {
 }
 
 /// The plane of the road at a spot, through a point, and that point's height over the road.
-fn plane_at(model: &Model, spot: Spot, point: DVec3) -> Option<(Plane, f64)> {
+pub fn plane_at(model: &Model, spot: Spot, point: DVec3) -> Option<(Plane, f64)> {
     let [forward, up] = road_axes(model, spot.cell, spot.t);
     let plane = Plane::new(point, forward, up)?;
     let section = model.table.extended_section(spot.cell, spot.t);
@@ -123,7 +136,7 @@ fn plane_at(model: &Model, spot: Spot, point: DVec3) -> Option<(Plane, f64)> {
 }
 
 /// The end of a branch counts as the side that it lies on.
-fn is_on_left(wall: &Segment) -> bool {
+pub fn is_on_left(wall: &Segment) -> bool {
     wall.edge == Edge::Left || wall.edge.is_gate() && wall.from.y + wall.to.y > 0.0
 }
 
