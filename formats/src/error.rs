@@ -22,7 +22,6 @@ impl FormatError {
     }
 
     /// Names the file, unless a more exact name is there already.
-
     #[must_use]
     pub(crate) fn in_file(self, file: impl fmt::Display) -> Self {
         if self.file.is_empty() { Self { file: file.to_string(), ..self } } else { self }

@@ -20,7 +20,7 @@ pub use crate::races::{Run, Shard, ShardAccess, ShardRows, Shards};
 pub use crate::tracker::check_seconds;
 
 // For snapshots, bindings and benchmarks.
-pub use crate::collide::HeightfieldNodes;
+pub use crate::collide::{HeightfieldNodes, noise_state};
 pub use crate::resolve::{CountsWork, Work, last_fixes};
 pub use crate::tracker::{DROPOUT, SavedCar, SavedCars, next_row, update_and_copy};
 

@@ -61,14 +61,22 @@ pub fn optional_vectors(object: &Object<'_>, name: &str, count: usize) -> Outcom
     Ok(rows(&value, name, Some(count))?.into_iter().map(Some).collect())
 }
 
-fn selected(value: &Object<'_>, tracker: &Tracker) -> Outcome<Vec<usize>> {
-    numbers(&helper(value.py(), "indices")?.call1((value, tracker.rows()))?, "rows", None)
+fn selected(value: &Object<'_>, rows: usize) -> Outcome<Vec<usize>> {
+    numbers(&helper(value.py(), "indices")?.call1((value, rows))?, "rows", None)
 }
 
 /// The rows that a mask, a list or a number selects. All have cars, so that a change to each cannot fail halfway.
 pub fn selection(value: &Object<'_>, tracker: &Tracker) -> Outcome<Vec<usize>> {
-    let selected = selected(value, tracker)?;
-    match selected.iter().find(|&&row| tracker.active().get(row) != Some(&true)) {
+    selection_among(value, tracker.rows(), |row| tracker.active()[row])
+}
+
+pub fn selection_among(
+    value: &Object<'_>,
+    rows: usize,
+    has_car: impl Fn(usize) -> bool,
+) -> Outcome<Vec<usize>> {
+    let selected = selected(value, rows)?;
+    match selected.iter().find(|&&row| row >= rows || !has_car(row)) {
         Some(&row) => Err(CallError::NoSuchCar(row).into()),
         None => Ok(selected),
     }
@@ -81,7 +89,7 @@ pub fn resets(
     tracker: &Tracker,
 ) -> Outcome<Vec<(usize, Hint)>> {
     let is_mask = helper(value.py(), "is_mask")?.call1((value,))?.is_truthy()?;
-    let rows = if is_mask { selected(value, tracker)? } else { selection(value, tracker)? };
+    let rows = if is_mask { selected(value, tracker.rows())? } else { selection(value, tracker)? };
     let hints = hints(hint, rows.len())?;
     Ok(rows.into_iter().zip(hints).filter(|&(row, _)| tracker.active()[row]).collect())
 }

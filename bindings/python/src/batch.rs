@@ -152,6 +152,23 @@ macro_rules! batch_class {
                 $crate::contacts::car_contacts(boxes.py(), found)
             }
 
+            /// As `Contacts.with_edges`, with the batch's rows, in order of race.
+            fn edge_contacts<'py>(&mut self, boxes: &Object<'py>) -> Outcome<Object<'py>> {
+                let (cars, finder) = (self.inner.cars(), &mut self.contacts);
+                let found = $crate::contacts::with_boxes(boxes, None, move |boxes| finder.with_edges(cars, boxes))?;
+                $crate::contacts::edge_contacts(boxes.py(), found)
+            }
+
+            /// As `Raycaster.cast`, with the same number of rays for every row, each against its own race's track.
+            #[pyo3(signature = (origins, directions, max_distance=f64::INFINITY, *, walls=false))]
+            fn cast<'py>(&self, origins: &Object<'py>, directions: &Object<'py>, max_distance: f64, walls: bool) -> Outcome<Object<'py>> {
+                let (cars, caster) = (self.inner.cars(), trackspace::BatchRaycaster::new());
+                let caster = if walls { caster.with_walls(Default::default()) } else { caster };
+                $crate::raycaster::ray_hits(origins, directions, None, |origins, directions, hits| {
+                    caster.cast(cars, origins, directions, max_distance, hits)
+                })
+            }
+
             /// The number of rows, vacant ones included.
             #[getter]
             fn rows(&self) -> usize {

@@ -1,8 +1,9 @@
 //! What touches what.
 
+use numpy::PyReadonlyArrayDyn;
 use pyo3::prelude::*;
 use pyo3::types::PyType;
-use trackspace::{Boxes, CallError, Contact};
+use trackspace::{Boxes, CallError, Contact, EdgeContact};
 
 use crate::arrays::{borrowed, column, columns};
 use crate::failure::Outcome;
@@ -12,22 +13,42 @@ use crate::records::{Object, expect};
 use crate::tracker::Tracker;
 use crate::vectors::VectorArray;
 
+/// The arrays of a `Boxes` dataclass.
+pub struct BoxArrays<'py> {
+    centres: VectorArray<'py>,
+    rotations: PyReadonlyArrayDyn<'py, f32>,
+    half_sizes: PyReadonlyArrayDyn<'py, f32>,
+}
+
+impl<'py> BoxArrays<'py> {
+    pub fn new(boxes: &Object<'py>) -> Outcome<Self> {
+        expect(boxes, &["Boxes"])?;
+        let centres = VectorArray::new(&boxes.getattr("centres")?, "centres")?;
+        let count = centres.vectors()?.len();
+        let table =
+            |name: &str, width: usize| borrowed(&boxes.getattr(name)?, name, Some(width), Some(count));
+        Ok(Self { rotations: table("rotations", 4)?, half_sizes: table("half_sizes", 3)?, centres })
+    }
+
+    pub fn boxes<'a>(&'a self, pose: Option<&'a Pose>) -> Outcome<Boxes<'a>> {
+        let (rotations, half_sizes) = (self.rotations.as_slice()?, self.half_sizes.as_slice()?);
+        Ok(Boxes::new(self.centres.local_to(pose)?, rotations.as_chunks().0, half_sizes.as_chunks().0)?)
+    }
+}
+
 /// Runs a query on a `Boxes` dataclass, without the GIL.
 pub fn with_boxes<T: Send>(
     boxes: &Object<'_>,
     pose: Option<&Pose>,
     query: impl FnOnce(&Boxes<'_>) -> Result<T, CallError> + Send,
 ) -> Outcome<T> {
-    expect(boxes, &["Boxes"])?;
-    let array = VectorArray::new(&boxes.getattr("centres")?, "centres")?;
-    let centres = array.local_to(pose)?;
-    let table = |name: &str, width: usize| {
-        borrowed::<f32>(&boxes.getattr(name)?, name, Some(width), Some(centres.len()))
-    };
-    let (rotations, half_sizes) = (table("rotations", 4)?, table("half_sizes", 3)?);
-    let borrowed =
-        Boxes::new(centres, rotations.as_slice()?.as_chunks().0, half_sizes.as_slice()?.as_chunks().0)?;
+    let arrays = BoxArrays::new(boxes)?;
+    let borrowed = arrays.boxes(pose)?;
     Ok(boxes.py().detach(|| query(&borrowed))?)
+}
+
+pub fn edge_contacts<'py>(py: Python<'py>, found: &[EdgeContact]) -> Outcome<Object<'py>> {
+    columns!(py, EdgeContacts; found => row, is_left, normal, depth, point)
 }
 
 pub fn car_contacts<'py>(py: Python<'py>, found: &[Contact]) -> Outcome<Object<'py>> {
@@ -73,7 +94,7 @@ impl Contacts {
         car_contacts(py, found)
     }
 
-    /// Every box that lies across an edge of its car's own stretch. The cars must have this tick's positions.
+    /// Every box that touches a wall or lies beyond one. The cars must have this tick's positions.
     #[pyo3(signature = (cars, boxes, *, pose=None))]
     fn with_edges<'py>(
         &mut self,
@@ -85,7 +106,7 @@ impl Contacts {
         let found = with_tracker(cars, |tracker| {
             with_boxes(boxes, pose, move |boxes| finder.with_edges(tracker, boxes))
         })?;
-        columns!(cars.py(), EdgeContacts; found => row, is_left, normal, depth)
+        edge_contacts(cars.py(), found)
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, Bound<'py, pyo3::types::PyTuple>) {

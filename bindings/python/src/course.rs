@@ -32,7 +32,7 @@ impl Course {
     ) -> Outcome<Self> {
         let (vehicle, method) = (vehicle_of(vehicle)?, method.map(str::parse).transpose()?);
         let track = track.0.clone();
-let inner = interruptible(py, move || match method {
+        let inner = interruptible(py, move || match method {
             Some(method) => drive::Course::with_method(&track, &vehicle, method),
             None => drive::Course::new(&track, &vehicle),
         })??;

@@ -158,7 +158,9 @@ impl Heightfield {
         engine: Engine,
     ) -> Outcome<Self> {
         let saved = numbers(radii, "the saved radii", None)?;
-        Self::made(radii.py(), Some(engine), || trackspace::Heightfield::from_nodes(resolution, |_| saved))
+        Self::made(radii.py(), Some(engine), move || {
+            trackspace::Heightfield::from_nodes(resolution, |_| saved)
+        })
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Recipe<'py> {

@@ -18,7 +18,10 @@ const STACK_BYTES: usize = 8 << 20;
 
 /// Does some work on a thread of its own, while this one looks for signals. After a signal it returns at once, and
 /// leaves the work to end at its next `stop_if_asked`.
-pub fn interruptible<T: Send + 'static>(py: Python<'_>, work: impl FnOnce() -> T + Send + 'static) -> Outcome<T> {
+pub fn interruptible<T: Send + 'static>(
+    py: Python<'_>,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Outcome<T> {
     let ((sender, receiver), stop) = (channel(), Arc::new(AtomicBool::new(false)));
     let flag = Arc::clone(&stop);
     let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
@@ -29,9 +32,12 @@ pub fn interruptible<T: Send + 'static>(py: Python<'_>, work: impl FnOnce() -> T
         loop {
             match receiver.recv_timeout(INTERVAL) {
                 Ok(result) => return Ok(result),
-                Err(RecvTimeoutError::Disconnected) => resume_unwind(worker.join().expect_err("it sent no result")),
+                Err(RecvTimeoutError::Disconnected) => {
+                    resume_unwind(worker.join().expect_err("it sent no result"))
+                }
                 Err(RecvTimeoutError::Timeout) => {
-                    Python::attach(|py| py.check_signals()).inspect_err(|_| stop.store(true, Ordering::Relaxed))?;
+                    Python::attach(|py| py.check_signals())
+                        .inspect_err(|_| stop.store(true, Ordering::Relaxed))?;
                 }
             }
         }

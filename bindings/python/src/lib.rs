@@ -21,6 +21,7 @@ mod plot;
 mod pose;
 mod race;
 mod race_batch;
+mod raycaster;
 mod reading;
 mod records;
 mod replay;
@@ -28,6 +29,7 @@ mod results;
 mod road_answers;
 mod roads;
 mod rules;
+mod scanner;
 mod scorer;
 mod simulated_cars;
 mod simulation;
@@ -59,7 +61,9 @@ mod _native {
         pose::Pose,
         race::{Race, Snapshot},
         race_batch::RaceBatch,
+        raycaster::Raycaster,
         replay::Replay,
+        scanner::Scanner,
         scorer::Scorer,
         simulation::Simulation,
         simulation_batch::SimulationBatch,

@@ -9,8 +9,8 @@ use trackspace::formats;
 
 use crate::arrays::{column, columns, helper, numbers, rows};
 use crate::failure::{Outcome, bad_value};
-use crate::reading::check_exists;
 use crate::interrupt::interruptible;
+use crate::reading::check_exists;
 use crate::records::{Object, Recipe, expect, given, keywords, partial, read_fields, record};
 use crate::track::Track;
 use crate::vectors::VectorArray;
@@ -93,15 +93,15 @@ impl LinePlanner {
     #[pyo3(signature = (method="time"))]
     fn plan(this: &Bound<'_, Self>, method: &str) -> Outcome<RacingLine> {
         let (parsed, planner) = (method.parse()?, this.get().inner.clone());
-let found = interruptible(this.py(), move || planner.plan(parsed))?;
+        let found = interruptible(this.py(), move || planner.plan(parsed))?;
         Self::line(this, ("plan", (method,).into_pyobject(this.py())?), found)
     }
 
     /// The speeds along the centreline.
     fn centreline(this: &Bound<'_, Self>) -> Outcome<RacingLine> {
-let planner = this.get().inner.clone();
-let found = interruptible(this.py(), move || planner.centreline())?;
-Self::line(this, ("centreline", PyTuple::empty(this.py())), found)
+        let planner = this.get().inner.clone();
+        let found = interruptible(this.py(), move || planner.centreline())?;
+        Self::line(this, ("centreline", PyTuple::empty(this.py())), found)
     }
 
     /// The speeds along a line of your own, in driving order: one lap of a circuit, from anywhere.
@@ -109,7 +109,7 @@ Self::line(this, ("centreline", PyTuple::empty(this.py())), found)
         let kept = helper(this.py(), "vectors")?.call1((positions, "positions"))?.call_method0("copy")?;
         let array = VectorArray::new(&kept, "positions")?;
         let (vectors, planner) = (array.vectors()?, &this.get().inner);
-let found = this.py().detach(|| planner.profile(vectors));
+        let found = this.py().detach(|| planner.profile(vectors));
         Self::line(this, ("profile", (&kept,).into_pyobject(this.py())?), found)
     }
 

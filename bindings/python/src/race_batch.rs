@@ -82,7 +82,6 @@ macro_rules! race_batch_class {
     };
 }
 
-#[allow(unused_imports, reason = "other kinds of batch use it too")]
 pub(crate) use race_batch_class;
 
 impl BatchRace for Race {
@@ -104,7 +103,7 @@ race_batch_class! {
     RaceBatch(trackspace::race::RaceBatch) of Race {
         /// As `Race.update`, with one position per row of the batch. Each event names its race.
         #[pyo3(signature = (positions, seconds=0.016666666666666666))]
-        fn update<'py>(&mut self, positions: &Object<'py>, seconds: f64) -> Outcome<Vec<Object<'py>>> {
+        fn update<'py>(&mut self, positions: &Object<'py>, #[pyo3(from_py_with = crate::times::seconds)] seconds: f64) -> Outcome<Vec<Object<'py>>> {
             let (py, array, batch) = (positions.py(), VectorArray::new(positions, "positions")?, &mut self.inner);
             let vectors = array.vectors()?;
             crate::results::race_events(py, py.detach(|| batch.update(vectors, seconds))?)

@@ -52,6 +52,9 @@ fn event<'py>(py: Python<'py>, event: &Event, race: Option<usize>) -> Outcome<Ob
         Detail::GateMissed { gate, .. } => keywords!(py; gate = gate),
         Detail::Speeding { limit, speed, .. } => keywords!(py; limit = limit, speed = speed),
         Detail::Penalty { seconds, .. } => keywords!(py; seconds = seconds),
+        Detail::Contact { row, key, speed, .. } => keywords!(py; row = row, key = key, speed = speed),
+        Detail::Obstacle { index, speed, .. } => keywords!(py; obstacle = index, speed = speed),
+        Detail::Wall { is_left, speed, .. } => keywords!(py; is_left = is_left, speed = speed),
         _ => keywords!(py;),
     };
     record!(py, Event; event => time, row, key, route; kind = event.kind.name(), detail = detail, race = race)

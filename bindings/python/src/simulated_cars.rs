@@ -1,7 +1,7 @@
 //! The arguments and results that a simulation and a batch of them have alike.
 
 use pyo3::prelude::*;
-use trackspace::drive::{CarBody, Control, Totals};
+use trackspace::drive::{CarBody, Control, Crashes, Totals};
 use trackspace_drive::internal::check_start;
 
 use crate::arrays::{Cell, column, finite, optional};
@@ -39,10 +39,17 @@ pub fn given_controls(
 }
 
 /// The progress, offset and speed of each of some cars. All are checked, so that all cars restart or none.
-pub fn starts(count: usize, progress: &Object<'_>, offset: &Object<'_>, speed: &Object<'_>) -> Outcome<Vec<[f64; 3]>> {
+pub fn starts(
+    count: usize,
+    progress: &Object<'_>,
+    offset: &Object<'_>,
+    speed: &Object<'_>,
+) -> Outcome<Vec<[f64; 3]>> {
     let (progress, offset) = (finite(progress, "progress", count)?, finite(offset, "offset", count)?);
     let speed = finite(speed, "speed", count)?;
-    let start = |at: usize| check_start(progress[at], offset[at], speed[at]).map(|()| [progress[at], offset[at], speed[at]]);
+    let start = |at: usize| {
+        check_start(progress[at], offset[at], speed[at]).map(|()| [progress[at], offset[at], speed[at]])
+    };
     Ok((0..count).map(start).collect::<Result<_, _>>()?)
 }
 
@@ -56,9 +63,11 @@ pub fn distinct(mut rows: Vec<usize>) -> Vec<usize> {
 /// From the body of each row, if it has a car.
 pub fn bodies(py: Python<'_>, rows: impl Iterator<Item = Option<CarBody>>) -> Outcome<Object<'_>> {
     let all: Vec<Option<CarBody>> = rows.collect();
-    let vector = |of: fn(CarBody) -> [f64; 3]| column(py, all.iter().map(|body| body.map_or([f64::NAN; 3], of)));
+    let vector =
+        |of: fn(CarBody) -> [f64; 3]| column(py, all.iter().map(|body| body.map_or([f64::NAN; 3], of)));
     let number = |of: fn(CarBody) -> f64| column(py, all.iter().map(|body| body.map_or(f64::NAN, of)));
-    let controls: Vec<Control> = all.iter().map(|body| body.map(|body| body.control).unwrap_or_default()).collect();
+    let controls: Vec<Control> =
+        all.iter().map(|body| body.map(|body| body.control).unwrap_or_default()).collect();
     record!(py, Bodies;
         position = vector(|body| body.position), velocity = vector(|body| body.velocity),
         heading = vector(|body| body.heading), up = vector(|body| body.up),
@@ -68,5 +77,12 @@ pub fn bodies(py: Python<'_>, rows: impl Iterator<Item = Option<CarBody>>) -> Ou
 }
 
 pub fn totals(py: Python<'_>, totals: Totals) -> Outcome<Object<'_>> {
-    record!(py, Totals; totals => car_ticks, off_track_ticks, contacts, respawns)
+    record!(py, Totals; totals => car_ticks, off_track_ticks, contacts, respawns, wall_hits)
+}
+
+pub fn crashes<'py>(py: Python<'py>, crashes: Crashes<'_>) -> Outcome<Object<'py>> {
+    let flags = |values: &[bool]| column(py, values.iter().copied());
+    record!(py, Crashes;
+        car = flags(crashes.car), obstacle = flags(crashes.obstacle), wall = flags(crashes.wall),
+        speed = column(py, crashes.speed.iter().copied()))
 }

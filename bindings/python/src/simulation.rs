@@ -16,13 +16,16 @@ use crate::race::{Race, traffic};
 use crate::records::{Object, Recipe, hex, keywords, partial};
 use crate::results;
 use crate::rules::{or_default, race_rules};
-use crate::simulated_cars::{TICKS_AT_ONCE, bodies, distinct, given_controls, starts, totals, vectors};
+use crate::simulated_cars::{
+    TICKS_AT_ONCE, bodies, crashes, distinct, given_controls, starts, totals, vectors,
+};
 use crate::tracker::checked_count;
 
 /// Bots that race vehicles through the world, at 60 ticks a second. You may drive any of the cars yourself.
 ///
 /// There are `groups` separate races of `cars` each, in adjacent rows in the order of the grid. A car's key is
 /// its row. The `seed` gives each driver's pace and skill. `ghost` cars pass through each other.
+/// With `walls`, the track's outline is solid: a car comes off it with the share `wall_bounce` of its closing speed.
 #[pyclass(module = "trackspace")]
 pub struct Simulation {
     pub inner: drive::Simulation,
@@ -42,9 +45,20 @@ impl BatchRace for Simulation {
         (self.inner.clone(), (self.course.clone(), self.options.clone_ref(py)))
     }
 
-    fn from_parts(py: Python<'_>, inner: Self::Inner, (course, options): &Self::Rest, engine: &Engine) -> Self {
-        let options = options.bind(py).copy().and_then(|copy| copy.set_item("engine", engine.clone()).map(|()| copy));
-        Self { inner, course: course.clone(), options: options.expect("a dict can be copied").unbind(), respawned: Vec::new() }
+    fn from_parts(
+        py: Python<'_>,
+        inner: Self::Inner,
+        (course, options): &Self::Rest,
+        engine: &Engine,
+    ) -> Self {
+        let options =
+            options.bind(py).copy().and_then(|copy| copy.set_item("engine", engine.clone()).map(|()| copy));
+        Self {
+            inner,
+            course: course.clone(),
+            options: options.expect("a dict can be copied").unbind(),
+            respawned: Vec::new(),
+        }
     }
 }
 
@@ -57,7 +71,7 @@ impl Simulation {
 #[pymethods]
 impl Simulation {
     #[new]
-    #[pyo3(signature = (course, cars, *, seed=0, ghost=false, groups=1, rules=None, obstacles=Vec::new(), rubber_band=None, engine=None))]
+    #[pyo3(signature = (course, cars, *, seed=0, ghost=false, groups=1, rules=None, obstacles=Vec::new(), rubber_band=None, walls=false, wall_bounce=0.2, wall_friction=0.3, engine=None))]
     #[allow(clippy::too_many_arguments, reason = "they are keywords in Python")]
     fn new(
         py: Python<'_>,
@@ -69,17 +83,22 @@ impl Simulation {
         rules: Option<&Object<'_>>,
         obstacles: Vec<Object<'_>>,
         rubber_band: Option<&Object<'_>>,
+        walls: bool,
+        wall_bounce: f64,
+        wall_friction: f64,
         engine: Option<Engine>,
     ) -> Outcome<Self> {
         let (mut options, cars, engine) =
             (SimulationOptions::default(), checked_count(cars)?, engine.unwrap_or_default());
         (options.seed, options.ghost, options.groups) = (seed, ghost, groups);
         (options.rules, options.engine) = (race_rules(rules)?, engine.inner.clone());
+        (options.walls, options.wall_bounce, options.wall_friction) = (walls, wall_bounce, wall_friction);
         options.obstacles = obstacles.iter().map(obstacle).collect::<Outcome<_>>()?;
         options.rubber_band = rubber_band.map(rubber_band_of).transpose()?;
         let inner = py.detach(|| drive::Simulation::new(&course.inner, cars, options))?;
         let options = keywords!(py; cars = cars, seed = seed, ghost = ghost, groups = groups, rules = or_default(py, rules)?,
-            obstacles = obstacles, rubber_band = rubber_band, engine = engine);
+            obstacles = obstacles, rubber_band = rubber_band, walls = walls, wall_bounce = wall_bounce,
+            wall_friction = wall_friction, engine = engine);
         Ok(Self { inner, course, options: options.unbind(), respawned: Vec::new() })
     }
 
@@ -117,7 +136,10 @@ impl Simulation {
     ) -> Outcome {
         let rows = self.rows(rows)?;
         let controls = given_controls(rows.len(), throttle, steer, boost, grip)?;
-        Ok(rows.into_iter().zip(controls).try_for_each(|(row, control)| self.inner.set_control(row, Some(control)))?)
+        Ok(rows
+            .into_iter()
+            .zip(controls)
+            .try_for_each(|(row, control)| self.inner.set_control(row, Some(control)))?)
     }
 
     /// Gives some cars back to their bots.
@@ -140,7 +162,9 @@ impl Simulation {
     ) -> Outcome {
         let (py, rows) = (rows.py(), self.rows(rows)?);
         let starts = starts(rows.len(), progress, offset, speed)?;
-        let restart = |(row, [progress, offset, speed]): (usize, [f64; 3])| self.inner.restart(row, progress, offset, speed);
+        let restart = |(row, [progress, offset, speed]): (usize, [f64; 3])| {
+            self.inner.restart(row, progress, offset, speed)
+        };
         Ok(py.detach(|| rows.into_iter().zip(starts).try_for_each(restart))?)
     }
 
@@ -176,6 +200,11 @@ impl Simulation {
     /// The whole state of every car; NaN in a vacant row.
     fn bodies<'py>(&self, py: Python<'py>) -> Outcome<Object<'py>> {
         bodies(py, (0..self.inner.rows()).map(|row| self.inner.body(row)))
+    }
+
+    /// What each car touched in the last tick, and how hard.
+    fn crashes<'py>(&self, py: Python<'py>) -> Outcome<Object<'py>> {
+        crashes(py, self.inner.crashes())
     }
 
     /// What a car's bot was trying to do in the last tick, even if you drove it.

@@ -8,8 +8,8 @@ use trackspace::{Axes, Generator, GeoOrigin, Projection, RoadSection, TrackBuild
 
 use crate::arrays::{column, numbers, optional, rows};
 use crate::failure::{Outcome, bad_value};
-use crate::reading::check_exists;
 use crate::interrupt::interruptible;
+use crate::reading::check_exists;
 use crate::records::{Object, Recipe, record, with};
 use crate::roads::{self, Road};
 use crate::track_files;
@@ -124,9 +124,11 @@ impl Track {
     }
 
     /// Writes a .csv, .obj or .track file, whole or not at all. What the format loses is given as a UserWarning.
-    #[pyo3(signature = (path, *, axes=None))]
-    fn save(&self, py: Python<'_>, path: PathBuf, axes: Option<&str>) -> Outcome {
-        track_files::save(py, &self.0, &path, axes.map(str::parse).transpose()?)
+    ///
+    /// With `outline`, it writes the walls instead of the road, as .csv or .obj.
+    #[pyo3(signature = (path, *, axes=None, outline=false))]
+    fn save(&self, py: Python<'_>, path: PathBuf, axes: Option<&str>, outline: bool) -> Outcome {
+        track_files::save(py, &self.0, &path, axes.map(str::parse).transpose()?, outline)
     }
 
     /// The contents of a .track file, which keeps everything.
@@ -178,6 +180,12 @@ impl Track {
     /// Every place where the road overlaps itself as seen from above.
     fn overlaps<'py>(&self, py: Python<'py>) -> Outcome<Vec<Object<'py>>> {
         roads::overlaps(py, &self.0)
+    }
+
+    /// The boundary of the area that can be driven, where the walls stand.
+    fn outline<'py>(&self, py: Python<'py>) -> Outcome<Vec<Object<'py>>> {
+        let describe = |wall: trackspace::Wall| record!(py, Wall; route = wall.route, side = wall.side.name(), points = column(py, wall.points), ups = column(py, wall.ups));
+        py.detach(|| trackspace::outline(&self.0)).into_iter().map(describe).collect()
     }
 
     /// World positions from rows of latitude, longitude and elevation.

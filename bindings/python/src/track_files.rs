@@ -49,8 +49,15 @@ pub fn read(
     Ok(track)
 }
 
-pub fn save(py: Python<'_>, track: &trackspace::Track, path: &Path, axes: Option<Axes>) -> Outcome {
+pub fn save(
+    py: Python<'_>,
+    track: &trackspace::Track,
+    path: &Path,
+    axes: Option<Axes>,
+    outline: bool,
+) -> Outcome {
     let writer = with(TrackWriter::new(TrackFormat::of_path(path)?), axes, TrackWriter::axes);
+    let writer = if outline { writer.outline()? } else { writer };
     py.detach(|| writer.save(track, path)).map_err(|error| PyOSError::new_err(error.to_string()))?;
     let lost: Vec<String> =
         writer.losses(track).iter().map(|loss| format!("{} does not keep {loss}", path.display())).collect();

@@ -4,8 +4,8 @@ Begin with `Track` and `Tracker`. Units are metres, seconds and radians.
 """
 
 from . import _bots, _collisions, _help, _lines, _logs, _native, _results, _rules, _tracking, _tracks
-from ._bots import Bodies, Controls, Driver, Intent, Obstacle, RubberBand, Totals
-from ._collisions import Boxes, CarContacts, EdgeContacts, Ground
+from ._bots import Bodies, Controls, Crashes, Driver, Intent, Obstacle, RubberBand, Totals
+from ._collisions import Boxes, CarContacts, EdgeContacts, Ground, RayHits
 from ._lines import BrakingZone, LinePoints, TroubleSpot, Vehicle
 from ._logs import Log, LogResult, LogWarning
 from ._native import (
@@ -22,9 +22,12 @@ from ._native import (
     Race,
     RaceBatch,
     RacingLine,
+    Raycaster,
     Replay,
+    Scanner,
     Scorer,
     Simulation,
+    SimulationBatch,
     Snapshot,
     Track,
     Tracker,
@@ -49,7 +52,7 @@ from ._tracking import (
     TrackingRules,
     Transition,
 )
-from ._tracks import Centreline, Gates, Overlap, Ranges, Route, Sections, Stretch, TrackWarning
+from ._tracks import Centreline, Gates, Overlap, Ranges, Route, Sections, Stretch, TrackWarning, Wall
 
 __version__ = _native.VERSION
 
@@ -69,6 +72,7 @@ __all__ = [
     "Controls",
     "Coordinates",
     "Course",
+    "Crashes",
     "Driver",
     "EdgeContacts",
     "Engine",
@@ -101,15 +105,19 @@ __all__ = [
     "RaceRules",
     "RacingLine",
     "Ranges",
+    "RayHits",
+    "Raycaster",
     "Replay",
     "Respawn",
     "RoadFrames",
     "Route",
     "RubberBand",
+    "Scanner",
     "Score",
     "Scorer",
     "Sections",
     "Simulation",
+    "SimulationBatch",
     "Snapshot",
     "SpeedLimit",
     "Standing",
@@ -126,6 +134,7 @@ __all__ = [
     "Transition",
     "TroubleSpot",
     "Vehicle",
+    "Wall",
     "load_speed_table",
     "load_vehicle",
     "plot",

@@ -60,6 +60,11 @@ def vectors(value: ArrayLike, name: str) -> NDArray[Any]:
     )
 
 
+def one_or_many(value: ArrayLike) -> ArrayLike:
+    """A single vector as a table of one. Anything else is left as it is."""
+    return np.reshape(value, (1, -1)) if np.ndim(value) == 1 else value
+
+
 def solid(value: ArrayLike, name: str, y_up: bool) -> NDArray[Any]:
     """Points of shape (n, 3), with a height of 0 if they had none."""
     array = vectors(value, name)

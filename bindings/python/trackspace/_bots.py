@@ -84,3 +84,15 @@ class Totals:
     off_track_ticks: int
     contacts: int
     respawns: int
+    wall_hits: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Crashes:
+    """What each car touched in the last tick: another car, an obstacle or a solid wall."""
+
+    car: Flags
+    obstacle: Flags
+    wall: Flags
+    speed: Singles
+    """The m/s at which it closed on the one that it hit hardest."""

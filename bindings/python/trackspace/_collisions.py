@@ -1,10 +1,11 @@
-"""Boxes, and what they touch."""
+"""Boxes and rays, and what they meet."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from numpy.typing import ArrayLike
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
-from ._arrays import Flags, Indices, Singles
+from ._arrays import Doubles, Flags, Indices, Singles
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,12 +33,30 @@ class CarContacts:
 
 @dataclass(frozen=True, eq=False)
 class EdgeContacts:
-    """Cars that lie across an edge, with the direction and the metres back to the road."""
+    """Cars that touch a wall or lie beyond one, with the direction and the metres back to the road."""
 
     row: Indices
     is_left: Flags
     normal: Singles
     depth: Singles
+    point: Doubles = field(default_factory=lambda: np.empty((0, 3)))
+    """Where on the wall each box is deepest."""
+
+
+@dataclass(frozen=True, eq=False)
+class RayHits:
+    """Where each ray first meets the track. After a miss, the normal and the coordinates are NaN."""
+
+    distance: Doubles
+    """Infinite for a miss, and NaN for a ray that is not finite or has no direction."""
+    normal: Singles
+    """On the side that the ray comes from."""
+    s: Doubles
+    v: Singles
+    height: Singles
+    """Above the road, which is 0 except on a wall."""
+    route: NDArray[np.uint16]
+    is_wall: Flags
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,8 +13,9 @@ class Event:
     The `detail` depends on the `kind`. A "lap" has lap, seconds, clean and partial; a "sector" has lap,
     sector and seconds; a "cut" has gained; a "teleport" has jump; a "route" has from_route; an "overtake" has
     the row and key of the car that was passed; a "gate_missed" has gate. A "void_lap" has the same as a
-    "lap", a "speeding" has limit and speed, and a "penalty" has seconds. The other kinds are "off_track",
-    "rejoin", "wrong_way", "finish" and "disqualified".
+    "lap", a "speeding" has limit and speed, and a "penalty" has seconds. In a simulation, a "contact" has
+    the closing speed, and the other car's row and key or the index of an obstacle; a "wall" has speed and
+    is_left. The other kinds are "off_track", "rejoin", "wrong_way", "finish" and "disqualified".
     """
 
     time: float

@@ -1,6 +1,7 @@
 """Descriptions of roads."""
 
 from dataclasses import KW_ONLY, dataclass
+from typing import Literal
 
 from numpy.typing import ArrayLike
 
@@ -103,3 +104,16 @@ class Overlap:
     upper: Stretch
     lower: Stretch
     clearance: float
+
+
+@dataclass(frozen=True, eq=False)
+class Wall:
+    """One unbroken line of a track's outline."""
+
+    route: int
+    side: Literal["left", "right", "end"]
+    """An "end" is the first or last gate of a branch, where that sticks out of the road that it meets."""
+    points: Doubles
+    """Its foot, in driving order. A wall all round a circuit ends with its first point."""
+    ups: Doubles
+    """The direction in which it stands at each point."""

@@ -8,6 +8,7 @@ use trackspace_spatial::CallError;
 use trackspace_spatial::internal::{PerThread, Shards};
 
 use super::cars::Counts;
+use super::crashes::Crashes;
 use super::data::{SimulationData, Start};
 use super::results::{CarBody, Totals};
 use super::single::Simulation;
@@ -132,6 +133,17 @@ impl SimulationBatch {
     pub fn headings(&self) -> [&[f32]; 3] {
         let columns = self.shards.results();
         [columns.heading_x.values(), columns.heading_y.values(), columns.heading_z.values()]
+    }
+
+    /// What each car touched in the last tick of its race, and how hard.
+    pub fn crashes(&self) -> Crashes<'_> {
+        let columns = self.shards.results();
+        Crashes {
+            car: columns.touched_car.values(),
+            obstacle: columns.touched_obstacle.values(),
+            wall: columns.touched_wall.values(),
+            speed: columns.crash_speed.values(),
+        }
     }
 
     /// The [`Race::distances`](trackspace_race::Race::distances) of every row.

@@ -123,6 +123,7 @@ impl Cars {
     pub fn copy_car(&mut self, tracker: &Tracker, row: usize, source: &Self, source_row: usize) {
         self.vehicles.view().copy_row(row, &source.vehicles, source_row);
         self.controls.view().copy_row(row, &source.controls, source_row);
+        self.crashes.view().copy_row(row, &source.crashes, source_row);
         self.bots.copy_bot(row, &source.bots, source_row);
         self.give_control(row, source.given_control(source_row));
         self.set_status(tracker, row, source.status(source_row));

@@ -24,6 +24,7 @@ pub fn can_share(shared: &SimulationData, alone: &SimulationData) -> bool {
     let kind = |Cars { road, bots, .. }: &Cars| (road.is_ghost(), road.has_traffic(), bots.has_rubber_band);
     shared.course.is_same(&alone.course)
         && kind(&shared.cars) == kind(&alone.cars)
+        && shared.walls == alone.walls
         && shared.race.can_share(&alone.race)
 }
 
@@ -55,7 +56,10 @@ pub fn remove_group(shared: &mut SimulationData, group: u32, rows: &[usize]) {
 fn empty_like(data: &SimulationData, race: Race, by_group: bool) -> SimulationData {
     let Cars { bots, road, .. } = &data.cars;
     let cars = Cars::new(bots.empty_like(by_group), road.empty_like(by_group), PerRace::empty(by_group));
-    SimulationData::empty(&data.course, race, cars, PerRace::empty(by_group))
+    SimulationData {
+        walls: data.walls,
+        ..SimulationData::empty(&data.course, race, cars, PerRace::empty(by_group))
+    }
 }
 
 /// Copies all but the `Race`, which the target must have already.

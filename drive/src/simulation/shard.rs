@@ -22,6 +22,10 @@ trackspace_core::columns! {
         heading_z: f32 = f32::NAN,
         distance: f64 = 0.0,
         place: u32 = 0,
+        touched_car: bool = false,
+        touched_obstacle: bool = false,
+        touched_wall: bool = false,
+        crash_speed: f32 = 0.0,
     }
 }
 
@@ -67,6 +71,11 @@ impl Shard for Simulation {
             [to.velocity_x, to.velocity_y, to.velocity_z],
         );
         copy_vector(run, motion.in_world(motion.nose, padded), [to.heading_x, to.heading_y, to.heading_z]);
+        let crashes = self.crashes();
+        run.copy(crashes.car, to.touched_car);
+        run.copy(crashes.obstacle, to.touched_obstacle);
+        run.copy(crashes.wall, to.touched_wall);
+        run.copy(crashes.speed, to.crash_speed);
         run.copy(race.distances(), to.distance);
         match race.places() {
             [] => run.rows().for_each(|(row, _)| to.place[row] = 0),

@@ -53,7 +53,8 @@ impl CarTimer<'_> {
     pub fn note_skip(&mut self, step: &Step, is_earned: bool) {
         let is_teleport = step.fix.transition == Transition::Teleported;
         let by_trip = if is_teleport { 0.0 } else { self.record.gain_off_track.max(0.0) };
-        let skipped = step.jump() - step.expected.max(0.0).min(MOST_SKIPPED) + by_trip;
+        let expected = if step.expected > 0.0 { step.expected.min(MOST_SKIPPED) } else { 0.0 };
+        let skipped = step.jump() - expected + by_trip;
         let is_shortcut = is_teleport || skipped > self.rules.cut_gain;
         if let Some(shortcuts) = self.shortcuts().filter(|_| is_shortcut) {
             shortcuts.any = true;

@@ -21,7 +21,7 @@ impl SpeedLimit {
     }
 
     /// The progress that a car at `s` must make to be in the zone, if it stays on its route: 0 if it is there.
-    fn to_zone(&self, track: &Track, route: usize, s: f64) -> f64 {
+    fn way_to_zone(&self, track: &Track, route: usize, s: f64) -> f64 {
         match self.range {
             _ if !self.is_on(route) => f64::INFINITY,
             None => 0.0,
@@ -37,7 +37,7 @@ impl CarTimer<'_> {
     /// foreseen, since it takes the scalar path anyway.
     pub fn next_speed_limit(&self, fix: &Fix) -> f64 {
         let to_zones =
-            self.rules.speed_limits.iter().map(|limit| limit.to_zone(self.track, fix.route, fix.s));
+            self.rules.speed_limits.iter().map(|limit| limit.way_to_zone(self.track, fix.route, fix.s));
         match to_zones.fold(f64::INFINITY, f64::min) {
             0.0 => f64::NEG_INFINITY,
             ahead => fix.progress + ahead,
@@ -48,8 +48,8 @@ impl CarTimer<'_> {
         let (fix, rules) = (&step.fix, self.rules);
         for (index, limit) in rules.speed_limits.iter().enumerate() {
             let to_zone =
-                limit.to_zone(self.track, step.last_route, self.track.model().wrap(fix.s - fix.step));
-            let is_inside = limit.to_zone(self.track, fix.route, fix.s) == 0.0;
+                limit.way_to_zone(self.track, step.last_route, self.track.model().wrap(fix.s - fix.step));
+            let is_inside = limit.way_to_zone(self.track, fix.route, fix.s) == 0.0;
             let passes_over = !is_inside && 0.0 < to_zone && to_zone < fix.step && limit.is_on(fix.route);
             let is_judged =
                 ((is_inside && to_zone == 0.0) || passes_over) && step.is_driven() && step.seconds() > 0.0;

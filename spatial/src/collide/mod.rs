@@ -14,6 +14,6 @@ pub use boxes::{Boxes, Cuboid};
 pub use contacts::{BatchContacts, Body, Contact, Contacts, Search};
 pub use outline::{Wall, WallSide, outline};
 pub use rays::{BatchRaycaster, RayHit, Raycaster};
-pub use scan::{Beams, Scan, Scanner};
+pub use scan::{Beams, Scan, Scanner, noise_state};
 pub use terrain::{Ground, Heightfield, HeightfieldError, HeightfieldNodes};
 pub use walls::{EdgeContact, Stopped, WallTest, is_clear_of_walls};

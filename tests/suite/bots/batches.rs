@@ -1,6 +1,6 @@
 //! Simulations in a batch, against twins that run alone.
 
-use trackspace::drive::{Control, Obstacle, RubberBand, SimulationBatch};
+use trackspace::drive::{Control, Crashes, Obstacle, RubberBand, SimulationBatch};
 use trackspace::race::{CarSize, Event};
 use trackspace::{Axes, CallError};
 use trackspace_core::internal::Random;
@@ -17,6 +17,7 @@ fn courses() -> [Course; 3] {
 fn any_race(courses: &[Course], random: &mut Random) -> Simulation {
     simulate(&courses[random.below(courses.len())], 1 + random.below(14), |options| {
         (options.seed, options.ghost) = (random.word(), random.below(5) == 0);
+        options.walls = random.below(3) == 0;
         options.rules.laps = Some(1 + random.below(2) as u32);
         options.rubber_band = (random.below(4) == 0).then(|| RubberBand::new(0));
         let obstacle =
@@ -54,6 +55,9 @@ fn assert_same(batch: &SimulationBatch, race: usize, twin: &Simulation) {
     for (own_row, &row) in batch.cars().rows_of(race).unwrap().iter().enumerate() {
         let (body, position) = (twin.body(own_row), batch.positions().map(|column| column[row]));
         assert_eq!((batch.body(row), batch.driver(row)), (body, twin.driver(own_row)));
+        let crash =
+            |all: Crashes<'_>, row: usize| (all.car[row], all.obstacle[row], all.wall[row], all.speed[row]);
+        assert_eq!(crash(batch.crashes(), row), crash(twin.crashes(), own_row));
         assert_eq!(batch.places()[row], twin.race().places()[own_row]);
         match body {
             Some(body) => assert!(

@@ -154,8 +154,9 @@ fn bots_race_between_solid_walls_alike_on_every_engine_and_after_a_restore() {
 #[test]
 fn each_car_is_told_what_it_touched_and_how_hard() {
     let track = straight(2000.0);
-    let mut simulation =
-        simulate_on(&track, 4, |options| options.obstacles = vec![Obstacle::new(1030.0, 0.0)]);
+    let mut simulation = simulate_on(&track, 4, |options| {
+        options.obstacles = vec![Obstacle::new(1030.0, 0.0, Default::default())]
+    });
     for (row, (progress, speed)) in
         [(500.0, 20.0), (520.0, 0.0), (1000.0, 30.0), (1500.0, 10.0)].into_iter().enumerate()
     {

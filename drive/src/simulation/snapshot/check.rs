@@ -3,6 +3,7 @@
 use trackspace_spatial::Tracker;
 
 use super::v1::{CarV1, ControlV1, ON_RUN_UP, RouteChoiceV1, StateV1, TotalsV1, TouchV1};
+use super::v2::CrashesV2;
 use crate::simulation::data::SimulationData;
 
 /// Counts stay under this, so that they cannot overflow later.
@@ -40,6 +41,11 @@ pub fn is_sound(data: &SimulationData, tracker: &Tracker, state: &StateV1) -> bo
         && [state.ticks, car_ticks, off_track_ticks, contacts, respawns]
             .iter()
             .all(|&count| count < MOST_COUNT)
+}
+
+pub fn are_sound(crashes: &CrashesV2, rows: usize) -> bool {
+    crashes.wall_hits < MOST_COUNT
+        && crashes.cars.iter().all(|car| (car.row as usize) < rows && (0.0..=f32::MAX).contains(&car.speed))
 }
 
 fn has_numbers(car: &CarV1) -> bool {

@@ -48,9 +48,7 @@ pub fn restore_bytes(data: &mut SimulationData, bytes: &[u8]) -> Result<(), Snap
     if !is_alike {
         return Err(SnapshotError::OtherSimulation);
     }
-    if !check::is_sound(data, race.tracker(), &state)
-        || crashes.cars.iter().any(|car| car.row as usize >= state.cars.len())
-    {
+    if !check::is_sound(data, race.tracker(), &state) || !check::are_sound(&crashes, state.cars.len()) {
         return Err(SnapshotError::Damaged);
     }
     restore::restore_state(data, race, state, crashes);

@@ -89,7 +89,9 @@ pub fn is_cone_map(start: &str) -> bool {
 }
 
 /// The cones in the internal axes, and the origin if they are in latitudes and longitudes.
-pub fn read(text: &str, axes: Axes) -> Result<(Vec<(Tag, DVec3)>, Option<GeoOrigin>)> {
+type Cones = (Vec<(Tag, DVec3)>, Option<GeoOrigin>);
+
+pub fn read(text: &str, axes: Axes) -> Result<Cones> {
     let is_header = |line: &str| words(line).any(|word| ["x", "lat", "latitude"].contains(&word.as_str()));
     let mut above_rows = text.split(['\n', '\r']).take_while(|line| layout(line).is_none());
     let first_row = lines(text).find_map(|line| Some((line, layout(line)?)));
@@ -109,7 +111,7 @@ pub fn read(text: &str, axes: Axes) -> Result<(Vec<(Tag, DVec3)>, Option<GeoOrig
     }
 }
 
-fn rows(text: &str, axes: Axes) -> Result<(Vec<(Tag, DVec3)>, Option<GeoOrigin>)> {
+fn rows(text: &str, axes: Axes) -> Result<Cones> {
     let mut table = Table::open(text.as_bytes(), has_position, WANTED)?;
     let in_world =
         if X.is_among(table.headings()) { PointColumns::find(&table, [X, Y, Z], axes)? } else { None };

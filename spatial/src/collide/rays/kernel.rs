@@ -242,7 +242,7 @@ impl Caster<'_> {
 
         // In a tangle of road, the bundles whose runs find no room here are cast ray by ray.
         let (mut runs, mut found, mut crowded) = ([None::<(usize, &Run)>; 4 * MAX_LANES], 0, 0);
-        let complete = self.index.search_all(lanes, &queries, count, &mut self.frontier, |bundle, run| {
+        let complete = self.index.search_all(lanes, &queries[..count], &mut self.frontier, |bundle, run| {
             planes.prefetch(run);
             match runs.get_mut(found) {
                 Some(slot) => (*slot, found) = (Some((bundle, run)), found + 1),

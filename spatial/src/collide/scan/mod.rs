@@ -14,4 +14,4 @@ mod view;
 
 pub use beams::Beams;
 pub use request::Scan;
-pub use scanner::Scanner;
+pub use scanner::{Scanner, noise_state};

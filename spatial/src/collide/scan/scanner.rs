@@ -206,3 +206,8 @@ impl Scanner {
         targets.sort();
     }
 }
+
+/// The seed of a scanner's noise and the number of scans since it was set, for a binding that saves a scanner.
+pub fn noise_state(scanner: &mut Scanner) -> [&mut u64; 2] {
+    [&mut scanner.sensor.noise.seed, &mut scanner.sensor.noise.calls]
+}

@@ -303,7 +303,9 @@ fn cell_of_sensor(view: &View<'_>, mut cell: usize) -> Option<usize> {
 fn gentle_part(view: &View<'_>, gates: &Gates, cell: usize) -> Option<[f64; 2]> {
     let limit = || {
         let (first, second) = (view.alignment(cell), view.alignment(cell + 1));
-        ((first - STEEPEST) / (first - second)).max(f64::EPSILON).min(1.0 - f64::EPSILON)
+        let fraction = (first - STEEPEST) / (first - second);
+        // It is NaN if both gates are just at the limit.
+        if fraction > f64::EPSILON { fraction.min(1.0 - f64::EPSILON) } else { f64::EPSILON }
     };
     match gates.steep >> (cell - gates.first) & 3 {
         0 => Some([0.0, 1.0]),
