@@ -23,6 +23,7 @@
 //! | resolve points that have no history | [`Locator`] |
 //! | go from track coordinates to the world | [`Placer`], or [`Track::place`] for one point |
 //! | count laps, rank cars and watch traffic | `race::Race` |
+//! | run many races in one call | [`TrackerBatch`], `race::RaceBatch`, `drive::SimulationBatch` |
 //! | find the racing line and its speeds | `drive::LinePlanner` |
 //! | race bots, or let them drive your own physics | `drive::Simulation`, `drive::Bots` |
 //! | find what touches what, also on moving bodies | [`Contacts`], [`Heightfield`], [`Pose`] |

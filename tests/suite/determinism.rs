@@ -130,11 +130,12 @@ fn race_beside_the_road(track: &Track, cars: usize, ticks: usize) -> Vec<Vec<Poi
 fn cars_beside_or_above_a_lone_road_stay_on_the_wide_path() {
     let track = Generator::new(TrackKind::Oval).build().unwrap();
     let mut tracker = Tracker::new(&track, 40);
+    // The two cells at the start line have no clearance, so the cars begin past them.
     let mut drive = |ticks: std::ops::Range<u32>| {
         for tick in ticks {
             let position = |car: u32| {
                 let (offset, height) = [(12.0, 0.3), (-11.0, 0.3), (0.0, 9.0), (2.0, 0.3)][car as usize % 4];
-                track.section(0.13 + 11.0 * f64::from(car) + 0.7 * f64::from(tick)).at_offset(offset, height)
+                track.section(20.13 + 11.0 * f64::from(car) + 0.7 * f64::from(tick)).at_offset(offset, height)
             };
             tracker.update(&(0..40).map(position).collect::<Vec<_>>(), TICK).unwrap();
         }

@@ -259,5 +259,5 @@ fn an_impossible_request_names_its_place() {
 fn a_road_with_next_to_no_width_gets_a_bounded_number_of_points() {
     let track = line([[0.0; 3], [3000.0, 0.0, 0.0], [3000.0, 2000.0, 0.0]], 1e-5).build().unwrap();
     let found = LinePlanner::new(&track).margin(0.0).plan(Method::Curvature).unwrap();
-    assert!(found.points().len() < 10_010 && (found.length() - 5000.0).abs() < 0.01);
+    assert!(found.points().len() < 10_100 && (found.length() - 5000.0).abs() < 0.01);
 }

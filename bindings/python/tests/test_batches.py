@@ -28,3 +28,39 @@ def test_trackers_on_two_tracks(straight):
     assert batch.close(second).rows == 1 and batch.races == [first]
     with pytest.raises(ValueError, match="no race with the number 1"):
         batch.resume(second)
+
+
+def test_races_keep_their_own_rules_and_name_their_events(straight, ring):
+    batch = ts.RaceBatch()
+    batch.open(ts.Race(ts.Tracker(straight, 1)))
+    batch.open(ts.Race(ts.Tracker(ring, 2), ts.RaceRules(laps=1, flag=True)))
+    finishes = []
+    for second in range(40):
+        positions = np.vstack([straight.place([30 * second]), ring.place([40 * second, 20 * second])])
+        events = batch.update(positions, min(second, 1))
+        finishes += [(event.race, event.row, event.time) for event in events if event.kind == "finish"]
+    assert_allclose(finishes, [(1, 1, ring.length / 40), (1, 2, ring.length / 20), (0, 0, 1000 / 30)], atol=1e-3)
+    assert [line.row for line in batch.standings(1)] == [1, 2]
+    assert_array_equal(batch.places, [1, 1, 2])
+
+
+def test_simulations_go_as_they_do_alone(ring):
+    course, batch = ts.Course(ring, method="hinge"), ts.SimulationBatch()
+    twins = [ts.Simulation(course, 4, seed=seed, walls=seed == 1) for seed in range(3)]
+    for twin in twins:
+        batch.open(twin)
+    batch.set_control(5, throttle=1, steer=-0.2)
+    twins[1].set_control(1, throttle=1, steer=-0.2)
+    batch.leave(0)
+    twins[0].leave(0)
+    assert (batch.join(2, 50.0), twins[2].join(50.0)) == (12, 4)
+    events = batch.step(400)
+    for race, twin in enumerate(twins):
+        alone = [(event.kind, event.key, event.time) for event in twin.step(400)]
+        assert [(event.kind, event.key, event.time) for event in events if event.race == race] == alone
+        assert batch.copy(race).digest() == twin.digest() and batch.totals(race) == twin.totals
+        assert_array_equal(batch.positions[batch.rows_of(race)], twin.positions)
+        assert_array_equal(batch.crashes().wall[batch.rows_of(race)], twin.crashes().wall)
+    assert batch.totals(1).wall_hits > 0
+    with pytest.raises(ValueError, match="row 0"):
+        batch.respawn([1, 0])

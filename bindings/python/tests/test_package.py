@@ -38,11 +38,10 @@ def test_the_command_keeps_its_exit_statuses():
 
 def test_the_manual(root, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    snippets = "\n".join(
-        re.findall(r"```pycon\n(.*?)```", (root / "docs" / "python.md").read_text(), re.DOTALL)
-    )
+    pages = "".join(page.read_text() for page in sorted((root / "docs").glob("*.md")))
+    snippets = "\n".join(re.findall(r"```pycon\n(.*?)```", pages, re.DOTALL))
     result = doctest.DocTestRunner().run(
-        doctest.DocTestParser().get_doctest(snippets, {}, "python.md", None, 0)
+        doctest.DocTestParser().get_doctest(snippets, {}, "docs", None, 0)
     )
     assert result.attempted > 20 and result.failed == 0
 

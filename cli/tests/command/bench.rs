@@ -27,7 +27,7 @@ fn every_listed_scenario_runs_and_is_the_same_on_every_engine() {
         assert!(wide["cars"] == 50 && wide["threads"] == 2 && scalar["simd"] == "scalar");
         assert_eq!([&wide["digest"], &wide["work"]], [&scalar["digest"], &scalar["work"]]);
         let ticks = ["median", "p99", "worst"].map(|name| wide[format!("{name}_tick_ns")].as_f64().unwrap());
-        assert!(ticks.is_sorted() && wide["memory_bytes"].as_u64().unwrap() >= 50 * 24, "{wide}");
+        assert!(ticks.is_sorted() && wide["memory_bytes"].as_u64().unwrap() >= 50 * 20, "{wide}");
     }
 }
 
@@ -41,7 +41,7 @@ fn the_hard_scenarios_cause_the_work_that_they_are_for() {
     assert!(each(0, "segments") < 1.01 && each(0, "lookups") == 0.0);
     assert!(each(1, "segments") > 1.8);
     assert!((0.009..0.012).contains(&each(2, "lookups")));
-    assert_eq!(each(3, "misses"), 1.0);
+    assert!(each(3, "lookups") >= 1.0, "so far from the road, no clearance spares the search");
     assert!(each(4, "segments") < 1.05, "uneven segments must not defeat the guess");
     assert_eq!(texts(rows[5]["stages"].as_array().unwrap(), "name"), ["resolve", "standings"]);
 }

@@ -7,7 +7,7 @@ use trackspace_core::internal::{AxesConversion, TrackModel, choose_name, lerp};
 use trackspace_core::limits::MIN_DISTANCE;
 use trackspace_core::{Track, UnknownName};
 use trackspace_spatial::internal::LoadVectors;
-use trackspace_spatial::{Engine, Status, Tracker, Vectors};
+use trackspace_spatial::{Engine, Hint, Status, Tracker, Vectors};
 
 use super::corridor::{Corridor, Gate};
 use super::error::LineError;
@@ -21,6 +21,8 @@ use crate::vehicle::Vehicle;
 const LONGEST_CHORD: f64 = 10.0;
 /// The share of a lap that a given line may leave between its last point and its first.
 const OPEN_SHARE: f64 = 0.4;
+/// The share of a lap over which a given line's first heading is measured.
+const HEADING_SHARE: f64 = 0.002;
 
 /// How a line is found.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -203,6 +205,12 @@ impl LinePlanner {
         let (model, mut tracker) =
             (self.track.model(), Tracker::new(&self.track, 1).with_engine(Engine::single_threaded()));
         let (mut placed, mut progress): (Vec<Placed>, Vec<f64>) = (Vec::new(), Vec::new());
+        // The line may begin on a crossing. Its heading is taken over some way, since its points may be noisy.
+        let mut steps =
+            (1..positions.len()).map(|index| positions.get(index, model.axes) - positions.get(0, model.axes));
+        if let Some(step) = steps.find(|step| step.mag() > HEADING_SHARE * model.length) {
+            tracker.reset(0, Hint::none().heading(model.axes.to_world(step))).expect("the row has a car");
+        }
         for index in 0..positions.len() {
             let mut position = positions.get(index, model.axes);
             let world = model.axes.to_world(position);

@@ -2,7 +2,7 @@
 
 use trackspace_core::internal::{AlignedLine, MAX_LANES, Scalar, unit_or_zero};
 use trackspace_race::Race;
-use trackspace_race::internal::{contact_detail, obstacle_detail};
+use trackspace_race::internal::{RaceStages, contact_detail, obstacle_detail};
 use trackspace_spatial::internal::Search;
 use trackspace_spatial::{Fixes, Tracker};
 use ultraviolet::DVec3;
@@ -153,7 +153,7 @@ fn note_crash(tracker: &Tracker, cars: &mut Cars, touch: &Touch, is_new: bool, c
 
 /// Gives whether a car that lies in another is a ghost. If so it stays one, since to turn solid would throw both apart.
 fn prolong_ghost(race: &Race, cars: &mut Cars, row: usize) -> bool {
-    let (status, now) = (cars.status(row), race.time());
+    let (status, now) = (cars.status(row), race.time_of(row));
     let Ghost::Until(time) = status.ghost else { return true };
     if time > now {
         cars.set_status(

@@ -175,7 +175,7 @@ impl SimulationData {
             .hint(Hint::none().route(0));
         let row = self.race.join(car, self.car_size()?)?;
         self.fit_rows();
-        let ghost = Ghost::Until(self.race.time() + GHOST_SECONDS);
+        let ghost = Ghost::Until(self.race.time_of(row) + GHOST_SECONDS);
         self.start(row, start, CarStatus { ghost, ..CarStatus::STARTING })?;
         Ok(row)
     }
@@ -210,7 +210,7 @@ impl SimulationData {
         let place = Place::at_offset(course, start.progress, start.offset, start.speed);
         self.cars.start(course, self.race.tracker(), row, place, status);
         let position = position_columns(&self.course, &self.cars).map(|column| column[row]);
-        self.race.update_rows_at(&[row], &[position], &[self.race.time()]).map(drop)
+        self.race.update_rows_at(&[row], &[position], &[self.race.time_of(row)]).map(drop)
     }
 
     fn car_size(&self) -> Result<CarSize, CallError> {

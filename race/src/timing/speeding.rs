@@ -1,7 +1,8 @@
 //! Speed limits.
 //!
 //! A car's speed is known only as the mean over a step. A step that begins or ends outside a limit's zone may have
-//! been fast only there, so it is not judged. One that passes over the whole zone is, or a slow log would never be.
+//! been fast only there, so it is not judged. But a zone that is shorter than two steps may hold no whole step, and then
+//! the one that leaves it is judged, or a slow log would never be.
 
 use trackspace_core::Track;
 use trackspace_core::internal::TrackModel;
@@ -18,6 +19,13 @@ const TOLERANCE: f64 = 1.001;
 impl SpeedLimit {
     fn is_on(&self, route: usize) -> bool {
         self.route.is_none_or(|own| own == route)
+    }
+
+    fn length(&self, track: &Track) -> f64 {
+        self.range.map_or(
+            f64::INFINITY,
+            |[from, to]| if from < to { to - from } else { track.length() - from + to },
+        )
     }
 
     /// The progress that a car at `s` must make to be in the zone, if it stays on its route: 0 if it is there.
@@ -50,13 +58,17 @@ impl CarTimer<'_> {
             let to_zone =
                 limit.way_to_zone(self.track, step.last_route, self.track.model().wrap(fix.s - fix.step));
             let is_inside = limit.way_to_zone(self.track, fix.route, fix.s) == 0.0;
-            let passes_over = !is_inside && 0.0 < to_zone && to_zone < fix.step && limit.is_on(fix.route);
-            let is_judged =
-                ((is_inside && to_zone == 0.0) || passes_over) && step.is_driven() && step.seconds() > 0.0;
+            let leaves_short_zone = !is_inside
+                && to_zone < fix.step
+                && limit.is_on(fix.route)
+                && limit.length(self.track) < 2.0 * fix.step;
+            let is_judged = ((is_inside && to_zone == 0.0) || leaves_short_zone)
+                && step.is_driven()
+                && step.seconds() > 0.0;
             let (speed, bit) = (step.driven / step.seconds(), 1 << index);
             if is_judged && speed > limit.speed * TOLERANCE && self.record.offences.speeding & bit == 0 {
                 self.record.offences.speeding |= bit;
-                let time = step.time_at(if passes_over { to_zone / fix.step } else { 0.0 });
+                let time = step.time_at(if leaves_short_zone { to_zone / fix.step } else { 0.0 });
                 self.report(time, EventKind::Speeding, Detail::Speeding { limit: index + 1, speed });
                 self.add_penalty(time, limit.penalty);
             }

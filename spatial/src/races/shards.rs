@@ -38,7 +38,8 @@ impl<S: Shard> Slot<S> {
 pub struct Shards<S: Shard> {
     engine: Engine,
     layout: Layout,
-    slots: Vec<Option<Slot<S>>>,
+    /// Boxed, because every race has a slot until it is merged, and most stay empty after that.
+    slots: Vec<Option<Box<Slot<S>>>>,
     free_slots: Numbering,
     /// By the address of their track, the shared shards that may have room. The likeliest is last.
     with_room: HashMap<usize, Vec<usize>>,
@@ -157,7 +158,7 @@ impl<S: Shard> Shards<S> {
             self.merge(self.unmerged[index]);
         }
         self.unmerged.clear();
-        let step_all = |slots: &mut [Option<Slot<S>>], are_large: bool, memory: &mut M| {
+        let step_all = |slots: &mut [Option<Box<Slot<S>>>], are_large: bool, memory: &mut M| {
             let chosen =
                 slots.iter_mut().flatten().filter(|slot| !slot.is_paused && slot.is_large() == are_large);
             chosen.for_each(|slot| step(&mut slot.shard, &slot.rows, memory));
@@ -262,7 +263,7 @@ impl<S: Shard> Shards<S> {
             self.fixes.lengths[row] = length;
             write(&slot, &Run { to: row, from: own..own + 1, may_overrun: false }, &mut columns);
         }
-        set_or_push(&mut self.slots, entry.shard, Some(slot));
+        set_or_push(&mut self.slots, entry.shard, Some(Box::new(slot)));
         set_or_push(&mut self.layout.races, race, Some(entry));
         if self.unmerged.last() != Some(&race) {
             self.unmerged.push(race);
@@ -301,7 +302,7 @@ impl<S: Shard> Shards<S> {
         with_room.iter().rev().copied().find(can_take).unwrap_or_else(|| {
             let slot = self.free_slots.take();
             let empty = Slot { shard: alone.empty_shard(), rows: ShardRows::default(), is_paused: false };
-            set_or_push(&mut self.slots, slot, Some(empty));
+            set_or_push(&mut self.slots, slot, Some(Box::new(empty)));
             with_room.push(slot);
             with_room.drain(..with_room.len().saturating_sub(MOST_ASKED));
             slot
@@ -331,7 +332,7 @@ fn blank<S: Shard>(row: usize, (fixes, results): &mut Columns<'_, S>) {
     S::Results::blank(results, row);
 }
 
-impl<S: Shard> ShardList for Vec<Option<Slot<S>>> {
+impl<S: Shard> ShardList for Vec<Option<Box<Slot<S>>>> {
     fn slots(&self) -> usize {
         self.len()
     }

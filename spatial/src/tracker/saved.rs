@@ -115,13 +115,15 @@ impl Tracker {
             |cell: usize| cell < model.table.gates() && model.route_of(cell).cells().contains(&cell);
         let (position, (unseen, travelled), other_cell) =
             ([a, b, c].map(f64::from_bits), floats(d), e as u32);
+        let has_numbers =
+            position.iter().all(|part| part.is_finite()) && !unseen.is_nan() && !travelled.is_nan();
         history.last[row] = match tag {
             0 => LastFix::Vacant,
             1 if f64::from_bits(d).is_finite() => {
                 LastFix::Unplaced { hint: Hint::from_words([a, b, c]), near: f64::from_bits(d) }
             }
             2 => LastFix::OnRoad,
-            3 if other_cell == NO_CELL || is_cell(other_cell as usize) => {
+            3 if has_numbers && (other_cell == NO_CELL || is_cell(other_cell as usize)) => {
                 LastFix::Stored(StoredPosition { position, unseen, other_cell, travelled })
             }
             _ => return None,

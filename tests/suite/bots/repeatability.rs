@@ -12,6 +12,8 @@ use crate::shapes::*;
 /// Frozen: another process wrote it from `eventful` after `SAVED_AT` ticks, and every later release must open it.
 const VERSION_1: &[u8] = include_bytes!("../../fixtures/version-1.simulation");
 const SAVED_AT: usize = 700;
+/// Frozen likewise, from `between_walls`.
+const VERSION_2: &[u8] = include_bytes!("../../fixtures/version-2.simulation");
 
 /// Only exact arithmetic makes its track, so it is the same on every platform.
 fn eventful(course: &Course, engine: Engine, seed: u64) -> Simulation {
@@ -101,6 +103,25 @@ fn the_frozen_snapshot_opens_whole_and_others_are_refused() {
         (simulation.restore_bytes(&simulation.race().to_bytes()), simulation.digest()),
         (Err(SnapshotError::Damaged), digest)
     );
+}
+
+/// For the fixture, one car joined and another left, and it ran until the first car hit a wall.
+fn between_walls() -> Simulation {
+    let mut simulation =
+        simulate(&eight_course(), 5, |options| (options.walls, options.rules.gap_samples) = (true, 4));
+    simulation.set_control(0, Some(Control::new(1.0, 0.4))).unwrap();
+    simulation
+}
+
+#[test]
+fn the_frozen_snapshot_with_walls_and_a_vacant_row_opens_whole() {
+    let mut simulation = between_walls();
+    simulation.restore_bytes(VERSION_2).unwrap();
+    assert_eq!((VERSION_2[8], simulation.ticks(), simulation.digest()), (2, 88, 0x151f_c1c6_0108_996a));
+    assert_eq!((simulation.rows(), simulation.cars(), simulation.body(2)), (6, 5, None));
+    assert!(simulation.crashes().wall[0] && simulation.totals().wall_hits == 1);
+    let mut open = simulate(&eight_course(), 5, |options| options.rules.gap_samples = 4);
+    assert_eq!(open.restore_bytes(VERSION_2), Err(SnapshotError::OtherSimulation));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use trackspace::drive::{Control, Obstacle, Simulation, SimulationOptions};
 use trackspace::race::{Detail, EventKind};
 use trackspace::{Engine, Simd, Track, TrackKind};
 
-use super::{course_with, finish, fix, generated, run, simulate, simulate_on, speed};
+use super::{course_with, finish, finish_watching, fix, generated, run, simulate, simulate_on, speed};
 use crate::shapes::*;
 
 /// One car on a fast vehicle, which coasts straight on.
@@ -53,7 +53,12 @@ fn a_car_bounces_off_a_wall_and_friction_slows_it_along_one() {
         let (body, crashes) = (simulation.body(0).unwrap(), simulation.crashes());
         near(closing, before[0], 0.1);
         near(body.velocity[0], -bounce * closing, 1e-3);
-        near(body.position[0], 105.0 - simulation.course().vehicle().length / 2.0, 1e-3);
+        let (vehicle, [forward, sideways, _]) = (simulation.course().vehicle(), body.heading);
+        near(
+            body.position[0],
+            105.0 - (vehicle.length * forward + vehicle.width * sideways.abs()) / 2.0,
+            1e-3,
+        );
         assert!(
             crashes.wall[0]
                 && !crashes.car[0]
@@ -143,12 +148,16 @@ fn bots_race_between_solid_walls_alike_on_every_engine_and_after_a_restore() {
             .restore_bytes(&simulation.to_bytes())
             .is_err()
     );
-    let simulation = finish(simulation);
+    // The racing line touches the edges, so bots brush the walls.
+    finish_watching(&mut simulation, |now| {
+        let crashes = now.crashes();
+        assert!(crashes.wall.iter().zip(crashes.speed).all(|(&wall, &speed)| !wall || speed < 2.0 || now.ticks() < 120));
+    });
     assert_eq!(finish(restored).digest(), simulation.digest());
     for level in Simd::available() {
         assert_eq!(finish(start(Engine::new().with_simd(level).unwrap())).digest(), simulation.digest());
     }
-    assert!(simulation.totals().wall_hits < 10, "{:?}", simulation.totals());
+    assert_eq!(simulation.totals().respawns, 0);
 }
 
 #[test]

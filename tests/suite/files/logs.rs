@@ -47,6 +47,6 @@ fn cars_resets_and_missing_positions() {
 fn what_cannot_be_read_is_refused() {
     assert!(samples("lat,lon\n45,9").unwrap_err().cause().contains("place on Earth"));
     assert!(samples("0,1,2,3\n").unwrap_err().cause().contains("no header"));
-    assert_eq!(samples("x,y,reset\n0,0,0\n0,0,2").unwrap_err().line(), Some(3));
+    assert_eq!(samples("x,y,reset\n0,0,0\n0,0,3").unwrap_err().line(), Some(3));
     assert_eq!(samples("x,y\n").unwrap(), []);
 }

@@ -109,7 +109,7 @@ fn each_race_gives_the_bits_that_it_gives_alone() {
         let (tracks, random) = (tracks(), &mut Random::new(seed, 0));
         let mut alone: Vec<Race> = (0..80).map(|_| new_race(&tracks, random)).collect();
         let (mut batch, mut kinds) = (RaceBatch::new().with_engine(engine), Vec::new());
-        alone.iter().for_each(|race| drop(batch.open(race.clone())));
+        alone.iter().for_each(|race| _ = batch.open(race.clone()));
         for tick in 0..170 {
             let (number, fresh) = (random.below(alone.len()), new_race(&tracks, random));
             let change: &dyn Fn(&mut Race) = match random.below(8) {
@@ -147,7 +147,7 @@ fn a_race_that_turns_round_at_once_costs_its_neighbours_no_overtakes() {
     for sizes in [&[120, 12, 40][..], &[60, 120, 12], &[30; 8], &[12, 50]] {
         let mut alone: Vec<Race> = sizes.iter().map(|&cars| race_with(&track, cars, |_| {})).collect();
         let mut batch = RaceBatch::new();
-        alone.iter().for_each(|race| drop(batch.open(race.clone())));
+        alone.iter().for_each(|race| _ = batch.open(race.clone()));
         let [_, events] = [1.0, -1.0].map(|sign| {
             let place = |car: usize| on_ring(300.0 + sign * 0.01 * car as f64, 0.0);
             update(&mut batch, &mut alone, |_, race| (0..race.tracker().rows()).map(place).collect())
@@ -161,7 +161,7 @@ fn a_race_that_turns_round_at_once_costs_its_neighbours_no_overtakes() {
 fn a_steady_tick_of_many_races_allocates_nothing() {
     let (track, mut batch) = (r50(), RaceBatch::new().with_engine(Engine::single_threaded()));
     let mut race = race_with(&track, 12, |rules| rules.traffic = true);
-    (0..40).for_each(|_| drop(batch.open(race.clone())));
+    (0..40).for_each(|_| _ = batch.open(race.clone()));
     let tick = |_| {
         race.update(&positions(&race), TICK).unwrap();
         positions(&race).repeat(40)

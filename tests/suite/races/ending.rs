@@ -111,7 +111,7 @@ fn a_flag_that_is_known_late_still_ends_the_races_of_those_who_crossed_after_it(
     for row in [1, 0] {
         cars[row]
             .iter()
-            .for_each(|&(time, position)| drop(race.update_rows_at(&[row], &[position], &[time]).unwrap()));
+            .for_each(|&(time, position)| _ = race.update_rows_at(&[row], &[position], &[time]).unwrap());
     }
     near(race.timing(1).unwrap().finish_time.unwrap(), 1010.0 / 19.0, 1e-4);
 }

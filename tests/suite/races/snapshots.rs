@@ -17,7 +17,7 @@ const FINAL_DIGEST: u64 = 6081577291557431554;
 /// Frozen too: written after `play(0..SAVED_UNDER_FLAG)` in a `strict_race`.
 const VERSION_2: &[u8] = include_bytes!("../../fixtures/version-2.snapshot");
 const SAVED_UNDER_FLAG: u32 = 560;
-const FINAL_STRICT_DIGEST: u64 = 0;
+const FINAL_STRICT_DIGEST: u64 = 0xdd77_7abb_c9ce_af58;
 
 /// With the rules that need version 2.
 fn strict_race() -> Race {
@@ -94,7 +94,6 @@ fn flags_and_penalties_are_stored_in_version_2() {
     let mut race = strict_race();
     play(&mut race, 0..SAVED_UNDER_FLAG);
     let (bytes, snapshot) = (race.to_bytes(), race.snapshot());
-    std::fs::write("/tmp/wt/race/tests/fixtures/version-2.snapshot", &bytes).unwrap(); //TMP
     let outcome = |race: &mut Race| {
         (play(race, SAVED_UNDER_FLAG..700), race.digest(), race.standings(0).collect::<Vec<_>>())
     };

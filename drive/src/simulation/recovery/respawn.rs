@@ -2,6 +2,7 @@
 
 use trackspace_core::internal::TrackModel;
 use trackspace_race::Race;
+use trackspace_race::internal::RaceStages;
 use trackspace_spatial::{Hint, Status, Tracker};
 
 use super::requests::{Request, Requests};
@@ -62,7 +63,7 @@ fn respawn(
     let has_gained = before.tries == 0 || progress > before.farthest + LEAST_GAIN;
     let status = CarStatus {
         role: before.role,
-        ghost: if needs_run_up { Ghost::OnRunUp } else { Ghost::Until(race.time() + GHOST_SECONDS) },
+        ghost: if needs_run_up { Ghost::OnRunUp } else { Ghost::Until(race.time_of(row) + GHOST_SECONDS) },
         farthest: if has_gained { progress } else { before.farthest },
         tries: if has_gained { 1 } else { before.tries.saturating_add(1) },
     };
@@ -97,7 +98,7 @@ pub fn end_run_ups(course: &CourseTables, race: &Race, cars: &mut Cars) {
             && fixes.progress()[row] > status.farthest
             && !course.paths.needs_speed(fixes.route()[row].into(), fixes.s()[row])
         {
-            let ghost = Ghost::Until(race.time() + GHOST_SECONDS);
+            let ghost = Ghost::Until(race.time_of(row) + GHOST_SECONDS);
             cars.set_status(race.tracker(), row, CarStatus { ghost, ..status });
         }
         cars.status(row).ghost == Ghost::OnRunUp
