@@ -6,8 +6,12 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use common::{Contest, Contestant};
+use trackspace::drive::{Course, Simulation, SimulationBatch, SimulationOptions, Vehicle};
 use trackspace::formats::TrackReader;
-use trackspace::{Car, CentrePoint, Generator, GeoOrigin, Locator, Track, TrackBuilder, TrackKind, Tracker};
+use trackspace::{
+    Car, CentrePoint, Engine, Generator, GeoOrigin, Locator, Track, TrackBuilder, TrackKind, Tracker,
+};
+use trackspace_cli::bench::scenes::lobbies::{self, LOBBY_CARS};
 
 /// The heap bytes that a value holds, per item.
 fn bytes_each<T>(items: usize, make: impl FnOnce() -> T) -> f64 {
@@ -42,6 +46,37 @@ fn print_memory() {
     );
 }
 
+/// After some ticks, by which all lists have their room. Tracks and courses are left out.
+fn print_memory_of_lobbies() {
+    const CARS: usize = 6000;
+    let (courses, long) =
+        (lobbies::courses(CARS).unwrap(), Course::new(&endurance(50_000), &Vehicle::default()).unwrap());
+    let simulation = |course: &Course, cars: usize| {
+        let mut options = SimulationOptions::default();
+        options.engine = Engine::single_threaded();
+        Simulation::new(course, cars, options).unwrap()
+    };
+    // A track's tables are built on first use.
+    courses.iter().chain([&long]).for_each(|course| _ = simulation(course, 1).step());
+    let many = bytes_each(CARS, || {
+        let mut batch = SimulationBatch::new().with_engine(Engine::single_threaded());
+        courses
+            .iter()
+            .cycle()
+            .take(CARS / LOBBY_CARS)
+            .for_each(|course| _ = batch.open(simulation(course, LOBBY_CARS)));
+        (0..60).for_each(|_| _ = batch.step());
+        batch
+    });
+    let one = bytes_each(CARS, || {
+        let mut race = simulation(&long, CARS);
+        (0..60).for_each(|_| _ = race.step());
+        race
+    });
+    println!("bytes per bot in one race          {one:>6.1}");
+    println!("bytes per bot in 500 lobbies       {many:>6.1}, or {:.2} times as many", many / one);
+}
+
 /// The 153 km stage of the public data if that is there; else a trace of its size, rounded as it is.
 fn stage() -> String {
     let real = std::env::var_os("TRACKSPACE_DATA")
@@ -63,6 +98,7 @@ fn stage() -> String {
 
 fn main() {
     print_memory();
+    print_memory_of_lobbies();
     let stage = &stage();
     let load = || TrackReader::new().width(8.0).read_bytes("stage", stage.as_bytes()).unwrap();
     let gates = load().segments();

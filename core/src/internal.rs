@@ -29,12 +29,13 @@ pub use crate::tables::junction;
 // For kernels.
 pub use crate::simd::{
     AlignedLine, Backend, Column, ColumnSet, Float, Kernel, Lanes, Line, MAX_LANES, PerRow, Ring, Scalar,
-    Split, V3, atan2, prefetch, prefetch_rows, set_bits,
+    SharedColumn, Split, V3, atan2, prefetch, prefetch_rows, set_bits,
 };
 
 // Small tools.
 pub use crate::support::digest::Digest;
 pub use crate::support::envelope::{Envelope, EnvelopeError, decode, encode};
+pub use crate::support::lists::make_room;
 pub use crate::support::math::*;
 pub use crate::support::names::choose_name;
 pub use crate::support::polyline::*;

@@ -16,7 +16,7 @@ pub use crate::collide::{Cuboid, Stopped, WallTest, is_clear_of_walls};
 pub use crate::tracker::cells_of;
 
 // For batches of many races.
-pub use crate::races::{Run, Shard, ShardAccess, ShardRows, Shards};
+pub use crate::races::{Runs, Shard, ShardAccess, ShardRows, Shards};
 pub use crate::tracker::check_seconds;
 
 // For snapshots, bindings and benchmarks.

@@ -55,8 +55,8 @@ impl Heightfield {
         // The caller's function must run on the caller's thread, so a first attempt only asks for the radii.
         _ = trackspace::Heightfield::from_nodes(resolution, |directions| {
             let count = directions.len();
-            let call = || numbers(&radius.call1((column(py, directions),))?, "the radii", Some(count));
-            radii = call();
+            let given = radius.call1((column(py, directions),)).map_err(Into::into);
+            radii = given.and_then(|given| numbers(&given, "the radii", Some(count)));
             Vec::new()
         });
         let radii = radii?;

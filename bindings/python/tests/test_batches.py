@@ -39,7 +39,9 @@ def test_races_keep_their_own_rules_and_name_their_events(straight, ring):
         positions = np.vstack([straight.place([30 * second]), ring.place([40 * second, 20 * second])])
         events = batch.update(positions, min(second, 1))
         finishes += [(event.race, event.row, event.time) for event in events if event.kind == "finish"]
-    assert_allclose(finishes, [(1, 1, ring.length / 40), (1, 2, ring.length / 20), (0, 0, 1000 / 30)], atol=1e-3)
+    assert_allclose(
+        finishes, [(1, 1, ring.length / 40), (1, 2, ring.length / 20), (0, 0, 1000 / 30)], atol=1e-3
+    )
     assert [line.row for line in batch.standings(1)] == [1, 2]
     assert_array_equal(batch.places, [1, 1, 2])
 

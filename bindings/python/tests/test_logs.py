@@ -5,8 +5,9 @@ import warnings
 
 import numpy as np
 import pytest
-import trackspace as ts
 from numpy.testing import assert_allclose
+
+import trackspace as ts
 
 RADIUS = 1000 / (2 * np.pi)
 TIMES = np.arange(0, 160, 0.5)
@@ -79,7 +80,11 @@ def test_time_types_keep_their_units(circuit):
     durations = (1e9 * TIMES).astype("timedelta64[ns]")
     for time in (durations, np.datetime64("2026-01-01") + durations):
         assert_allclose(lap_times(circuit, ts.Log(POINTS, time=time)), [50] * 3, atol=1e-3)
-    for step in (np.timedelta64(500_000_000, "ns"), np.timedelta64(500, "ms"), datetime.timedelta(seconds=0.5)):
+    for step in (
+        np.timedelta64(500_000_000, "ns"),
+        np.timedelta64(500, "ms"),
+        datetime.timedelta(seconds=0.5),
+    ):
         race = ts.Race(ts.Tracker(circuit, cars=1))
         race.update(POINTS[:1], step)
         assert race.time == 0.5

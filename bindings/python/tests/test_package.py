@@ -40,9 +40,7 @@ def test_the_manual(root, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     pages = "".join(page.read_text() for page in sorted((root / "docs").glob("*.md")))
     snippets = "\n".join(re.findall(r"```pycon\n(.*?)```", pages, re.DOTALL))
-    result = doctest.DocTestRunner().run(
-        doctest.DocTestParser().get_doctest(snippets, {}, "docs", None, 0)
-    )
+    result = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(snippets, {}, "docs", None, 0))
     assert result.attempted > 20 and result.failed == 0
 
 

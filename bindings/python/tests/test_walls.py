@@ -59,7 +59,7 @@ def test_bad_scans_are_refused(straight, ring):
     positions, scanner = [[500, 0, 0]], ts.Scanner(straight, beams=5)
     tracker = tracked(straight, positions)
     for options in [{"beams": 0}, {"beams": -1}, {"angles": []}, {"fov": 270}, {"max_range": np.nan}]:
-        with pytest.raises(ValueError, match="beams|field of view|range"):
+        with pytest.raises(ValueError, match=r"beams|field of view|range"):
             ts.Scanner(straight, **options)
     with pytest.raises(ValueError, match="another track"):
         scanner.scan(tracked(ring, positions), positions, [EAST])
@@ -75,7 +75,9 @@ def test_rays_meet_the_road_and_on_request_the_walls(straight):
     origins, directions = [[100, 1, 0.5], [200, 0, 1], [300, 0, 3]], [[0, 0, -2], [0, 1, 0], [0, 0, -1]]
     hits = ts.Raycaster(straight).cast(origins, directions, max_distance=2)
     assert_allclose(hits.distance, [0.5, np.inf, np.inf])
-    assert_allclose([hits.s[0], hits.v[0], *hits.normal[0], hits.route[0]], [100, -0.4, 0, 0, 1, 0], atol=1e-6)
+    assert_allclose(
+        [hits.s[0], hits.v[0], *hits.normal[0], hits.route[0]], [100, -0.4, 0, 0, 1, 0], atol=1e-6
+    )
     caster = pickle.loads(pickle.dumps(ts.Raycaster(straight, walls=True)))
     hits = caster.cast(origins, directions)
     assert_allclose(hits.distance, [0.5, 4, 3])

@@ -444,7 +444,9 @@ class Simulation(_SimulatedCars):
     def fixes(self, *, out: Fixes | None = None) -> Fixes: ...
     def traffic(self) -> Traffic: ...
     def race(self) -> Race: ...
-    def join(self, progress: float = 0.0, offset: float = 0.0, speed: float = 0.0, *, group: int = 0) -> int: ...
+    def join(
+        self, progress: float = 0.0, offset: float = 0.0, speed: float = 0.0, *, group: int = 0
+    ) -> int: ...
     def to_bytes(self) -> bytes: ...
     def restore_bytes(self, data: bytes) -> None: ...
     def digest(self) -> str: ...
@@ -539,10 +541,20 @@ class Scanner:
 @final
 class Raycaster:
     def __new__(
-        cls, track: Track, *, walls: bool = False, height_band: _Pair | None = None, engine: Engine | None = None
+        cls,
+        track: Track,
+        *,
+        walls: bool = False,
+        height_band: _Pair | None = None,
+        engine: Engine | None = None,
     ) -> Raycaster: ...
     def cast(
-        self, origins: ArrayLike, directions: ArrayLike, max_distance: float = ..., *, pose: Pose | None = None
+        self,
+        origins: ArrayLike,
+        directions: ArrayLike,
+        max_distance: float = ...,
+        *,
+        pose: Pose | None = None,
     ) -> RayHits: ...
 
 @final
@@ -589,6 +601,11 @@ def time_log(
     tracking: TrackingRules | None = None,
 ) -> LogResult: ...
 def plot(
-    track: Track, *, title: str | None = None, line: RacingLine | None = None, log: Log | None = None, outline: bool = False
+    track: Track,
+    *,
+    title: str | None = None,
+    line: RacingLine | None = None,
+    log: Log | None = None,
+    outline: bool = False,
 ) -> str: ...
 def run_command(arguments: Sequence[str]) -> int: ...

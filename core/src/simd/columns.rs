@@ -134,34 +134,26 @@ impl<A: Split, B: Split> Split for (A, B) {
 }
 
 /// A set of columns, for code that works with any.
-pub trait ColumnSet: Clone + Default + Send + Sync {
-    /// The columns, borrowed for writing.
-    type View<'a>: Split;
+pub trait ColumnSet: Clone + Default + Send + Sync + 'static {
+    /// The columns, borrowed for several threads to write.
+    type Shared<'a>: Sync
+    where
+        Self: 'a;
 
     /// Sets the number of rows, and borrows them.
-    fn view_of(&mut self, rows: usize) -> Self::View<'_>;
+    fn share(&mut self, rows: usize) -> Self::Shared<'_>;
 
     /// Gives a row the values of a new one.
-    fn blank(view: &mut Self::View<'_>, row: usize);
-}
-
-impl Split for () {
-    fn rows(&self) -> usize {
-        0
-    }
-
-    fn split_at(self, _: usize) -> (Self, Self) {
-        ((), ())
-    }
+    fn blank(&mut self, row: usize);
 }
 
 /// No columns.
 impl ColumnSet for () {
-    type View<'a> = ();
+    type Shared<'a> = ();
 
-    fn view_of(&mut self, _: usize) {}
+    fn share(&mut self, _: usize) {}
 
-    fn blank((): &mut (), _: usize) {}
+    fn blank(&mut self, _: usize) {}
 }
 
 /// Declares a set of columns, each with its type and blank value, and a mutable view of the set.
@@ -238,18 +230,26 @@ macro_rules! columns {
             }
         }
 
-        impl $crate::internal::ColumnSet for $set {
-            type View<'a> = $view<'a>;
-
-            fn view_of(&mut self, rows: usize) -> $view<'_> {
-                self.resize(rows);
-                self.view()
+        // The block hides the struct's name, which every set would else need one of.
+        const _: () = {
+            #[allow(dead_code, missing_docs, reason = "few sets are shared")]
+            pub struct Shared<'a> {
+                $(pub $name: $crate::internal::SharedColumn<'a, $item>,)+
             }
 
-            fn blank(view: &mut $view<'_>, row: usize) {
-                view.blank(row);
+            impl $crate::internal::ColumnSet for $set {
+                type Shared<'a> = Shared<'a>;
+
+                fn share(&mut self, rows: usize) -> Shared<'_> {
+                    self.resize(rows);
+                    Shared { $($name: $crate::internal::SharedColumn::new(self.$name.padded_mut()),)+ }
+                }
+
+                fn blank(&mut self, row: usize) {
+                    self.view().blank(row);
+                }
             }
-        }
+        };
 
         impl $crate::internal::Split for $view<'_> {
             fn rows(&self) -> usize {

@@ -74,8 +74,8 @@ pub trait Lanes: Copy {
     fn load_f64(self, from: &[f64]) -> Self::F64;
     fn load_triples(self, from: &[[f64; 3]]) -> V3<Self::F64>;
     fn store_f64(self, value: Self::F64, to: &mut [f64]);
-    fn widen(self, value: Self::F32) -> Self::F64;
-    fn narrow(self, value: Self::F64) -> Self::F32;
+    fn to_double(self, value: Self::F32) -> Self::F64;
+    fn to_single(self, value: Self::F64) -> Self::F32;
     /// `value` where it is not negative, else `otherwise`.
     fn unless_negative(self, value: Self::F64, otherwise: Self::F64) -> Self::F64;
     fn sqrt_f64(self, value: Self::F64) -> Self::F64;
@@ -194,14 +194,14 @@ pub trait Lanes: Copy {
     /// A high and a low part whose sum keeps 48 bits of the value.
     #[inline(always)]
     fn split(self, value: Self::F64) -> (Self::F32, Self::F32) {
-        let high = self.narrow(value);
-        (high, self.narrow(value - self.widen(high)))
+        let high = self.to_single(value);
+        (high, self.to_single(value - self.to_double(high)))
     }
 
     /// The reverse of [`Self::split`].
     #[inline(always)]
     fn join(self, high: Self::F32, low: Self::F32) -> Self::F64 {
-        self.widen(high) + self.widen(low)
+        self.to_double(high) + self.to_double(low)
     }
 
     #[inline(always)]
@@ -210,8 +210,8 @@ pub trait Lanes: Copy {
     }
 
     #[inline(always)]
-    fn narrow3(self, vector: V3<Self::F64>) -> V3<Self::F32> {
-        V3::new(self.narrow(vector.x), self.narrow(vector.y), self.narrow(vector.z))
+    fn to_single3(self, vector: V3<Self::F64>) -> V3<Self::F32> {
+        V3::new(self.to_single(vector.x), self.to_single(vector.y), self.to_single(vector.z))
     }
 
     #[inline(always)]
@@ -224,8 +224,8 @@ pub trait Lanes: Copy {
     }
 
     #[inline(always)]
-    fn widen3(self, vector: V3<Self::F32>) -> V3<Self::F64> {
-        V3::new(self.widen(vector.x), self.widen(vector.y), self.widen(vector.z))
+    fn to_double3(self, vector: V3<Self::F32>) -> V3<Self::F64> {
+        V3::new(self.to_double(vector.x), self.to_double(vector.y), self.to_double(vector.z))
     }
 
     /// The lanes as an array, filled up with zeros.

@@ -11,6 +11,7 @@ mod lanes;
 mod native;
 mod prefetch;
 mod scalar;
+mod shared_column;
 mod transpose;
 mod vector;
 
@@ -20,4 +21,5 @@ pub use dispatch::{Backend, Kernel, Simd};
 pub use lanes::{AlignedLine, Float, Lanes, Line, MAX_LANES, Operand, set_bits};
 pub use prefetch::prefetch;
 pub use scalar::Scalar;
+pub use shared_column::SharedColumn;
 pub use vector::{Ring, V3};

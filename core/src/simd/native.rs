@@ -120,12 +120,12 @@ impl<S: Transpose> Lanes for Native<S> {
         value.1.store_slice(high);
     }
     #[inline(always)]
-    fn widen(self, value: Self::F32) -> Self::F64 {
+    fn to_double(self, value: Self::F32) -> Self::F64 {
         let (low, high) = value.widen();
         Halves(low, high)
     }
     #[inline(always)]
-    fn narrow(self, value: Self::F64) -> Self::F32 {
+    fn to_single(self, value: Self::F64) -> Self::F32 {
         value.0.narrow(value.1)
     }
     #[inline(always)]

@@ -73,11 +73,11 @@ impl Lanes for Scalar {
         to[0] = value;
     }
     #[inline(always)]
-    fn widen(self, value: f32) -> f64 {
+    fn to_double(self, value: f32) -> f64 {
         f64::from(value)
     }
     #[inline(always)]
-    fn narrow(self, value: f64) -> f32 {
+    fn to_single(self, value: f64) -> f32 {
         value as f32
     }
     #[inline(always)]

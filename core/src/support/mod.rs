@@ -2,6 +2,7 @@
 
 pub mod digest;
 pub mod envelope;
+pub mod lists;
 pub mod math;
 pub mod names;
 pub mod polyline;

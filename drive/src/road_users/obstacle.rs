@@ -74,7 +74,7 @@ impl PlacedObstacle {
         let half =
             V3::new(size.length() as f32 / 2.0, size.width() as f32 / 2.0, course.handling.half_height);
         let mut body = [AlignedLine::default()];
-        Body::new(Scalar, centre, [forward, right].map(|axis| Scalar.narrow3(axis)), half, true)
+        Body::new(Scalar, centre, [forward, right].map(|axis| Scalar.to_single3(axis)), half, true)
             .store(Scalar, &mut body);
         Self {
             given,

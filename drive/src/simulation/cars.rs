@@ -1,5 +1,6 @@
 //! All that is kept per car, and the changes that touch several parts of it.
 
+use trackspace_core::internal::make_room;
 use trackspace_race::{CarState, Race};
 use trackspace_spatial::Tracker;
 use trackspace_spatial::internal::{Dispatch, Items};
@@ -68,6 +69,7 @@ impl Cars {
         if rows < self.rows() {
             self.on_run_up.retain(|&row| row < rows);
         }
+        make_room(&mut self.statuses, rows);
         self.statuses.resize(rows, CarStatus::VACANT);
         if !self.given_controls.is_empty() {
             self.given_controls.resize(rows, None);

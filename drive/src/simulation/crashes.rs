@@ -1,5 +1,6 @@
 //! What each car touched in the last tick, and the events that tell of it.
 
+use trackspace_core::internal::make_room;
 use trackspace_race::internal::RaceStages;
 use trackspace_race::{Detail, EventKind, Race};
 
@@ -47,7 +48,7 @@ pub struct NewCrashes(Vec<(usize, Detail)>);
 
 impl NewCrashes {
     pub fn reserve(&mut self, count: usize) {
-        self.0.reserve(count);
+        make_room(&mut self.0, count);
     }
 
     /// Notes a touch in a car's row, and keeps it for an event if it `is_new`.

@@ -1,5 +1,6 @@
 //! All that a simulation holds, and how cars come into it and leave it.
 
+use trackspace_core::internal::make_room;
 use trackspace_race::internal::RaceStages;
 use trackspace_race::{CarSize, EventKind, Race};
 use trackspace_spatial::internal::{PerThread, check_range, next_row};
@@ -121,8 +122,8 @@ impl SimulationData {
         let rows = self.race.tracker().rows();
         self.cars.resize(rows);
         self.requests.resize(rows);
-        self.new_crashes.reserve(rows.min(CRASHES_PER_TICK));
-        self.respawned.reserve(rows.saturating_sub(self.respawned.len()));
+        self.new_crashes.reserve((rows / 4 + 8).min(CRASHES_PER_TICK));
+        make_room(&mut self.respawned, rows);
     }
 
     pub fn check_row(&self, row: usize) -> Result<(), CallError> {

@@ -1,8 +1,9 @@
 //! A simulation as a shard of a batch, and the batch's columns.
 
+use trackspace_core::internal::{ColumnSet, SharedColumn};
 use trackspace_race::Race;
 use trackspace_race::internal::HasRace;
-use trackspace_spatial::internal::{Run, Shard, ShardRows};
+use trackspace_spatial::internal::{Runs, Shard};
 use trackspace_spatial::{Engine, Tracker};
 
 use super::merge;
@@ -60,33 +61,24 @@ impl Shard for Simulation {
         merge::remove_group(&mut self.0, group, rows);
     }
 
-    #[inline]
-    fn write_results(&self, run: &Run, _: &ShardRows, to: &mut BatchColumnsMut<'_>) {
-        let (motion, race) = (self.0.cars.vehicles.motion(self.0.course.track().axes()), &self.0.race);
-        let padded = motion.position[0].len();
-        copy_vector(run, motion.in_world(motion.position, padded), [to.x, to.y, to.z]);
-        copy_vector(
-            run,
-            motion.in_world(motion.velocity, padded),
-            [to.velocity_x, to.velocity_y, to.velocity_z],
-        );
-        copy_vector(run, motion.in_world(motion.nose, padded), [to.heading_x, to.heading_y, to.heading_z]);
-        let crashes = self.crashes();
-        run.copy(crashes.car, to.touched_car);
-        run.copy(crashes.obstacle, to.touched_obstacle);
-        run.copy(crashes.wall, to.touched_wall);
-        run.copy(crashes.speed, to.crash_speed);
-        run.copy(race.distances(), to.distance);
-        match race.places() {
-            [] => run.rows().for_each(|(row, _)| to.place[row] = 0),
-            places => run.copy(places, to.place),
+    fn write_results(&self, runs: &Runs<'_>, to: &<BatchColumns as ColumnSet>::Shared<'_>) {
+        copy_vector(runs, self.positions(), [&to.x, &to.y, &to.z]);
+        copy_vector(runs, self.velocities(), [&to.velocity_x, &to.velocity_y, &to.velocity_z]);
+        copy_vector(runs, self.headings(), [&to.heading_x, &to.heading_y, &to.heading_z]);
+        let (crashes, race) = (self.crashes(), self.race());
+        runs.copy(crashes.car, &to.touched_car);
+        runs.copy(crashes.obstacle, &to.touched_obstacle);
+        runs.copy(crashes.wall, &to.touched_wall);
+        runs.copy(crashes.speed, &to.crash_speed);
+        runs.copy(race.distances(), &to.distance);
+        if race.rules().standings {
+            runs.copy(race.places(), &to.place);
         }
     }
 }
 
-#[inline(always)]
-fn copy_vector<T: Copy>(run: &Run, from: [&[T]; 3], to: [&mut [T]; 3]) {
-    from.into_iter().zip(to).for_each(|(from, to)| run.copy(from, to));
+fn copy_vector<T: Copy>(runs: &Runs<'_>, from: [&[T]; 3], to: [&SharedColumn<'_, T>; 3]) {
+    from.into_iter().zip(to).for_each(|(from, to)| runs.copy(from, to));
 }
 
 impl HasRace for Simulation {

@@ -167,7 +167,7 @@ fn box_of(course: &CourseTables, tracker: &Tracker, vehicles: &Vehicles, row: us
 fn store_box(Cuboid { centre, arms }: &Cuboid, line: &mut [AlignedLine]) {
     let lane = |DVec3 { x, y, z }| V3::new(x, y, z);
     let [length, width, height] = arms.map(|arm| arm.mag() as f32);
-    let axes = [arms[0], arms[1]].map(|arm| Scalar.narrow3(lane(unit_or_zero(arm))));
+    let axes = [arms[0], arms[1]].map(|arm| Scalar.to_single3(lane(unit_or_zero(arm))));
     Body::new(Scalar, lane(*centre), axes, V3::new(length, width, height), true).store(Scalar, line);
 }
 

@@ -33,8 +33,8 @@ impl Strip {
         let gone = s - self.origin;
         let gone = lanes.unless_negative(gone, gone + lap) - self.lead;
         let samples = gone * self.per_s;
-        let whole = lanes.truncate(lanes.clamp(lanes.narrow(samples), 0.0, self.spans as f32));
-        let fraction = lanes.narrow(samples - lanes.widen(lanes.to_f32(whole)));
+        let whole = lanes.truncate(lanes.clamp(lanes.to_single(samples), 0.0, self.spans as f32));
+        let fraction = lanes.to_single(samples - lanes.to_double(lanes.to_f32(whole)));
         (whole + self.first as i32, lanes.clamp(fraction, 0.0, 1.0))
     }
 }

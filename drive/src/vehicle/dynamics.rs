@@ -98,7 +98,7 @@ impl Kernel for Step<'_> {
             let side = footing.normal.cross(nose);
             let velocity = self.apply_tyres(lanes, row, nose, side, &footing);
             let step = velocity * lanes.splat(SECONDS) + footing.normal * footing.lift;
-            let position = before.position + lanes.widen3(step);
+            let position = before.position + lanes.to_double3(step);
             self.vehicles.store(lanes, row, axes, &Kinematics { position, velocity, nose });
             if let Some(boxes) = self.boxes.get_mut(row..row + L::COUNT) {
                 Body::new(lanes, position, [nose, side], half, lanes.le(half.x, half.x)).store(lanes, boxes);

@@ -103,7 +103,7 @@ impl Vehicles {
     pub fn set(&mut self, row: usize, axes: Axes, OneMotion { position, velocity, nose }: OneMotion) {
         let [position, velocity, nose] = [position, velocity, nose].map(|DVec3 { x, y, z }| V3::new(x, y, z));
         let kinematics =
-            Kinematics { position, velocity: Scalar.narrow3(velocity), nose: Scalar.narrow3(nose) };
+            Kinematics { position, velocity: Scalar.to_single3(velocity), nose: Scalar.to_single3(nose) };
         self.view().store(Scalar, row, axes, &kinematics);
     }
 }

@@ -5,6 +5,8 @@ use trackspace_spatial::internal::ShardRows;
 use crate::event::Event;
 use crate::race::Race;
 
+const SPARE_EVENTS: usize = 512;
+
 /// An event in one race of a batch. Events are in order of race, and within a race as it would give them alone.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -22,7 +24,8 @@ pub fn collect_events<'a>(
     events: &mut Vec<RaceEvent>,
 ) {
     events.clear();
-    events.reserve(rows);
+    // A tick with still more enlarges the list.
+    events.reserve(rows.min(rows / 8 + SPARE_EVENTS));
     for (shard, rows) in shards {
         events.extend(shard.events().iter().map(|event| RaceEvent {
             race: rows.race(shard.tracker().groups()[event.row]),

@@ -1,6 +1,6 @@
 //! All that a race keeps of each car, by row.
 
-use trackspace_core::internal::Split;
+use trackspace_core::internal::{Split, make_room};
 
 use super::latest::{Latest, LatestColumns, LatestMut};
 use super::record::Record;
@@ -21,6 +21,8 @@ impl Cars {
     /// New rows are vacant.
     pub fn resize(&mut self, rows: usize, rules: &RaceRules) {
         self.latest.resize(rows);
+        make_room(&mut self.records, rows);
+        make_room(&mut self.laps, rows);
         self.records.resize(rows, Record::default());
         self.laps.resize_with(rows, || Vec::with_capacity(rules.laps.unwrap_or(4).min(8) as usize));
         if rules.scoring.is_some() {

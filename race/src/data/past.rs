@@ -45,25 +45,28 @@ pub struct Moment {
     pub rate: f64,
 }
 
-/// Its samples never change while they are shared, so a snapshot need not copy them.
-#[derive(Clone, Debug)]
-struct Frame {
-    time: f64,
-    samples: Arc<[Sample]>,
-}
+/// The frames of a small race share a block of memory: as many as fit in these samples, and at most so many.
+const BLOCK_SAMPLES: usize = 1024;
+const MOST_PER_BLOCK: usize = 8;
 
 #[derive(Debug, Default)]
 pub struct Past {
-    /// Oldest first. Those after the first `used` are memory for frames to come.
-    frames: Vec<Frame>,
-    used: usize,
+    /// Each frame's time and its slot in the blocks, oldest first. The slots in use are the lowest.
+    times: Vec<f64>,
+    slots: Vec<u16>,
+    /// A block never changes while it is shared, so a snapshot need not copy it. Some may be for frames to come.
+    blocks: Vec<Arc<[Sample]>>,
     /// The cars that a frame has room for.
     room: usize,
+    /// The last of `times`, which every tick asks for. Here it is in the cache.
+    newest_time: f64,
 }
 
 impl Clone for Past {
     fn clone(&self) -> Self {
-        Self { frames: self.frames[..self.used].to_vec(), ..*self }
+        let mut copy = Self::default();
+        copy.copy_from(self);
+        copy
     }
 }
 
@@ -75,29 +78,53 @@ fn zeroed_samples(count: usize) -> Arc<[Sample]> {
 }
 
 impl Past {
-    /// From each frame's time and samples, oldest first.
-    pub fn from_frames(frames: impl Iterator<Item = (f64, Arc<[Sample]>)>) -> Self {
-        let frames: Vec<Frame> = frames.map(|(time, samples)| Frame { time, samples }).collect();
-        Self { used: frames.len(), room: 0, frames }
+    /// From each frame's time and samples, oldest first, with room for some cars. There are at most 65,536 frames.
+    pub fn from_frames(
+        frames: impl Iterator<Item = (f64, impl Iterator<Item = Sample>)>,
+        room: usize,
+    ) -> Self {
+        let mut past = Self { room, ..Self::default() };
+        for (time, samples) in frames {
+            past.times.push(time);
+            past.newest_time = time;
+            past.slots.push(past.slots.len() as u16);
+            past.add_blocks(past.slots.len());
+            let padded = samples.chain(std::iter::repeat(Sample::NONE));
+            past.newest_mut().iter_mut().zip(padded).for_each(|(slot, sample)| *slot = sample);
+        }
+        past
     }
 
     /// Each frame's time and samples, oldest first. A frame may have more or fewer samples than there are cars.
     pub fn frames(&self) -> impl DoubleEndedIterator<Item = (f64, &[Sample])> {
-        self.frames[..self.used].iter().map(|frame| (frame.time, &*frame.samples))
+        let samples = |&slot: &u16| {
+            let (block, start) = self.place_of(slot);
+            &self.blocks[block][start..][..self.room]
+        };
+        self.times.iter().copied().zip(self.slots.iter().map(samples))
     }
 
     pub fn copy_from(&mut self, source: &Self) {
-        let (in_place, beyond) = source.frames[..source.used].split_at(source.used.min(self.frames.len()));
-        self.frames[..in_place.len()].clone_from_slice(in_place);
-        self.frames.extend_from_slice(beyond);
-        self.used = source.used;
+        if std::mem::replace(&mut self.room, source.room) != source.room {
+            self.blocks.clear();
+        }
+        let used = &source.blocks[..source.slots.len().div_ceil(source.per_block())];
+        let (in_place, beyond) = used.split_at(used.len().min(self.blocks.len()));
+        self.blocks[..in_place.len()].clone_from_slice(in_place);
+        self.blocks.extend_from_slice(beyond);
+        self.times.clone_from(&source.times);
+        self.slots.clone_from(&source.slots);
+        self.newest_time = source.newest_time;
     }
 
     /// Makes room, so that recording allocates nothing unless a snapshot holds on to a frame. The room grows by
     /// a quarter at least, so that cars which join one by one take constant time on average.
     #[inline]
     pub fn reserve(&mut self, most_frames: usize, cars: usize) {
-        if self.room < cars || self.frames.len() < most_frames {
+        if self.room < cars
+            || self.blocks.len() * self.per_block() < most_frames
+            || self.times.capacity() < most_frames
+        {
             self.grow(most_frames, cars);
         }
     }
@@ -105,46 +132,62 @@ impl Past {
     #[cold]
     fn grow(&mut self, most_frames: usize, cars: usize) {
         if self.room < cars {
-            self.room = cars.max(self.room + self.room / 4);
-            self.frames.truncate(self.used);
+            let frames = self.frames().map(|(time, samples)| (time, samples.iter().copied()));
+            *self = Self::from_frames(frames, cars.max(self.room + self.room / 4));
         }
-        let room = self.room;
-        for frame in self.frames.iter_mut().filter(|frame| frame.samples.len() < room) {
-            frame.samples =
-                (0..room).map(|index| *frame.samples.get(index).unwrap_or(&Sample::NONE)).collect();
-        }
-        let missing = most_frames.saturating_sub(self.frames.len());
-        self.frames.reserve_exact(missing);
-        self.frames.extend((0..missing).map(|_| Frame { time: 0.0, samples: zeroed_samples(room) }));
+        self.times.reserve_exact(most_frames.saturating_sub(self.times.len()));
+        self.slots.reserve_exact(most_frames.saturating_sub(self.slots.len()));
+        self.add_blocks(most_frames);
+    }
+
+    fn add_blocks(&mut self, frames: usize) {
+        let (missing, samples) = (
+            frames.div_ceil(self.per_block()).saturating_sub(self.blocks.len()),
+            self.per_block() * self.room,
+        );
+        self.blocks.extend((0..missing).map(|_| zeroed_samples(samples)));
+    }
+
+    fn per_block(&self) -> usize {
+        (BLOCK_SAMPLES / self.room.max(1)).clamp(1, MOST_PER_BLOCK)
+    }
+
+    /// The block of a slot, and where in that its samples begin.
+    fn place_of(&self, slot: u16) -> (usize, usize) {
+        (usize::from(slot) / self.per_block(), usize::from(slot) % self.per_block() * self.room)
+    }
+
+    fn newest_mut(&mut self) -> &mut [Sample] {
+        let (block, start) = self.place_of(self.slots[self.slots.len() - 1]);
+        &mut Arc::make_mut(&mut self.blocks[block])[start..][..self.room]
     }
 
     /// If a frame is due, gives its samples for the caller to fill.
     #[inline]
     pub fn new_frame(&mut self, now: f64, most_frames: usize, cars: usize) -> Option<&mut [Sample]> {
         self.reserve(most_frames, cars);
-        if most_frames == 0 || self.frames().next_back().is_some_and(|(time, _)| now - time < INTERVAL) {
+        if most_frames == 0 || (!self.times.is_empty() && now - self.newest_time < INTERVAL) {
             return None;
         }
-        if self.used < most_frames {
-            self.used += 1;
+        let slot = if self.times.len() < most_frames {
+            self.slots.len() as u16
         } else {
             let least_missed = self.least_missed(now);
-            self.frames[least_missed..self.used].rotate_left(1);
-        }
-        let frame = &mut self.frames[self.used - 1];
-        if Arc::get_mut(&mut frame.samples).is_none_or(|samples| samples.len() < cars) {
-            frame.samples = zeroed_samples(self.room);
-        }
-        frame.time = now;
-        let (samples, spare) = Arc::get_mut(&mut frame.samples)?.split_at_mut(cars);
+            self.times.remove(least_missed);
+            self.slots.remove(least_missed)
+        };
+        self.times.push(now);
+        self.slots.push(slot);
+        self.newest_time = now;
+        self.add_blocks(self.slots.len());
+        let (samples, spare) = self.newest_mut().split_at_mut(cars);
         spare.fill(Sample::NONE);
         Some(samples)
     }
 
     /// The frame that would leave the smallest hole for its age.
     fn least_missed(&self, now: f64) -> usize {
-        let hole = |frames: &[Frame]| (frames[2].time - frames[0].time) / (now - frames[1].time);
-        let holes = self.frames[..self.used].windows(3).map(hole).zip(1..);
+        let holes = self.times.windows(3).map(|times| (times[2] - times[0]) / (now - times[1])).zip(1..);
         holes.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |(_, index)| index)
     }
 

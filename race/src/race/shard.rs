@@ -1,6 +1,7 @@
 //! Several races as the groups of one, for batches. Each keeps its own rules and clock: see `data::heats`.
 
-use trackspace_spatial::internal::{Run, Shard, ShardRows};
+use trackspace_core::internal::ColumnSet;
+use trackspace_spatial::internal::{Runs, Shard};
 use trackspace_spatial::{Engine, Tracker};
 
 use super::Race;
@@ -67,12 +68,8 @@ impl Shard for Race {
         state.tracker.remove_group(group, rows);
     }
 
-    #[inline]
-    fn write_results(&self, run: &Run, _: &ShardRows, to: &mut RaceResultsMut<'_>) {
-        run.copy(self.state.cars.latest.distance.padded(), to.distance);
-        match self.state.standings() {
-            Some(standings) => run.copy(standings.places(), to.place),
-            None => run.rows().for_each(|(row, _)| to.place[row] = 0),
-        }
+    fn write_results(&self, runs: &Runs<'_>, to: &<RaceResults as ColumnSet>::Shared<'_>) {
+        runs.copy(self.distances(), &to.distance);
+        self.state.standings().into_iter().for_each(|standings| runs.copy(standings.places(), &to.place));
     }
 }

@@ -18,6 +18,8 @@ pub use size::{CarSize, TrackLimits};
 use speed_limit::MOST_SPEED_LIMITS;
 pub use speed_limit::SpeedLimit;
 
+pub const MOST_GAP_SAMPLES: usize = 4096;
+
 /// The rules of a [`Race`](crate::Race), shared by all of its groups. Distances are in metres.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -144,7 +146,7 @@ impl RaceRules {
             "the number of gap samples",
             "0, or from 4 to 4096",
             samples as f64,
-            samples == 0 || (4..=4096).contains(&samples),
+            samples == 0 || (4..=MOST_GAP_SAMPLES).contains(&samples),
         )?;
         let spacing = self.respawn_spacing;
         check_range("the respawn spacing", "from 0.001 to 1e6", spacing, (1e-3..=1e6).contains(&spacing))?;

@@ -7,7 +7,7 @@ use trackspace_spatial::internal::{SavedCar, SavedCars};
 
 use crate::data::{CarState, Cars, Heat, Heats, Latest, Past, Record, Sample, Trip};
 use crate::event::Lap;
-use crate::rules::CarSize;
+use crate::rules::{CarSize, MOST_GAP_SAMPLES};
 use crate::scoring::{Coverage, Cursor, LastSample, Tally};
 use crate::state::State;
 
@@ -180,9 +180,10 @@ impl RaceV1 {
         let tracker = own.tracker.with_saved_rows(self.cars.iter().map(|car| car.tracker))?;
         let mut heat = Heat::new(tracker.track(), own.heats.first().rules.clone()).ok()?;
         (heat.time, heat.exit_number) = (self.time, self.exit_number);
-        let frame =
-            |(time, samples): (f64, Vec<SampleV1>)| (time, samples.into_iter().map(Sample::from).collect());
-        heat.past = Past::from_frames(self.past.into_iter().map(frame));
+        (self.past.len() <= MOST_GAP_SAMPLES).then_some(())?;
+        let frames =
+            self.past.into_iter().map(|(time, samples)| (time, samples.into_iter().map(Sample::from)));
+        heat.past = Past::from_frames(frames, tracker.rows());
         let mut cars = Cars::default();
         cars.resize(tracker.rows(), &heat.rules);
         self.cars.into_iter().enumerate().try_for_each(|(row, car)| car.load(&mut cars, row))?;

@@ -122,7 +122,7 @@ impl TimeRows<'_, '_> {
             lanes.load_f64(&latest.y[index..]),
             lanes.load_f64(&latest.z[index..]),
         );
-        let mut moved = lanes.narrow3(position - last);
+        let mut moved = lanes.to_single3(position - last);
         if self.positions.is_flat() {
             moved.z = lanes.splat(0.0);
         }
@@ -131,11 +131,11 @@ impl TimeRows<'_, '_> {
         let progress = lanes.load_f64(&fixes.progress[row..]);
         let to_edge = lanes.min(lanes.load(&fixes.left[row..]), lanes.load(&fixes.right[row..]))
             + lanes.load(&latest.allowance[index..]);
-        let seconds = lanes.narrow(time - lanes.load_f64(&latest.time[index..]));
+        let seconds = lanes.to_single(time - lanes.load_f64(&latest.time[index..]));
 
         let follows_its_road = lanes.le_i32(lanes.load_i32(&unusual), lanes.splat_i32(0));
         let crosses_nothing =
-            lanes.lt(lanes.narrow(progress - lanes.load_f64(&latest.wide_until[index..])), 0.0);
+            lanes.lt(lanes.to_single(progress - lanes.load_f64(&latest.wide_until[index..])), 0.0);
         let goes_forward = lanes.le(0.0, metres);
         let is_inside_limits = lanes.le(0.0, to_edge);
         let takes_time = lanes.lt(0.0, seconds);

@@ -15,7 +15,7 @@ pub use directions::{direction_to_track, direction_to_world, get_direction, load
 pub use engine::{Dispatch, Engine};
 pub use error::{CallError, check_length, check_range, resize_results};
 pub use fix::{Fix, HeightBand, Status, Transition};
-pub use fixes::{Fixes, FixesMut, PaddedFixes};
+pub use fixes::{FixColumns, Fixes, FixesMut, PaddedFixes};
 pub use hint::Hint;
 pub use pose::{Pose, turned_axes};
 pub use threads::{Division, Indices, Items, PerThread, Scatter, time_divisible_work};

@@ -253,7 +253,7 @@ impl LoadVectors for Vectors<'_> {
             let (north, up) = if axes.is_y_up() { (z, y) } else { (y, z) };
             return V3::new(x, north * axes.north_sign() as f32, up);
         }
-        lanes.narrow3(self.load(lanes, first, axes))
+        lanes.to_single3(self.load(lanes, first, axes))
     }
 }
 
@@ -292,12 +292,12 @@ impl<'a> Numbers<'a> {
                 lanes.load(&numbers[first..])
             }
             Data::Double(Layout::Strided { starts: [numbers, ..], .. }) if is_whole => {
-                lanes.narrow(lanes.load_f64(&numbers[first..]))
+                lanes.to_single(lanes.load_f64(&numbers[first..]))
             }
             _ => {
                 let mut staged = [[0.0; MAX_LANES]; 3];
                 self.0.stage(first, L::COUNT, &mut staged);
-                lanes.narrow(lanes.load_f64(&staged[0]))
+                lanes.to_single(lanes.load_f64(&staged[0]))
             }
         }
     }

@@ -75,7 +75,7 @@ impl<'a> Boxes<'a> {
         };
         let (centre, size) = (self.centres.load(lanes, first, axes), (x * x + y * y) + (z * z + w * w));
         let is_box = lanes.within(size, ROTATIONS[0], ROTATIONS[1])
-            & lanes.le(lanes.narrow(centre.dot(centre)), LARGEST * LARGEST)
+            & lanes.le(lanes.to_single(centre.dot(centre)), LARGEST * LARGEST)
             & lanes.within(half.x, 0.0, LARGEST)
             & lanes.within(half.y, 0.0, LARGEST)
             & lanes.within(half.z, 0.0, LARGEST);

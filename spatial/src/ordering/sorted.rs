@@ -7,6 +7,8 @@
 use std::ops::{Range, RangeInclusive};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use trackspace_core::internal::make_room;
+
 use super::Entry;
 use super::runs::{Merging, RUN, Run, RunsMut, deal_arrivals, join_runs, sort_run};
 use crate::Engine;
@@ -90,9 +92,6 @@ impl Order {
 
     /// Allows rows below this number, and makes room for them, so that no update on one thread allocates.
     pub fn grow(&mut self, rows: usize) {
-        fn make_room<T>(list: &mut Vec<T>, items: usize) {
-            list.reserve(items.saturating_sub(list.len()));
-        }
         self.is_marked.resize(rows.max(self.is_marked.len()), false);
         make_room(&mut self.marked, rows);
         make_room(&mut self.runs, rows.div_ceil(RUN).max(1));

@@ -60,7 +60,7 @@ impl<L: Lanes> Sections<L> {
         let gates = load_cells(lanes, &model.packed, &spots.cells);
         let [start, end] = &gates;
         let span = (end.s_high - start.s_high) + (end.s_low - start.s_low);
-        let t = (lanes.narrow(s - lanes.widen(start.s_high)) - start.s_low) / span;
+        let t = (lanes.to_single(s - lanes.to_double(start.s_high)) - start.s_low) / span;
         let (across, share) = (start.across.lerp(end.across, t), start.share + (end.share - start.share) * t);
         Self { gates, cells: spots.cells, s, span, t, across, share, past_end }
     }
@@ -116,10 +116,10 @@ impl<L: Lanes> Sections<L> {
         // In f32, the fraction of a long cell would be out by several micrometres.
         let (first_s, last_s) = (lanes.join(start.s_high, start.s_low), lanes.join(end.s_high, end.s_low));
         let exact_t = (self.s - first_s) / (last_s - first_s);
-        let (from, to) = (lanes.widen3(start.middle_high), lanes.widen3(end.middle_high));
+        let (from, to) = (lanes.to_double3(start.middle_high), lanes.to_double3(end.middle_high));
         let small = start.middle_low.lerp(end.middle_low, self.t)
             + (self.across * place.sideways + self.normal(lanes) * place.height);
-        let point = from.lerp(to, exact_t) + lanes.widen3(small);
+        let point = from.lerp(to, exact_t) + lanes.to_double3(small);
         match self.past_end {
             Some((is_past, shift)) => {
                 let V3 { x, y, z } = point + shift;
@@ -140,7 +140,7 @@ impl<L: Lanes> Sections<L> {
         let middle =
             (start.middle_high - point.high) + (start.middle_low - point.low) + self.chord() * self.t;
         match self.past_end {
-            Some((is_past, shift)) => lanes.select3(is_past, middle + lanes.narrow3(shift), middle),
+            Some((is_past, shift)) => lanes.select3(is_past, middle + lanes.to_single3(shift), middle),
             None => middle,
         }
     }

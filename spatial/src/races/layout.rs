@@ -5,8 +5,8 @@ use std::collections::BinaryHeap;
 use std::ops::Range;
 
 use trackspace_core::Axes;
-use trackspace_core::internal::MAX_LANES;
 
+use super::runs::{Run, list_runs};
 use crate::batch::LoadVectors;
 use crate::{CallError, Vectors};
 
@@ -70,6 +70,7 @@ pub struct ShardRows {
     batch_rows: Vec<u32>,
     /// By group. A race that stands alone may have any groups, and is the only item.
     races: Vec<u32>,
+    runs: Vec<Run>,
     free_rows: Numbering,
     free_groups: Numbering,
 }
@@ -105,6 +106,11 @@ impl ShardRows {
         Vectors::interleaved(buffer.as_flattened(), if all.is_flat() { 2 } else { 3 }, 3)
     }
 
+    /// No other shard has any of their rows of the batch.
+    pub(super) fn runs(&self) -> &[Run] {
+        &self.runs
+    }
+
     pub(super) fn rows_in_use(&self) -> usize {
         self.free_rows.in_use()
     }
@@ -122,6 +128,7 @@ impl ShardRows {
         }
         let group = self.free_groups.take();
         set_or_push(&mut self.races, group, race as u32);
+        list_runs(&self.batch_rows, NONE, &mut self.runs);
         group as u32
     }
 
@@ -131,34 +138,7 @@ impl ShardRows {
             self.free_rows.give_back(row);
         }
         self.free_groups.give_back(group as usize);
-    }
-}
-
-/// Rows that follow each other both in the batch and in a shard.
-pub struct Run {
-    /// Its first row in the columns that are written.
-    pub to: usize,
-    /// Its rows in the shard.
-    pub from: Range<usize>,
-    /// The rows after it are written later, so they may be written over now.
-    pub(super) may_overrun: bool,
-}
-
-impl Run {
-    /// Copies its rows of one column. A copy of a fixed length is a few vector moves, and one of any length is a call.
-    #[inline(always)]
-    pub fn copy<T: Copy>(&self, from: &[T], to: &mut [T]) {
-        let is_short = self.may_overrun && self.from.len() <= MAX_LANES;
-        match (from[self.from.start..].first_chunk::<MAX_LANES>(), to[self.to..].first_chunk_mut()) {
-            (Some(from), Some(to)) if is_short => *to = *from,
-            _ => to[self.to..][..self.from.len()].copy_from_slice(&from[self.from.clone()]),
-        }
-    }
-
-    /// Each of its rows in the columns that are written, and in the shard.
-    #[inline(always)]
-    pub fn rows(&self) -> impl Iterator<Item = (usize, usize)> {
-        (self.to..).zip(self.from.clone())
+        list_runs(&self.batch_rows, NONE, &mut self.runs);
     }
 }
 

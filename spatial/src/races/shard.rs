@@ -2,7 +2,7 @@
 
 use trackspace_core::internal::ColumnSet;
 
-use super::layout::{Run, ShardRows};
+use super::Runs;
 use crate::tracker::TrackerGroups;
 use crate::{Engine, Tracker};
 
@@ -35,8 +35,8 @@ pub trait Shard: Clone + Send + Sync {
     /// Leaves the race's rows vacant. Its group number may be used again before the next tick.
     fn remove_group(&mut self, group: u32, rows: &[usize]);
 
-    /// Writes the results of a run of its rows. Values that are rows must be translated by `rows`.
-    fn write_results(&self, run: &Run, rows: &ShardRows, to: &mut <Self::Results as ColumnSet>::View<'_>);
+    /// Copies its results into the batch's columns. Those that it leaves out keep their blank values.
+    fn write_results(&self, runs: &Runs<'_>, to: &<Self::Results as ColumnSet>::Shared<'_>);
 }
 
 impl Shard for Tracker {
@@ -70,5 +70,5 @@ impl Shard for Tracker {
         self.vacate(rows);
     }
 
-    fn write_results(&self, _: &Run, _: &ShardRows, (): &mut ()) {}
+    fn write_results(&self, _: &Runs<'_>, (): &()) {}
 }

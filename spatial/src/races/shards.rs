@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
-use trackspace_core::internal::{ColumnSet, MAX_LANES, Model, TrackModel};
+use trackspace_core::internal::{ColumnSet, Model, TrackModel};
 
 use super::Shard;
 use super::cars::{BatchCars, ShardList};
-use super::layout::{Layout, Numbering, RaceRows, Run, ShardRows, Source, set_or_push};
-use crate::batch::{Dispatch, Division, FixesMut, Items, PerThread};
+use super::layout::{Layout, Numbering, RaceRows, ShardRows, Source, set_or_push};
+use super::runs::{Run, Runs};
+use crate::batch::{Dispatch, Division, FixColumns, Indices, Items, PerThread};
 use crate::{CallError, Engine, Fixes, Tracker};
 
 /// The most rows of a shared shard: enough to repay a tick's fixed costs, and few enough that a tick's data stays in a
@@ -19,6 +20,8 @@ const LARGE_ROWS: usize = 8192;
 const MOST_ASKED: usize = 16;
 /// Rows from which it pays to wake threads.
 const PARALLEL_FROM: usize = 2048;
+/// The runs of a large race from which that pays.
+const RUNS: Division = Division::items(8);
 
 #[derive(Clone, Debug)]
 struct Slot<S> {
@@ -158,33 +161,27 @@ impl<S: Shard> Shards<S> {
             self.merge(self.unmerged[index]);
         }
         self.unmerged.clear();
-        let step_all = |slots: &mut [Option<Box<Slot<S>>>], are_large: bool, memory: &mut M| {
-            let chosen =
-                slots.iter_mut().flatten().filter(|slot| !slot.is_paused && slot.is_large() == are_large);
-            chosen.for_each(|slot| step(&mut slot.shard, &slot.rows, memory));
-        };
         let rows = self.layout.sources.len();
+        let columns = (self.fixes.columns.share(rows), self.results.share(rows));
         let division = Division::items(if rows >= PARALLEL_FROM { 2 } else { usize::MAX / 4 });
         self.engine.divide(Items(&mut self.slots), division, memory, |_, Items(slots), memory| {
-            step_all(slots, false, memory)
-        });
-        step_all(&mut self.slots, true, memory.first());
-
-        let (layout, slots) = (&self.layout, &self.slots);
-        let columns = (self.fixes.columns.view(), self.results.view_of(rows));
-        self.engine.for_pieces(columns, 4 * PARALLEL_FROM, |first, mut columns| {
-            for (run, source) in layout.runs(first..rows.min(first + columns.0.s.len())) {
-                let to = run.start - first;
-                match slots.get(source.shard as usize).and_then(Option::as_ref) {
-                    Some(slot) => {
-                        // The padding after the last row must stay blank.
-                        let (start, may_overrun) = (source.row as usize, run.start + MAX_LANES <= rows);
-                        write(slot, &Run { to, from: start..start + run.len(), may_overrun }, &mut columns);
-                    }
-                    None => blank::<S>(to, &mut columns),
-                }
+            for slot in slots.iter_mut().flatten().filter(|slot| !slot.is_paused && !slot.is_large()) {
+                step(&mut slot.shard, &slot.rows, memory);
+                write(&slot.shard, slot.rows.runs(), &columns);
             }
         });
+        for slot in self.slots.iter_mut().flatten().filter(|slot| !slot.is_paused && slot.is_large()) {
+            step(&mut slot.shard, &slot.rows, memory.first());
+            let (shard, runs) = (&slot.shard, slot.rows.runs());
+            self.engine.divide(
+                Indices(0..runs.len()),
+                RUNS,
+                &mut PerThread::default(),
+                |_, Indices(range), ()| {
+                    write(shard, &runs[range], &columns);
+                },
+            );
+        }
     }
 
     fn source(&self, row: usize) -> Result<Source, CallError> {
@@ -256,13 +253,14 @@ impl<S: Shard> Shards<S> {
         give_engine(&mut slot, &self.engine);
 
         let (all, length) = (self.layout.sources.len(), slot.shard.tracker().track().length());
-        self.fixes.columns.resize(all);
         self.fixes.lengths.resize(all, length);
-        let mut columns = (self.fixes.columns.view(), self.results.view_of(all));
-        for (own, &row) in entry.rows.iter().enumerate() {
+        // A shard need not write every column, so nothing may be left of what the rows held before.
+        self.results.share(all);
+        for &row in &entry.rows {
             self.fixes.lengths[row] = length;
-            write(&slot, &Run { to: row, from: own..own + 1, may_overrun: false }, &mut columns);
+            self.results.blank(row);
         }
+        write(&slot.shard, slot.rows.runs(), &(self.fixes.columns.share(all), self.results.share(all)));
         set_or_push(&mut self.slots, entry.shard, Some(Box::new(slot)));
         set_or_push(&mut self.layout.races, race, Some(entry));
         if self.unmerged.last() != Some(&race) {
@@ -273,7 +271,8 @@ impl<S: Shard> Shards<S> {
     fn free_row(&mut self, row: usize) {
         self.layout.sources[row] = Source::VACANT;
         self.layout.free_rows.give_back(row);
-        blank::<S>(row, &mut (self.fixes.columns.view(), self.results.view_of(self.layout.sources.len())));
+        self.fixes.columns.blank(row);
+        self.results.blank(row);
     }
 
     /// Moves a race that stands alone into a shared shard, if it is small, running and of one group.
@@ -315,21 +314,17 @@ fn give_engine<S: Shard>(slot: &mut Slot<S>, engine: &Engine) {
     slot.shard.set_engine(if slot.is_large() { engine.clone() } else { engine.on_calling_thread() });
 }
 
-type Columns<'a, S> = (FixesMut<'a>, <<S as Shard>::Results as ColumnSet>::View<'a>);
+type Columns<'a, S> =
+    (<FixColumns as ColumnSet>::Shared<'a>, <<S as Shard>::Results as ColumnSet>::Shared<'a>);
 
-#[inline]
-fn write<S: Shard>(slot: &Slot<S>, run: &Run, (fixes, results): &mut Columns<'_, S>) {
-    let from = &slot.shard.tracker().fixes().columns;
+/// No other thread may be given any of these runs.
+fn write<S: Shard>(shard: &S, runs: &[Run], (fixes, results): &Columns<'_, S>) {
+    let (from, runs) = (&shard.tracker().fixes().columns, Runs::new(runs));
     macro_rules! copy {
-        ($($column:ident),*) => { $(run.copy(from.$column.padded(), fixes.$column);)* };
+        ($($column:ident),*) => { $(runs.copy(from.$column.values(), &fixes.$column);)* };
     }
     copy!(s, progress, step, v, offset, height, left, right, route, status, transition);
-    slot.shard.write_results(run, &slot.rows, results);
-}
-
-fn blank<S: Shard>(row: usize, (fixes, results): &mut Columns<'_, S>) {
-    fixes.blank(row);
-    S::Results::blank(results, row);
+    shard.write_results(&runs, results);
 }
 
 impl<S: Shard> ShardList for Vec<Option<Box<Slot<S>>>> {

@@ -104,7 +104,7 @@ impl<L: Lanes> ExactSection<L> {
 
 #[inline(always)]
 fn finite_f32<L: Lanes>(lanes: L, value: L::F64) -> L::F32 {
-    lanes.max(f32::MIN, lanes.min(f32::MAX, lanes.narrow(value)))
+    lanes.max(f32::MIN, lanes.min(f32::MAX, lanes.to_single(value)))
 }
 
 /// A fraction of a cell, and how far the point is ahead of the cross-section there.

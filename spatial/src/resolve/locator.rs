@@ -143,7 +143,7 @@ impl Kernel for Lookup<'_, '_> {
             let looked_up =
                 self.resolver.look_up_wide(lanes, &point, count, self.positions.is_flat(), &mut frontier);
             // Progress starts within half a lap of the line. The scalar path settles what is close to the half.
-            let (s, past_half) = (looked_up.s, lanes.narrow(looked_up.s - (lap / 2.0)));
+            let (s, past_half) = (looked_up.s, lanes.to_single(looked_up.s - (lap / 2.0)));
             let progress = lanes.select_f64(lanes.lt(0.0, past_half), s - lap, s);
             lanes.store_f64(s, &mut self.fixes.s[row..]);
             lanes.store_f64(progress, &mut self.fixes.progress[row..]);

@@ -203,7 +203,7 @@ impl<L: Lanes> Problem<L> {
     /// As the gate table counts it.
     #[inline(always)]
     pub fn s(&self, lanes: L, root: &Root<L::F32>) -> L::F64 {
-        lanes.widen(self.s_high) + lanes.widen(self.s_low + self.span * root.t)
+        lanes.to_double(self.s_high) + lanes.to_double(self.s_low + self.span * root.t)
     }
 
     #[inline(always)]

@@ -55,7 +55,7 @@ impl Resolver<'_> {
         let among = lanes.le_i32(lowest, cell) & lanes.le_i32(cell, highest);
         let alone = lanes.le_i32(cell - behind, lowest) & lanes.le_i32(highest, cell + ahead);
         let past_line = s - (if self.model.closed { self.model.length } else { f64::INFINITY });
-        let before_line = lanes.le(lanes.narrow(past_line), -LINE_SNAP);
+        let before_line = lanes.le(lanes.to_single(past_line), -LINE_SNAP);
         let on = problem.inside & solution.trusted & solution.sure & solution.lateral.is_on(lanes, self.band);
         let clear = complete & !lanes.bitmask(any);
         LookedUp {

@@ -74,13 +74,13 @@ impl Cars<'_, '_, '_> {
         let past_line = table_s - if model.closed { model.length } else { f64::INFINITY };
         let mut s = lanes.unless_negative(past_line, table_s);
         let mut progress =
-            lanes.widen(lanes.to_f32(lanes.load_i32(&history.laps[row..]))) * model.length + table_s;
+            lanes.to_double(lanes.to_f32(lanes.load_i32(&history.laps[row..]))) * model.length + table_s;
         let last_progress = lanes.load_f64(&fixes.progress[row..]);
-        let mut step = lanes.narrow(progress - last_progress);
+        let mut step = lanes.to_single(progress - last_progress);
 
         let inside = lanes.le_i32(zero, guessed) & problem.inside;
         let same_lap =
-            lanes.le(lanes.abs(step), limits.s) & lanes.le(LINE_SNAP, lanes.abs(lanes.narrow(past_line)));
+            lanes.le(lanes.abs(step), limits.s) & lanes.le(LINE_SNAP, lanes.abs(lanes.to_single(past_line)));
         let mut solved = inside & solution.trusted & same_lap;
         if model.routes.len() > 1 {
             // A step back may be one into a branch that leaves at a sharp angle.

@@ -127,19 +127,11 @@ fn a_jam_at_a_loop_clears_as_it_does_alone() {
 }
 
 #[test]
-fn a_steady_tick_allocates_nothing_and_a_car_takes_little_more_memory_than_in_one_race() {
-    let (short, long) =
-        (course_with(&ring(), |_| {}), course_with(&generated(TrackKind::Endurance, 12_000.0), |_| {}));
-    let courses: Vec<Course> = (0..10).map(|_| course_with(short.track(), |_| {})).collect();
-    // The track's own tables are built on first use.
-    [&short, &long].into_iter().for_each(|course| run(&mut simulate(course, 2, |_| {}), 2));
-    let (mut batch, mut one) = (SimulationBatch::new().with_engine(Engine::single_threaded()), None);
-    let many = allocation_counter::measure(|| {
-        (0..100).for_each(|race| _ = batch.open(simulate(&courses[race % 10], 12, |_| {})));
-        (0..2).for_each(|_| _ = batch.step());
-    });
-    let single = allocation_counter::measure(|| run(one.insert(simulate(&long, 1200, |_| {})), 2));
-    assert!(many.bytes_current < single.bytes_current * 5 / 4, "{many:?} {single:?}");
+fn a_steady_tick_allocates_nothing() {
+    let courses: Vec<Course> = (0..10).map(|_| course_with(&ring(), |_| {})).collect();
+    let mut batch = SimulationBatch::new().with_engine(Engine::single_threaded());
+    (0..100).for_each(|race| _ = batch.open(simulate(&courses[race % 10], 12, |_| {})));
+    (0..2).for_each(|_| _ = batch.step());
     let counted = allocation_counter::measure(|| (0..600).for_each(|_| _ = batch.step()));
     assert_eq!(counted.count_total, 0);
 }

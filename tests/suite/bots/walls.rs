@@ -151,7 +151,13 @@ fn bots_race_between_solid_walls_alike_on_every_engine_and_after_a_restore() {
     // The racing line touches the edges, so bots brush the walls.
     finish_watching(&mut simulation, |now| {
         let crashes = now.crashes();
-        assert!(crashes.wall.iter().zip(crashes.speed).all(|(&wall, &speed)| !wall || speed < 2.0 || now.ticks() < 120));
+        assert!(
+            crashes
+                .wall
+                .iter()
+                .zip(crashes.speed)
+                .all(|(&wall, &speed)| !wall || speed < 2.0 || now.ticks() < 120)
+        );
     });
     assert_eq!(finish(restored).digest(), simulation.digest());
     for level in Simd::available() {

@@ -68,7 +68,7 @@ fn assert_floor(track: &Track, share: f64) {
     );
     let fix = locate(track, on_road(0.125, [2.0, 0.3]));
     assert_eq!((fix.status, track.is_closed(), track.warnings()), (Status::On, share == 1.0, &[][..]));
-    near_point([fix.s, fix.offset.into(), fix.height.into()], [RING / 8.0, 2.0, 0.3], 1e-3);
+    near_point([fix.s, fix.offset, fix.height], [RING / 8.0, 2.0, 0.3], 1e-3);
 }
 
 #[test]

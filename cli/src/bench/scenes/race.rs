@@ -21,10 +21,9 @@ const LEAST_SPEED: f64 = 10.0;
 const LEAST_ON_ROAD: f64 = 0.95;
 
 /// With churn, one car in this many restarts, leaves or joins on each tick. It is set down at this speed, anywhere
-/// in this part of the lap, which the field has not reached.
+/// on the lap, so that the field stays as dense as a quiet one.
 const CHURN_ONE_IN: usize = 100;
 const CHURN_SPEED: f64 = 20.0;
-const CHURN_RANGE: [f64; 2] = [0.05, 0.45];
 
 /// What a race has beside its bots and its standings.
 #[derive(Clone, Copy, PartialEq)]
@@ -125,7 +124,7 @@ fn churn(simulation: &mut Simulation, random: &mut Random, moved: &mut Vec<usize
     let (rows, length) = (simulation.rows(), simulation.course().track().length());
     moved.clear();
     for _ in 0..rows.div_ceil(3 * CHURN_ONE_IN) {
-        let [restart_at, join_at] = [0; 2].map(|_| length * random.between(CHURN_RANGE[0], CHURN_RANGE[1]));
+        let [restart_at, join_at] = [0; 2].map(|_| random.between(0.0, length));
         let restarted = random.below(rows);
         simulation.restart(restarted, restart_at, 0.0, CHURN_SPEED)?;
         simulation.leave(random.below(rows))?;

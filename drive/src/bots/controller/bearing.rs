@@ -42,7 +42,7 @@ impl<L: Lanes> Bearing<L> {
     ) -> Self {
         let from_origin =
             V3::new(car.position.x - origin.x, car.position.y - origin.y, car.position.z - origin.z);
-        let (apart, left) = (lanes.narrow3(from_origin) - path.position, path.left());
+        let (apart, left) = (lanes.to_single3(from_origin) - path.position, path.left());
         // The path has turned between the sample and the car.
         let along = apart.dot(path.forward);
         let turned = lanes.clamp(path.bend * along, -MOST_TURN, MOST_TURN);

@@ -47,8 +47,8 @@ impl MotionSource for GivenMotion<'_> {
     fn load<L: Lanes>(&self, lanes: L, row: usize) -> Kinematics<L> {
         Kinematics {
             position: self.positions.load(lanes, row, self.axes),
-            velocity: lanes.narrow3(self.velocities.load(lanes, row, self.axes)),
-            nose: lanes.unit(lanes.narrow3(self.headings.load(lanes, row, self.axes))),
+            velocity: lanes.to_single3(self.velocities.load(lanes, row, self.axes)),
+            nose: lanes.unit(lanes.to_single3(self.headings.load(lanes, row, self.axes))),
         }
     }
 }

@@ -1,5 +1,7 @@
 //! The cars that the next tick may respawn.
 
+use trackspace_core::internal::make_room;
+
 const NONE: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Debug)]
@@ -21,7 +23,7 @@ pub struct Requests {
 impl Requests {
     pub fn resize(&mut self, rows: usize) {
         self.indices.resize(rows, NONE);
-        self.list.reserve(rows.saturating_sub(self.list.len()));
+        make_room(&mut self.list, rows);
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Request> {

@@ -55,7 +55,7 @@ impl Tree {
         let lowest = cars.div_ceil(BLOCK * FAN_OUT).max(1);
         let counts =
             std::iter::successors(Some(lowest), |&count| (count > 1).then(|| count.div_ceil(FAN_OUT)));
-        self.leaves.resize(lowest, Default::default());
+        self.leaves.resize_with(lowest, Default::default);
         self.levels.resize_with(counts.clone().count(), Vec::new);
         self.levels.iter_mut().zip(counts).for_each(|(level, count)| level.resize(count, Node::EMPTY));
         (Items(&mut self.levels[0]), Items(&mut self.leaves))

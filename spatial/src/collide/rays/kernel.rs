@@ -79,7 +79,7 @@ impl Group {
             let start = V3::new(origin.x - from.x, origin.y - from.y, origin.z - from.z);
             let mut size = lanes.splat(0.0);
             for (columns, end) in self.ends.iter_mut().zip([start, start + direction * length]) {
-                let V3 { x, y, z } = lanes.narrow3(end);
+                let V3 { x, y, z } = lanes.to_single3(end);
                 for (column, part) in columns.iter_mut().zip([x, y, z]) {
                     lanes.store(part, &mut column[lane..]);
                     size = size + lanes.abs(part);

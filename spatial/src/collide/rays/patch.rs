@@ -73,7 +73,7 @@ impl<L: Lanes> Patch<L> {
     /// The unit normal at a meeting, on the side that the ray comes from.
     #[inline(always)]
     pub fn facing_normal(&self, lanes: L, meeting: &Meeting<L>) -> V3<L::F32> {
-        let normal = lanes.unit(lanes.narrow3(meeting.normal));
+        let normal = lanes.unit(lanes.to_single3(meeting.normal));
         let is_away = lanes.lt_f64(lanes.splat_f64(0.0), meeting.normal.dot(self.direction));
         normal * lanes.select(is_away, -1.0, 1.0)
     }

@@ -101,7 +101,7 @@ impl Beams {
     /// The angle of one point per lane, and its **rank**: the number of beams whose angle is less.
     #[inline(always)]
     pub(super) fn rank<L: Lanes>(&self, lanes: L, [x, y]: [L::F64; 2]) -> (L::F32, L::I32) {
-        let angle = atan2(lanes, lanes.narrow(y), lanes.narrow(x));
+        let angle = atan2(lanes, lanes.to_single(y), lanes.to_single(x));
         let (mut rank, mut doubtful) = (lanes.splat_i32(0), u32::MAX >> (32 - L::COUNT));
         if let Some(density) = self.density {
             let steps = lanes.clamp((angle - self.sorted[0]) * density + 1.0, 0.5, self.count() as f32 + 0.5);

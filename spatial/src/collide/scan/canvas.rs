@@ -32,7 +32,7 @@ impl Line {
     fn distances<L: Lanes>(&self, lanes: L, beams: &Beams, first: usize) -> L::F32 {
         let divisor = lanes.load_f64(&beams.cosines[first..]) * self.step.y
             - lanes.load_f64(&beams.sines[first..]) * self.step.x;
-        lanes.abs(lanes.splat(self.moment as f32) / lanes.narrow(divisor))
+        lanes.abs(lanes.splat(self.moment as f32) / lanes.to_single(divisor))
     }
 }
 

@@ -171,5 +171,5 @@ fn project_edge<L: Lanes>(
     let (angle, rank) = view.beams.rank(lanes, [x, y]);
     lanes.store(angle, &mut block.angles[lane..]);
     lanes.store_i32(rank, &mut block.ranks[lane..]);
-    [lanes.narrow(x), lanes.narrow(y)]
+    [lanes.to_single(x), lanes.to_single(y)]
 }

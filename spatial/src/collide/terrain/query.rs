@@ -76,7 +76,7 @@ impl Kernel for Altitudes<'_> {
 #[inline(always)]
 fn locate<L: Lanes>(lanes: L, side: usize, all: &[Cell], local: V3<L::F64>) -> Over<L::F32> {
     let (zero, side) = (lanes.splat(0.0), side as f32);
-    let (x, y, z) = (lanes.narrow(local.x), lanes.narrow(local.y), lanes.narrow(local.z));
+    let (x, y, z) = (lanes.to_single(local.x), lanes.to_single(local.y), lanes.to_single(local.z));
     let distance = lanes.sqrt(x * x + y * y + z * z);
     // The centre has no direction, so it is given that of the x axis.
     let x = lanes.select(lanes.le(distance, zero), 1.0, x);
@@ -112,15 +112,18 @@ fn measure<L: Lanes>(lanes: L, cells: &[Cell], pose: &Pose, over: &Over<L::F32>,
     let normal = lanes.unit(V3::new(blended[1], blended[2], blended[3]));
     let (altitude, world) = (
         over.distance - blended[0],
-        pose.turn(lanes, V3::new(lanes.widen(normal.x), lanes.widen(normal.y), lanes.widen(normal.z))),
+        pose.turn(
+            lanes,
+            V3::new(lanes.to_double(normal.x), lanes.to_double(normal.y), lanes.to_double(normal.z)),
+        ),
     );
     let mut staged = [[0.0; MAX_LANES]; 5];
     let values = [
         altitude,
         altitude * normal.dot(over.outward),
-        lanes.narrow(world.x),
-        lanes.narrow(world.y),
-        lanes.narrow(world.z),
+        lanes.to_single(world.x),
+        lanes.to_single(world.y),
+        lanes.to_single(world.z),
     ];
     for (staged, value) in staged.iter_mut().zip(values) {
         lanes.store(value, staged);

@@ -18,7 +18,7 @@ pub fn is_clear_of_walls<L: Lanes>(
     let corridor = Corridor::from_words(
         lanes.transpose(|lane| &lines[(cells[lane] as u32 as usize).min(lines.len() - 1)].0),
     );
-    let offset = lanes.narrow3(V3::new(centre.x - origin.x, centre.y - origin.y, centre.z - origin.z))
+    let offset = lanes.to_single3(V3::new(centre.x - origin.x, centre.y - origin.y, centre.z - origin.z))
         - corridor.middle;
     let along = lanes.abs(offset.dot(corridor.along)) + extent(lanes, arms, corridor.along);
     let ([left, right], lost) = (corridor.outward, along * corridor.narrowing);
