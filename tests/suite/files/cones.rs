@@ -141,3 +141,9 @@ fn bad_cone_maps_are_refused() {
     );
     assert_refused("blue,0,0\nblue,1,0\nyellow,2,0\nyellow,3,0", None, "do not form the two sides");
 }
+
+#[test]
+fn a_cone_with_a_mistyped_tag_is_told_of() {
+    let (_, notes) = read_with(TrackReader::new(), format!("{}bleu,40,0,0,0,0,0\n", cone_map()));
+    assert!(notes.iter().any(|note| note.starts_with("a tag is") && note.ends_with("40.0 0.0")), "{notes:?}");
+}

@@ -23,6 +23,12 @@ pub fn read(text: &str, reading: &mut Reading) -> Result<Course> {
     let tagged =
         |tag: Tag| cones.iter().filter(|cone| cone.0 == tag).map(|cone| cone.1).collect::<Vec<DVec3>>();
     let (blue, yellow) = (tagged(Tag::Left), tagged(Tag::Right));
+    if let cones @ [DVec3 { x, y, .. }, ..] = &tagged(Tag::NotUnderstood)[..] {
+        reading.notes.push(format!(
+            "a tag is not blue, yellow or orange for {} of the cones, which are left out; the first is at {x:.1} {y:.1}",
+            cones.len()
+        ));
+    }
     let Rows { mut sides, closed, left_out, recoloured } = rows::find([&blue, &yellow], reading.closed)
         .ok_or_else(|| FormatError::new("its blue and yellow cones do not form the two sides of a road"))?;
     if let Some(DVec3 { x, y, .. }) = left_out.first() {

@@ -39,6 +39,8 @@ pub enum Tag {
     CarStart,
     /// A small orange cone, one of unknown colour, or a planner's mark.
     Other,
+    /// A tag that is none of these, such as a mistyped one.
+    NotUnderstood,
 }
 
 impl Tag {
@@ -125,7 +127,7 @@ fn rows(text: &str, axes: Axes) -> Result<Cones> {
         if in_world.is_none() {
             earth::check_place(point).map_err(|cause| table.error(cause))?;
         }
-        cones.push((Tag::of(&table.text(tag)?).unwrap_or(Tag::Other), point));
+        cones.push((Tag::of(&table.text(tag)?).unwrap_or(Tag::NotUnderstood), point));
         if cones.len() > MAX_CONES {
             return Err(table.error(format!("the map has more cones than the limit of {MAX_CONES}")));
         }
