@@ -20,6 +20,8 @@ typedef struct TrackspaceTrack TrackspaceTrack;
 typedef struct TrackspaceTracker TrackspaceTracker;
 // A tracker with laps, standings, traffic and events.
 typedef struct TrackspaceRace TrackspaceRace;
+// Tells whether recorded positions fit their track.
+typedef struct TrackspaceLogCheck TrackspaceLogCheck;
 // A race's state in memory, for rolling back.
 typedef struct TrackspaceSnapshot TrackspaceSnapshot;
 
@@ -75,6 +77,27 @@ typedef enum {
     // The position is not finite, so the car keeps its last coordinates; or the row has no fix.
     TRACKSPACE_STATUS_INVALID = 2,
 } TrackspaceStatus;
+
+// What is implausible about a log. Show the text of a kind that you do not know.
+typedef enum {
+    TRACKSPACE_LOG_WARNING_OTHER = 0,
+    // It has no rows, or most have no position.
+    TRACKSPACE_LOG_WARNING_NO_POSITIONS = 1,
+    // It is nowhere near the track.
+    TRACKSPACE_LOG_WARNING_FAR_AWAY = 2,
+    // It is much larger or smaller than the track.
+    TRACKSPACE_LOG_WARNING_OTHER_SCALE = 3,
+    // It is mostly beside the road.
+    TRACKSPACE_LOG_WARNING_OFF_ROAD = 4,
+    // It is over the road, but too high or too low.
+    TRACKSPACE_LOG_WARNING_HEIGHTS = 5,
+    // It runs against the track's direction.
+    TRACKSPACE_LOG_WARNING_BACKWARDS = 6,
+    // One car has several positions at one time, or jumps to and fro.
+    TRACKSPACE_LOG_WARNING_TWO_PLACES = 7,
+    // Its times cannot be seconds.
+    TRACKSPACE_LOG_WARNING_NOT_SECONDS = 8,
+} TrackspaceLogWarning;
 
 // Where a car stands in its race.
 typedef enum {
@@ -484,6 +507,31 @@ TrackspaceResult trackspace_tracker_fixes(const TrackspaceTracker *tracker, Trac
 TrackspaceResult trackspace_tracker_columns(const TrackspaceTracker *tracker,
                                             const TrackspaceColumns *columns,
                                             size_t capacity);
+
+// A check that a log lies on this track, at the same scale and in the same direction, with times in seconds.
+TrackspaceResult trackspace_log_check_new(const TrackspaceTrack *track, TrackspaceLogCheck **check);
+
+// Frees a check.
+void trackspace_log_check_free(TrackspaceLogCheck *check);
+
+// Adds the tick that a tracker, or a race's tracker, has just been given: the same positions, and their time.
+TrackspaceResult trackspace_log_check_add(TrackspaceLogCheck *check,
+                                          const TrackspaceTracker *tracker,
+                                          const TrackspaceVectors *positions,
+                                          double time);
+
+// The kinds of the warnings about the ticks so far. There are none for a log that fits its track.
+TrackspaceResult trackspace_log_check_warnings(const TrackspaceLogCheck *check,
+                                               TrackspaceLogWarning *kinds,
+                                               size_t capacity,
+                                               size_t *count);
+
+// The text of one of those warnings, numbered from 0, with its final zero.
+TrackspaceResult trackspace_log_check_warning(const TrackspaceLogCheck *check,
+                                              size_t index,
+                                              char *text,
+                                              size_t capacity,
+                                              size_t *count);
 
 // Writes the road at each distance ahead of each row's latest fix: all samples of the first row, then those
 // of the second, and so on. If `ups` is NULL, the cars have the road's up vector.

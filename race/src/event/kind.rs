@@ -6,7 +6,7 @@ use std::str::FromStr;
 use trackspace_core::UnknownName;
 use trackspace_core::internal::choose_name;
 
-/// The kind of an [`Event`]. Of one car's events at one time, the kind listed first comes first.
+/// The kind of an [`Event`](crate::Event). Of one car's events at one time, the kind listed first comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum EventKind {
