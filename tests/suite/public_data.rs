@@ -162,9 +162,9 @@ fn progress_is_smooth_through_every_real_fork_and_join() {
                             + 0.3 * section.up[axis]
                     })
                 };
-                // The car changes its line over some metres before the fork and after the join.
+                // The car changes its line over some metres before the fork and after the join, without cutting a bend.
                 let inside = fractions(400).map(|t| from + 1e-3 + t * (to - from - 2e-3));
-                let corners: Vec<Point> = [from - 12.0, from - 10.0]
+                let corners: Vec<Point> = [from - 12.0, from - 10.0, from - 7.0, from - 5.0]
                     .into_iter()
                     .chain(inside)
                     .chain([to + 10.0, to + 12.0])

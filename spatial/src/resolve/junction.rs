@@ -22,7 +22,7 @@ const LEAST_PACE: f64 = 0.25;
 const LARGEST_STEP_WIDTHS: f64 = 2.0;
 /// Metres by which progress and `s` can differ through rounding.
 const ROUNDING: f64 = 1e-4;
-/// The cosine of the angle within which a car is driving along a branch.
+/// The cosine of the angle within which a car is driving along a road.
 const ALONG: f64 = 0.7;
 /// Road widths from a junction within which a car may be turning into a branch, or out of one.
 const JUNCTION_WIDTHS: f64 = 1.0;
@@ -46,17 +46,26 @@ impl Motion {
         self.moved.dot(unit_or_zero(model.table.forward[cell] + model.table.forward[cell + 1]))
     }
 
-    /// The metres of the step along the near end of a branch, if it runs that way. To reach a branch that leaves at a
-    /// sharp angle, or to come from one, a car crosses its own road a little backward.
-    fn toward_branch(&self, model: &Model, cell: usize, s: f64, width: f64) -> Option<f64> {
-        let ends = model.routes.iter().filter_map(|route| {
-            Some([(route.fork()?, route.cells().start), (route.join()?, route.cells().end - 1)])
+    /// The metres of the step along the other road of a near junction, if it runs that way. Where two roads meet at a
+    /// sharp angle, a car that turns from one into the other crosses the one that it is counted on a little backward.
+    fn along_other_road(&self, model: &Model, cell: usize, s: f64, width: f64) -> Option<f64> {
+        let own = usize::from(model.table.route[cell]);
+        let ends = model.routes.iter().enumerate().filter_map(|(branch, route)| {
+            Some([
+                (branch, route.fork()?, route.cells().start),
+                (branch, route.join()?, route.cells().end - 1),
+            ])
         });
-        let is_near = |(junction, _): &(Junction, usize)| {
-            junction.route == usize::from(model.table.route[cell])
-                && model.shorter_way(s - junction.s).abs() <= JUNCTION_WIDTHS * width
+        let other_cell = |(branch, junction, end): (usize, Junction, usize)| {
+            if model.shorter_way(s - junction.s).abs() > JUNCTION_WIDTHS * width {
+                None
+            } else if branch == own {
+                Some(model.spot(junction.route, junction.s).cell)
+            } else {
+                (junction.route == own).then_some(end)
+            }
         };
-        let mut along = ends.flatten().filter(is_near).map(|(_, end)| self.along(model, end));
+        let mut along = ends.flatten().filter_map(other_cell).map(|other| self.along(model, other));
         along.find(|&metres| metres > ALONG * self.moved.mag())
     }
 
@@ -74,7 +83,7 @@ impl Motion {
             let least = LEAST_PACE * along * old.min(new).min(1.0);
             [least, ((1.0 + CATCHING_UP) * longest * old.max(new).max(1.0)).copysign(along)]
         } else if advance < -ROUNDING
-            && let Some(along) = self.toward_branch(model, cell, s, width)
+            && let Some(along) = self.along_other_road(model, cell, s, width)
         {
             [LEAST_PACE * along, along]
         } else if model.shorter_way(before.progress - before.s).abs() > ROUNDING {

@@ -83,7 +83,7 @@ impl Cars<'_, '_, '_> {
             lanes.le(lanes.abs(step), limits.s) & lanes.le(LINE_SNAP, lanes.abs(lanes.to_single(past_line)));
         let mut solved = inside & solution.trusted & same_lap;
         if model.routes.len() > 1 {
-            // A step back may be one into a branch that leaves at a sharp angle.
+            // A step back may be a turn at a junction with a sharp angle.
             solved = solved & lanes.le(0.0, step);
         }
         let on = lateral.is_on(lanes, resolver.band);

@@ -145,5 +145,8 @@ fn bad_cone_maps_are_refused() {
 #[test]
 fn a_cone_with_a_mistyped_tag_is_told_of() {
     let (_, notes) = read_with(TrackReader::new(), format!("{}bleu,40,0,0,0,0,0\n", cone_map()));
-    assert!(notes.lines().any(|note| note.starts_with("a tag is") && note.ends_with("40.0 0.0")), "{notes:?}");
+    assert!(
+        notes.lines().any(|note| note.starts_with("a tag is") && note.ends_with("40.0 0.0")),
+        "{notes:?}"
+    );
 }
