@@ -18,5 +18,5 @@ pub use fix::{Fix, HeightBand, Status, Transition};
 pub use fixes::{FixColumns, Fixes, FixesMut, PaddedFixes};
 pub use hint::Hint;
 pub use pose::{Pose, turned_axes};
-pub use threads::{Division, Indices, Items, PerThread, Scatter, time_divisible_work};
+pub use threads::{Chosen, Division, Indices, Items, PerThread, Scatter, time_divisible_work};
 pub use vectors::{LoadVectors, Numbers, Real, Vectors};

@@ -8,7 +8,7 @@ use super::Shard;
 use super::cars::{BatchCars, ShardList};
 use super::layout::{Layout, Numbering, RaceRows, ShardRows, Source, set_or_push};
 use super::runs::{Run, Runs};
-use crate::batch::{Dispatch, Division, FixColumns, Indices, Items, PerThread};
+use crate::batch::{Chosen, Dispatch, Division, FixColumns, Indices, PerThread};
 use crate::{CallError, Engine, Fixes, Tracker};
 
 /// The most rows of a shared shard: enough to repay a tick's fixed costs, and few enough that a tick's data stays in a
@@ -48,6 +48,8 @@ pub struct Shards<S: Shard> {
     with_room: HashMap<usize, Vec<usize>>,
     /// Races that have stood alone since the last tick.
     unmerged: Vec<usize>,
+    /// The slots that threads share in this tick.
+    small: Vec<usize>,
     fixes: Fixes,
     results: S::Results,
 }
@@ -61,6 +63,7 @@ impl<S: Shard> Default for Shards<S> {
             free_slots: Numbering::default(),
             with_room: HashMap::new(),
             unmerged: Vec::new(),
+            small: Vec::new(),
             fixes: Fixes::new(0.0),
             results: S::Results::default(),
         }
@@ -163,13 +166,24 @@ impl<S: Shard> Shards<S> {
         self.unmerged.clear();
         let rows = self.layout.sources.len();
         let columns = (self.fixes.columns.share(rows), self.results.share(rows));
-        let division = Division::items(if rows >= PARALLEL_FROM { 2 } else { usize::MAX / 4 });
-        self.engine.divide(Items(&mut self.slots), division, memory, |_, Items(slots), memory| {
-            for slot in slots.iter_mut().flatten().filter(|slot| !slot.is_paused && !slot.is_large()) {
-                step(&mut slot.shard, &slot.rows, memory);
-                write(&slot.shard, slot.rows.runs(), &columns);
-            }
-        });
+        let is_small = |slot: &Slot<S>| !slot.is_paused && !slot.is_large();
+        self.small.clear();
+        self.small
+            .extend((0..self.slots.len()).filter(|&slot| self.slots[slot].as_deref().is_some_and(is_small)));
+        let division =
+            if rows >= PARALLEL_FROM { Division::uneven_items(2) } else { Division::items(usize::MAX / 4) };
+        self.engine.divide(
+            Chosen::new(&mut self.slots, &self.small),
+            division,
+            memory,
+            |_, slots, memory| {
+                slots.for_each(|slot| {
+                    let slot = slot.as_deref_mut().expect("it was chosen");
+                    step(&mut slot.shard, &slot.rows, memory);
+                    write(&slot.shard, slot.rows.runs(), &columns);
+                });
+            },
+        );
         for slot in self.slots.iter_mut().flatten().filter(|slot| !slot.is_paused && slot.is_large()) {
             step(&mut slot.shard, &slot.rows, memory.first());
             let (shard, runs) = (&slot.shard, slot.rows.runs());

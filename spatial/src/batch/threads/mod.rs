@@ -8,7 +8,7 @@ mod scatter;
 mod stopwatch;
 
 pub use per_thread::PerThread;
-pub use pieces::{Division, Indices, Items};
+pub use pieces::{Chosen, Division, Indices, Items};
 pub use pool::Threads;
 pub use scatter::Scatter;
 pub use stopwatch::time_divisible_work;

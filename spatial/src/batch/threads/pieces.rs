@@ -20,17 +20,23 @@ pub struct Division {
     wake_from: usize,
     /// Every piece begins at a multiple of this.
     step: usize,
+    largest_piece: usize,
 }
 
 impl Division {
     /// For columns, whose pieces must begin with a whole vector.
     pub const fn rows(wake_from: usize) -> Self {
-        Self { wake_from, step: MAX_LANES }
+        Self { wake_from, step: MAX_LANES, largest_piece: usize::MAX }
     }
 
     /// For larger items, each of which can be a piece.
     pub const fn items(wake_from: usize) -> Self {
-        Self { wake_from, step: 1 }
+        Self { wake_from, step: 1, largest_piece: usize::MAX }
+    }
+
+    /// For items that each take microseconds, some far more than others. A thread takes one at a time.
+    pub const fn uneven_items(wake_from: usize) -> Self {
+        Self { wake_from, step: 1, largest_piece: 1 }
     }
 
     pub(super) fn is_worth_waking(self, rows: usize) -> bool {
@@ -40,7 +46,7 @@ impl Division {
     /// The most threads that a batch can keep busy if they are awake already.
     #[inline]
     pub(super) fn most_threads(self, rows: usize) -> usize {
-        rows / (2 * self.smallest_piece())
+        rows / (2 * self.smallest_piece()).min(self.largest_piece)
     }
 
     #[inline]
@@ -60,6 +66,41 @@ impl<T: Send> Split for Items<'_, T> {
     fn split_at(self, middle: usize) -> (Self, Self) {
         let (low, high) = self.0.split_at_mut(middle.min(self.0.len()));
         (Self(low), Self(high))
+    }
+}
+
+/// Some of a slice's items. Only they count, so threads get equal shares however they are spread over it.
+pub struct Chosen<'a, T> {
+    items: &'a mut [T],
+    /// The index of `items[0]`.
+    first: usize,
+    indices: &'a [usize],
+}
+
+impl<'a, T> Chosen<'a, T> {
+    /// The indices must rise.
+    pub fn new(items: &'a mut [T], indices: &'a [usize]) -> Self {
+        Self { items, first: 0, indices }
+    }
+
+    pub fn for_each(self, mut visit: impl FnMut(&mut T)) {
+        self.indices.iter().for_each(|&index| visit(&mut self.items[index - self.first]));
+    }
+}
+
+impl<T: Send> Split for Chosen<'_, T> {
+    fn rows(&self) -> usize {
+        self.indices.len()
+    }
+
+    fn split_at(self, middle: usize) -> (Self, Self) {
+        let (low, high) = self.indices.split_at(middle);
+        let cut = high.first().map_or(self.items.len(), |&index| index - self.first);
+        let (before, after) = self.items.split_at_mut(cut);
+        (
+            Self { items: before, first: self.first, indices: low },
+            Self { items: after, first: self.first + cut, indices: high },
+        )
     }
 }
 
@@ -120,7 +161,13 @@ impl<C: Split> Shares<C> {
         if columns.rows() < 2 * self.division.smallest_piece() {
             return Some((first, columns));
         }
-        let middle = columns.rows() / 2 / self.division.step * self.division.step;
+        let Division { step, largest_piece, .. } = self.division;
+        let half = columns.rows() / 2 / step * step;
+        let middle = if from_front {
+            half.min(largest_piece)
+        } else {
+            half.max(columns.rows().saturating_sub(largest_piece))
+        };
         let (front, back) = columns.split_at(middle);
         let (front, back) = ((first, front), (first + middle, back));
         let (taken, kept) = if from_front { (front, back) } else { (back, front) };
@@ -144,5 +191,17 @@ mod tests {
             });
             assert!(visits.iter().all(|&count| count == 1));
         }
+    }
+
+    #[test]
+    fn chosen_items_are_shared_equally_and_taken_one_at_a_time() {
+        let (mut items, mut pieces) = ((0..500).collect::<Vec<_>>(), Vec::new());
+        let mut shares = Shares::empty(Division::uneven_items(2));
+        shares.deal(Chosen::new(&mut items, &[0, 1, 2, 5, 6, 7, 9, 499]), 2);
+        shares.work_through(1, |_, piece| {
+            assert_eq!(piece.rows(), 1);
+            piece.for_each(|item| pieces.push(*item));
+        });
+        assert_eq!(pieces, [6, 7, 9, 499, 5, 2, 1, 0]);
     }
 }
