@@ -129,7 +129,7 @@ impl Near<'_> {
             }
             let rest = lanes.min(lanes.min(nearest[0], nearest[1]), lanes.min(nearest[2], nearest[3]));
             if lanes.bitmask(lanes.le(rest, front)) != 0 {
-                for shift in 5..2 * BLOCK {
+                for shift in 5..self.largest_group(origin + start) {
                     let reaches = lanes.bitmask(lanes.le(lanes.load(&rears[first + shift..]), front)) != 0;
                     shifts |= u32::from(reaches) << shift;
                 }
@@ -152,6 +152,16 @@ impl Near<'_> {
                 }
             }
         }
+    }
+
+    /// The most cars of one group in the two blocks from a place. No pair lies that many places apart.
+    #[inline(always)]
+    fn largest_group(&self, place: usize) -> usize {
+        let entries = &self.entries[place..self.entries.len().min(place + 2 * BLOCK)];
+        if entries[0].group == entries[entries.len() - 1].group {
+            return entries.len();
+        }
+        entries.chunk_by(|a, b| a.group == b.group).map(<[Entry]>::len).fold(0, usize::max)
     }
 
     #[inline(always)]
