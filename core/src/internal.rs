@@ -17,7 +17,7 @@ pub use crate::tables::{
 
 // The R-tree.
 pub use crate::tables::{
-    FAN_OUT, Frontier, INDEXED_HEIGHTS, Index, MOST_RUN_CELLS, Node, Query, RayQuery, Run, Target,
+    FAN_OUT, Frontier, INDEXED_HEIGHTS, Index, MOST_RUN_CELLS, Node, Query, RayQuery, Run, Target, reduce,
 };
 
 // For readers and writers of tracks.

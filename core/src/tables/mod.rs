@@ -22,7 +22,7 @@ pub use gate_columns::GateColumns;
 pub use gate_planes::{GatePlanes, RayEnds, rounding_at};
 pub use gates::{GateTable, Section};
 pub use index::{
-    FAN_OUT, Frontier, INDEXED_HEIGHTS, Index, MOST_RUN_CELLS, Node, Query, RayQuery, Run, Target,
+    FAN_OUT, Frontier, INDEXED_HEIGHTS, Index, MOST_RUN_CELLS, Node, Query, RayQuery, Run, Target, reduce,
 };
 pub use model::{Model, Spot};
 pub use outline::{

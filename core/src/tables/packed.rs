@@ -22,7 +22,7 @@ pub struct GateLanes<F> {
     pub share: F,
     pub s_high: F,
     pub s_low: F,
-    /// A packed [`PlaneOrder`], for the cell that starts here.
+    /// A packed `PlaneOrder`, for the cell that starts here.
     pub order: F,
 }
 

@@ -7,7 +7,7 @@ mod search;
 mod tree;
 
 pub use build::build_index;
-pub use node::{FAN_OUT, Node, Query};
+pub use node::{FAN_OUT, Node, Query, reduce};
 pub use ray::RayQuery;
 pub use search::{Frontier, Target};
 pub use tree::{INDEXED_HEIGHTS, Index, MOST_RUN_CELLS, Run};

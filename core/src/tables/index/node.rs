@@ -40,6 +40,14 @@ impl Query {
     }
 }
 
+/// Picks one of the values of all children. It goes by halves, which compiles to vector operations.
+#[inline(always)]
+pub fn reduce(values: [f32; FAN_OUT], pick: impl Fn(f32, f32) -> f32) -> f32 {
+    let eight: [f32; 8] = std::array::from_fn(|index| pick(values[index], values[index + 8]));
+    let four: [f32; 4] = std::array::from_fn(|index| pick(eight[index], eight[index + 4]));
+    pick(pick(four[0], four[2]), pick(four[1], four[3]))
+}
+
 impl Node {
     /// A node with no children.
     pub const EMPTY: Self = Self {
@@ -77,16 +85,10 @@ impl Node {
             & lanes.le(query.low[axis], lanes.load(&self.high[axis][first..]))
     }
 
-    /// The distance to each child, which is infinite for an unused one, and a bit for each that is under the bound.
+    /// The distance to each child, which is infinite for an unused one.
     #[inline(always)]
-    pub(super) fn distances<L: Lanes>(
-        &self,
-        lanes: L,
-        point: [f32; 3],
-        flat: bool,
-        bound: f32,
-    ) -> ([f32; FAN_OUT], u32) {
-        let (mut distances, mut near) = ([0.0; FAN_OUT], 0);
+    pub(super) fn distances<L: Lanes>(&self, lanes: L, point: [f32; 3], flat: bool) -> [f32; FAN_OUT] {
+        let mut distances = [0.0; FAN_OUT];
         for first in (0..FAN_OUT).step_by(L::COUNT) {
             let mut sum = lanes.splat(0.0);
             for (axis, value) in point.into_iter().enumerate().take(if flat { 2 } else { 3 }) {
@@ -96,8 +98,7 @@ impl Node {
                 sum = sum + outside * outside;
             }
             lanes.store(lanes.sqrt(sum), &mut distances[first..]);
-            near |= lanes.bitmask(lanes.lt(lanes.sqrt(sum), bound)) << first;
         }
-        (distances, near)
+        distances
     }
 }

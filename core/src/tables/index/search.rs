@@ -1,11 +1,13 @@
 //! Searches of the tree: for the runs under positions, and for the nearest.
 
-use super::node::{FAN_OUT, Query};
+use super::node::{FAN_OUT, Query, reduce};
 use super::tree::{Index, RUN_FLAG, Run};
-use crate::simd::{Backend, Kernel, Lanes, MAX_LANES, prefetch, set_bits};
+use crate::simd::{Backend, Kernel, Lanes, MAX_LANES, set_bits};
 
-/// Nodes waiting in a search: up to `FAN_OUT` for each level. The tree of the largest track has under 16.
-pub(super) const STACK: usize = 16 * FAN_OUT;
+/// The tree of the largest track has fewer levels.
+const LEVELS: usize = 16;
+/// Nodes waiting in a search.
+pub(super) const STACK: usize = LEVELS * FAN_OUT;
 
 /// Nodes and runs that one of several queries may take.
 const MOST_TAKEN: usize = 32;
@@ -108,41 +110,64 @@ impl Index {
     /// that are skipped.
     #[inline(always)]
     pub fn nearest_runs<L: Lanes>(&self, lanes: L, target: &Target, mut visit: impl FnMut(&Run) -> f64) {
-        let mut stack = [(0.0, 0); STACK];
-        stack[0].1 = self.nodes.len() as u32 - 1;
-        let (mut waiting, mut bound) = (1, f32::INFINITY);
-        while waiting > 0 {
-            waiting -= 1;
-            let (distance, child) = stack[waiting];
-            if distance >= bound {
-                continue;
-            }
+        let mut path = [Waiting::NONE; LEVELS];
+        let (mut child, mut depth, mut bound) = (self.nodes.len() as u32 - 1, 0, f32::INFINITY);
+        loop {
             if child & RUN_FLAG != 0 {
                 // Runs that are nearer by no more than an f32 can tell are skipped, or a position at a vast distance
                 // would visit them all.
                 bound = (visit(&self.runs[(child ^ RUN_FLAG) as usize]) as f32 + target.slack)
                     * (1.0 - 4.0 * f32::EPSILON);
-                continue;
+            } else {
+                let node = &self.nodes[child as usize];
+                let distances = node.distances(lanes, target.point, target.flat);
+                // Only the nearest needs to come first: it sets the bound that prunes the others.
+                let least = reduce(distances, |a, b| if a < b { a } else { b });
+                if least < bound {
+                    let nearest =
+                        under(lanes, &distances, least.next_up()).trailing_zeros() as usize % FAN_OUT;
+                    let near = under(lanes, &distances, bound);
+                    let (last, waiting) = (near.ilog2() as usize % FAN_OUT, &mut path[depth]);
+                    *waiting = Waiting { distances, children: node.children, slots: near ^ 1 << last };
+                    (waiting.distances[nearest], waiting.children[nearest]) =
+                        (distances[last], node.children[last]);
+                    (child, depth) = (node.children[nearest], depth + 1);
+                    continue;
+                }
             }
-            let (node, first) = (&self.nodes[child as usize], waiting);
-            let (distances, near) = node.distances(lanes, target.point, target.flat, bound);
-            let mut nearest = (f32::INFINITY, first);
-            for slot in set_bits(near).map(|slot| slot % FAN_OUT) {
-                stack[waiting] = (distances[slot], node.children[slot]);
-                prefetch(&self.runs, node.children[slot].saturating_sub(RUN_FLAG) as usize);
-                nearest = std::hint::select_unpredictable(
-                    distances[slot] < nearest.0,
-                    (distances[slot], waiting),
-                    nearest,
-                );
-                waiting += 1;
-            }
-            // Only the nearest needs to come first: it sets the bound that prunes the others.
-            if waiting > first {
-                stack.swap(nearest.1, waiting - 1);
-            }
+            child = loop {
+                let Some(waiting) = path[..depth].last_mut() else { return };
+                let slots = waiting.slots & under(lanes, &waiting.distances, bound);
+                if let Some(last) = slots.checked_ilog2() {
+                    waiting.slots = slots ^ 1 << last;
+                    break waiting.children[last as usize % FAN_OUT];
+                }
+                depth -= 1;
+            };
         }
     }
+}
+
+/// The children of a node that a search for the nearest has yet to visit.
+#[derive(Clone, Copy)]
+struct Waiting {
+    distances: [f32; FAN_OUT],
+    children: [u32; FAN_OUT],
+    slots: u32,
+}
+
+impl Waiting {
+    const NONE: Self = Self { distances: [0.0; FAN_OUT], children: [0; FAN_OUT], slots: 0 };
+}
+
+/// A bit for each distance that is under the bound.
+#[inline(always)]
+fn under<L: Lanes>(lanes: L, distances: &[f32; FAN_OUT], bound: f32) -> u32 {
+    let mut bits = 0;
+    for first in (0..FAN_OUT).step_by(L::COUNT) {
+        bits |= lanes.bitmask(lanes.lt(lanes.load(&distances[first..]), bound)) << first;
+    }
+    bits
 }
 
 /// Working memory of [`Index::search_all`]: a lane and a child.

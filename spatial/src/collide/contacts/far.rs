@@ -2,7 +2,7 @@
 //! world boxes, sixteen to a node. The order makes the boxes tight with no sorting in space, and the boxes make
 //! the search complete where the road crosses itself, forks or closes.
 
-use trackspace_core::internal::{FAN_OUT, Kernel, Lanes, Node, Query, V3, set_bits};
+use trackspace_core::internal::{FAN_OUT, Kernel, Lanes, Node, Query, V3, reduce, set_bits};
 
 use crate::batch::Items;
 use crate::ordering::Entry;
@@ -23,14 +23,6 @@ pub struct Tree {
 
 /// Some nodes of level 0, with their leaves.
 pub type Bottom<'a> = (Items<'a, Node>, Items<'a, [Leaf; FAN_OUT]>);
-
-/// By halves, which compiles to vector operations.
-#[inline(always)]
-fn reduce(values: [f32; FAN_OUT], pick: impl Fn(f32, f32) -> f32) -> f32 {
-    let eight: [f32; 8] = std::array::from_fn(|index| pick(values[index], values[index + 8]));
-    let four: [f32; 4] = std::array::from_fn(|index| pick(eight[index], eight[index + 4]));
-    pick(pick(four[0], four[2]), pick(four[1], four[3]))
-}
 
 #[inline(always)]
 fn set_child(node: &mut Node, slot: usize, axis: usize, low: [f32; FAN_OUT], high: [f32; FAN_OUT]) {
