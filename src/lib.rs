@@ -48,9 +48,10 @@ pub use trackspace_spatial::{
 #[cfg(feature = "drive")]
 pub mod drive {
     pub use trackspace_drive::{
-        BotOptions, Bots, BrakingZone, CarBody, Control, Course, Crashes, Driver, HingeChain, Intent,
-        LineError, LinePlanner, LinePoint, Method, Obstacle, RacingLine, RubberBand, Simulation,
-        SimulationBatch, SimulationError, SimulationOptions, Totals, Trouble, TroubleSpot, Vehicle,
+        BotOptions, Bots, BrakingZone, CarBody, Chassis, Control, Course, CourseOptions, Crashes, Driver,
+        Grid, HingeChain, Intent, LineError, LinePlanner, LinePoint, Method, Model, Obstacle, Orders,
+        RacingLine, RubberBand, Simulation, SimulationBatch, SimulationError, SimulationOptions, Stop,
+        Totals, Trouble, TroubleSpot, Vehicle, WheelControl,
     };
 }
 

@@ -1,9 +1,17 @@
 //! The rules that `timing` and `race` both take.
 
 use clap::Args;
-use trackspace::race::{Cuts, RaceOrder, RaceRules, SpeedLimit};
+use trackspace::race::{Checkpoint, Cuts, RaceOrder, RaceRules, SpeedLimit};
 
 use crate::options::{finite, positive};
+
+fn checkpoint(text: &str) -> Result<Checkpoint, String> {
+    match text.split(':').map(finite).collect::<Result<Vec<f64>, String>>()?[..] {
+        [s] => Ok(Checkpoint::new(s)),
+        [s, left, right] => Ok(Checkpoint::new(s).between(left, right)),
+        _ => Err("expected S or S:LEFT:RIGHT".into()),
+    }
+}
 
 fn speed_limit(text: &str) -> Result<SpeedLimit, String> {
     let mut parts = text.split(',');
@@ -21,6 +29,9 @@ fn speed_limit(text: &str) -> Result<SpeedLimit, String> {
 
 #[derive(Args)]
 pub struct RuleOptions {
+    /// A gate to pass on every lap, at an s and optionally between two values of v (repeatable)
+    #[arg(long, value_name = "S[:LEFT:RIGHT]", value_parser = checkpoint)]
+    pub checkpoint: Vec<Checkpoint>,
     /// What a lap gets for a cut, a missed checkpoint, a teleport or a reset forward: count, void or penalty
     #[arg(long, value_name = "RULE", default_value = "count")]
     cuts: Cuts,
@@ -42,6 +53,7 @@ impl RuleOptions {
     pub fn apply(&self, rules: &mut RaceRules) {
         (rules.cuts, rules.flag, rules.duration, rules.order) =
             (self.cuts, self.flag, self.duration, self.order);
+        rules.checkpoints.clone_from(&self.checkpoint);
         rules.speed_limits.clone_from(&self.speed_limit);
     }
 }

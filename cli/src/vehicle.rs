@@ -6,15 +6,15 @@ use clap::Args;
 use trackspace::drive::Vehicle;
 use trackspace::formats::{load_speed_table, load_vehicle};
 
-use crate::failure::Outcome;
+use crate::failure::{Failure, Outcome};
 use crate::options::{finite, positive};
 
 #[derive(Args)]
 #[command(next_help_heading = "Vehicle options")]
 pub struct VehicleOptions {
-    /// A vehicle in JSON; the options below override it
+    /// A vehicle in JSON, or the preset f1tenth; the options below override it. A race takes one for each class
     #[arg(long, value_name = "FILE")]
-    vehicle: Option<PathBuf>,
+    vehicle: Vec<PathBuf>,
     /// The radius of the friction circle, which also limits braking [default: 12]
     #[arg(long, value_name = "M/S2", value_parser = positive)]
     grip: Option<f64>,
@@ -47,11 +47,27 @@ pub struct VehicleOptions {
 impl VehicleOptions {
     /// The files that these options name.
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        [&self.vehicle, &self.ggv, &self.ax_max, &self.turning_radius].into_iter().flatten()
+        self.vehicle.iter().chain([&self.ggv, &self.ax_max, &self.turning_radius].into_iter().flatten())
     }
 
     pub fn vehicle(&self) -> Outcome<Vehicle> {
-        let mut vehicle = self.vehicle.as_ref().map(load_vehicle).transpose()?.unwrap_or_default();
+        match self.vehicle.len() {
+            0 | 1 => self.overridden(self.vehicle.first()),
+            _ => Err(Failure::Usage("only a race takes more than one --vehicle".into())),
+        }
+    }
+
+    /// At least one.
+    pub fn vehicles(&self) -> Outcome<Vec<Vehicle>> {
+        (0..self.vehicle.len().max(1)).map(|index| self.overridden(self.vehicle.get(index))).collect()
+    }
+
+    fn overridden(&self, path: Option<&PathBuf>) -> Outcome<Vehicle> {
+        let preset = path.filter(|path| !path.is_file()).and_then(|path| Vehicle::preset(path.to_str()?));
+        let mut vehicle = match preset {
+            Some(preset) => preset,
+            None => path.map(load_vehicle).transpose()?.unwrap_or_default(),
+        };
         let numbers = [
             (&mut vehicle.grip, self.grip),
             (&mut vehicle.accel, self.accel),

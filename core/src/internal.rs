@@ -29,7 +29,7 @@ pub use crate::tables::junction;
 // For kernels.
 pub use crate::simd::{
     AlignedLine, Backend, Column, ColumnSet, Float, Kernel, Lanes, Line, MAX_LANES, PerRow, Ring, Scalar,
-    SharedColumn, Split, V3, atan2, prefetch, prefetch_rows, set_bits,
+    SharedColumn, Split, V3, atan2, prefetch, prefetch_rows, set_bits, sin_cos,
 };
 
 // Small tools.

@@ -14,13 +14,13 @@ mod simulation;
 mod surface;
 mod vehicle;
 
-pub use bots::{BotOptions, Bots, Driver, Intent, RubberBand};
-pub use course::Course;
+pub use bots::{BotOptions, Bots, Driver, Intent, Orders, RubberBand, Stop};
+pub use course::{Course, CourseOptions};
 pub use line::{
     BrakingZone, HingeChain, LineError, LinePlanner, LinePoint, Method, RacingLine, Trouble, TroubleSpot,
 };
 pub use road_users::Obstacle;
 pub use simulation::{
-    CarBody, Crashes, Simulation, SimulationBatch, SimulationError, SimulationOptions, Totals,
+    CarBody, Crashes, Grid, Simulation, SimulationBatch, SimulationError, SimulationOptions, Totals,
 };
-pub use vehicle::{Control, Vehicle};
+pub use vehicle::{Chassis, Control, Model, Vehicle, WheelControl};

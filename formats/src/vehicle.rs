@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use serde::Deserialize;
-use trackspace_drive::Vehicle;
+use serde::{Deserialize, Deserializer};
+use trackspace_drive::{Model, Vehicle};
 
 use crate::error::{FormatError, Result};
 use crate::table::heading::{Quantity, Role};
@@ -30,9 +30,35 @@ struct VehicleFile {
     boost: Option<f64>,
     boost_seconds: Option<f64>,
     grip_mode: Option<f64>,
+    full_accel_speed: Option<f64>,
+    mass: Option<f64>,
+    #[serde(default, deserialize_with = "model")]
+    model: Model,
+    #[serde(default)]
+    chassis: ChassisFile,
     grip_by_speed: Option<Vec<[f64; 3]>>,
     accel_by_speed: Option<Vec<[f64; 2]>>,
     radius_by_speed: Option<Vec<[f64; 2]>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ChassisFile {
+    wheelbase: Option<f64>,
+    front_axle: Option<f64>,
+    mass_height: Option<f64>,
+    yaw_inertia: Option<f64>,
+    front_stiffness: Option<f64>,
+    rear_stiffness: Option<f64>,
+    max_steer_angle: Option<f64>,
+    max_steer_rate: Option<f64>,
+    reverse_speed: Option<f64>,
+    #[serde(default)]
+    saturate: bool,
+}
+
+fn model<'a, D: Deserializer<'a>>(text: D) -> std::result::Result<Model, D::Error> {
+    String::deserialize(text)?.parse().map_err(serde::de::Error::custom)
 }
 
 /// Reads a JSON object with any of the fields of a [`Vehicle`]. The others keep their defaults.
@@ -50,6 +76,11 @@ pub fn load_vehicle(path: impl AsRef<Path>) -> Result<Vehicle> {
         .and_then(|text| parse(&text))
         .map_err(|error| error.in_file(path.as_ref().display()))?;
     let mut vehicle = Vehicle::default();
+    let (chassis, given) = (&mut vehicle.chassis, file.chassis);
+    (chassis.wheelbase, chassis.front_axle, chassis.saturate) =
+        (given.wheelbase, given.front_axle, given.saturate);
+    (chassis.mass_height, chassis.yaw_inertia, vehicle.model) =
+        (given.mass_height, given.yaw_inertia, file.model);
     let numbers = [
         (&mut vehicle.grip, file.grip),
         (&mut vehicle.accel, file.accel),
@@ -62,6 +93,13 @@ pub fn load_vehicle(path: impl AsRef<Path>) -> Result<Vehicle> {
         (&mut vehicle.boost, file.boost),
         (&mut vehicle.boost_seconds, file.boost_seconds),
         (&mut vehicle.grip_mode, file.grip_mode),
+        (&mut vehicle.full_accel_speed, file.full_accel_speed),
+        (&mut vehicle.mass, file.mass),
+        (&mut chassis.front_stiffness, given.front_stiffness),
+        (&mut chassis.rear_stiffness, given.rear_stiffness),
+        (&mut chassis.max_steer_angle, given.max_steer_angle),
+        (&mut chassis.max_steer_rate, given.max_steer_rate),
+        (&mut chassis.reverse_speed, given.reverse_speed),
     ];
     numbers.into_iter().for_each(|(field, given)| *field = given.unwrap_or(*field));
     vehicle.grip_by_speed = file.grip_by_speed.unwrap_or_default();

@@ -4,14 +4,13 @@ use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
 use trackspace::Vectors;
 use trackspace::race::{
-    CarSize, Checkpoint, Detail, Event, EventKind, EventSet, Gap, LogResult, LogTimer, RaceRules, Standing,
-    TrackLimits,
+    CarSize, Detail, Event, EventKind, EventSet, Gap, LogResult, LogTimer, RaceRules, Standing, TrackLimits,
 };
 
 use super::score::ScoringOptions;
 use crate::failure::{Failure, Outcome};
 use crate::logs::{LogInput, OpenLog, as_input, needs_times, runs_backwards};
-use crate::options::{finite, positive};
+use crate::options::positive;
 use crate::output::{clock, print_json, print_table, printable};
 use crate::rules::RuleOptions;
 
@@ -26,14 +25,6 @@ enum Limits {
     AnyPart,
     /// All of its width is
     WholeCar,
-}
-
-fn checkpoint(text: &str) -> Result<Checkpoint, String> {
-    match text.split(':').map(finite).collect::<Result<Vec<f64>, String>>()?[..] {
-        [s] => Ok(Checkpoint::new(s)),
-        [s, left, right] => Ok(Checkpoint::new(s).between(left, right)),
-        _ => Err("expected S or S:LEFT:RIGHT".into()),
-    }
 }
 
 fn penalty(text: &str) -> Result<(String, f64), String> {
@@ -55,9 +46,6 @@ pub struct Timing {
     /// The s at which each sector but the last ends
     #[arg(long, value_name = "S,S", value_delimiter = ',', value_parser = positive)]
     sectors: Vec<f64>,
-    /// A gate to pass on every lap, at an s and optionally between two values of v (repeatable)
-    #[arg(long, value_name = "S[:LEFT:RIGHT]", value_parser = checkpoint)]
-    checkpoint: Vec<Checkpoint>,
     /// When a car is off the track
     #[arg(long, default_value = "centre")]
     limits: Limits,
@@ -127,8 +115,7 @@ impl Timing {
 
     fn rules(&self) -> RaceRules {
         let mut rules = RaceRules::default();
-        (rules.laps, rules.sectors, rules.checkpoints) =
-            (self.laps, self.sectors.clone(), self.checkpoint.clone());
+        (rules.laps, rules.sectors) = (self.laps, self.sectors.clone());
         rules.limits = match self.limits {
             Limits::Centre => TrackLimits::Centre,
             Limits::AnyPart => TrackLimits::AnyPart,

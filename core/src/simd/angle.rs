@@ -1,6 +1,6 @@
-//! The arctangent in lanes, with the same bits at every level.
+//! The arctangent, sine and cosine in lanes, with the same bits at every level.
 
-use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, PI, SQRT_2};
+use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, PI, SQRT_2, TAU};
 
 use super::Lanes;
 
@@ -27,10 +27,32 @@ pub fn atan2<L: Lanes>(lanes: L, y: L::F32, x: L::F32) -> L::F32 {
     lanes.select(lanes.lt(y, 0.0), -angle, angle)
 }
 
+/// The sine and the cosine, within 5e-7 from -pi to pi and within 1e-3 out to twice that.
+#[inline(always)]
+pub fn sin_cos<L: Lanes>(lanes: L, angle: L::F32) -> (L::F32, L::F32) {
+    // Taylor's series for a quarter of the angle, which is then doubled twice.
+    let quarter = lanes.clamp(angle, -TAU, TAU) * 0.25;
+    let square = quarter * quarter;
+    let odd = ((square * (1.0 / 362_880.0) - 1.0 / 5040.0) * square + 1.0 / 120.0) * square - 1.0 / 6.0;
+    let even = ((square * (1.0 / 40_320.0) - 1.0 / 720.0) * square + 1.0 / 24.0) * square - 0.5;
+    let (sin, cos) = (odd * square * quarter + quarter, even * square + 1.0);
+    let (sin, cos) = ((sin + sin) * cos, (sin + sin) * -sin + 1.0);
+    ((sin + sin) * cos, (sin + sin) * -sin + 1.0)
+}
+
 #[cfg(test)]
 mod tests {
-    use super::atan2;
+    use super::{atan2, sin_cos};
     use crate::simd::Scalar;
+
+    #[test]
+    fn the_sine_and_cosine_agree_with_libm() {
+        for angle in (-62_831..=62_831).map(|step| step as f32 * 1e-4) {
+            let ((sin, cos), expected) = (sin_cos(Scalar, angle), libm::sincos(angle.into()));
+            let error = (f64::from(sin) - expected.0).abs().max((f64::from(cos) - expected.1).abs());
+            assert!(error < if angle.abs() < 3.15 { 5e-7 } else { 1e-3 }, "{angle} {error}");
+        }
+    }
 
     #[test]
     fn it_agrees_with_libm_all_round() {

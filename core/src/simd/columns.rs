@@ -122,6 +122,17 @@ impl<T: Send> Split for PerRow<'_, T> {
     }
 }
 
+/// Columns that not every caller has. They must not come first in a pair.
+impl<A: Split> Split for Option<A> {
+    fn rows(&self) -> usize {
+        self.as_ref().map_or(0, A::rows)
+    }
+
+    fn split_at(self, middle: usize) -> (Self, Self) {
+        self.map(|columns| columns.split_at(middle)).unzip()
+    }
+}
+
 impl<A: Split, B: Split> Split for (A, B) {
     fn rows(&self) -> usize {
         self.0.rows()

@@ -15,7 +15,7 @@ mod shared_column;
 mod transpose;
 mod vector;
 
-pub use angle::atan2;
+pub use angle::{atan2, sin_cos};
 pub use columns::{Column, ColumnSet, PerRow, Split, prefetch_rows};
 pub use dispatch::{Backend, Kernel, Simd};
 pub use lanes::{AlignedLine, Float, Lanes, Line, MAX_LANES, Operand, set_bits};

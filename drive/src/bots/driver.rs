@@ -2,6 +2,8 @@
 
 use trackspace_core::internal::Random;
 
+use super::orders::BotOrders;
+
 /// The share of the best bot's speed that the worst has, on the straights and in the bends.
 const LEAST_PACE: f64 = 0.88;
 const LEAST_SKILL: f64 = 0.92;
@@ -21,6 +23,13 @@ impl Driver {
         let mut random = Random::new(seed, key);
         let [pace, skill] = [0; 2].map(|_| if key == 0 { 1.0 } else { random.between(0.0, 1.0) });
         Self { pace, skill }
+    }
+
+    pub(crate) fn with(self, orders: Option<&BotOrders>) -> Self {
+        orders.map_or(self, |BotOrders { given, .. }| Self {
+            pace: given.pace.unwrap_or(self.pace),
+            skill: given.skill.unwrap_or(self.skill),
+        })
     }
 
     pub(crate) fn factors(self) -> Factors {

@@ -33,8 +33,8 @@ impl Intent {
         let (BotData { states, observations, .. }, fix) = (bots, tracker.fixes().get(row)?);
         let (route, on_line) =
             (usize::from(*states.route.values().get(row)?), states.off_line.values()[row] <= 0.0);
-        let ahead = (observations.speed.values()[row] * AIM_SECONDS)
-            .max(2.0 * AIM_LENGTHS * course.handling.half_length);
+        let ahead = (observations.speed.values()[row] * AIM_SECONDS * course.units.time as f32)
+            .max(AIM_LENGTHS * course.vehicle.length as f32);
         let s = course.track.model().advance(fix.route, fix.s, ahead.into()).1;
         let path = course.paths.at(if on_line { PathKind::Line } else { PathKind::Middle }, route, s);
         let room = path.on_middle().room;

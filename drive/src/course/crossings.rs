@@ -1,11 +1,11 @@
 //! Where the road crosses itself on the level, so that bots must give way.
 
 use trackspace_core::Track;
-use trackspace_core::internal::{Scalar, TrackModel};
+use trackspace_core::internal::TrackModel;
 use trackspace_spatial::Stretch;
 use trackspace_spatial::internal::neighbouring_overlaps;
 
-use crate::vehicle::{GRAVITY, Handling, Vehicle};
+use crate::vehicle::{GRAVITY, Units, Vehicle};
 
 /// Roads that overlap for more metres than this run along each other.
 const LONGEST: f64 = 120.0;
@@ -27,9 +27,6 @@ pub struct Arm {
     /// Between these a car may touch one on the other arm.
     pub entry: f64,
     pub exit: f64,
-    /// How far before the entry a car may have to brake for it.
-    pub horizon: f64,
-    pub braking: Braking,
 }
 
 /// What a vehicle can do before a crossing, in m/s².
@@ -39,26 +36,37 @@ pub struct Braking {
     pub hardest: f64,
     /// A little over its greatest acceleration, and never 0.
     pub power: f64,
+    /// How many metres before an entry it may have to brake.
+    pub horizon: f64,
+}
+
+impl Braking {
+    pub fn of(track: &Track, vehicle: &Vehicle) -> Self {
+        let squared = vehicle.top_speed * vehicle.top_speed;
+        let grip = (f64::from(vehicle.friction(squared)[0] as f32) * GRAVITY).min(vehicle.brake);
+        Self {
+            comfortable: COMFORTABLE_BRAKING * grip,
+            hardest: HARDEST_BRAKING * grip,
+            power: vehicle.engine(0.0) + vehicle.boost + 0.1,
+            horizon: (squared / (COMFORTABLE_BRAKING * grip)).min(track.length() / 2.0),
+        }
+    }
 }
 
 impl Arm {
-    fn new(track: &Track, vehicle: &Vehicle, handling: &Handling, stretch: Stretch) -> Self {
+    fn new(track: &Track, vehicle: &Vehicle, stretch: Stretch) -> Self {
         let (model, Stretch { route, from_s, to_s, .. }) = (track.model(), stretch);
-        let grip = (f64::from(handling.along.at(Scalar, handling.top_speed)) * GRAVITY).min(vehicle.brake);
-        let power = f64::from(handling.engine.at(Scalar, 0.0)) + vehicle.boost + 0.1;
-        let braking =
-            Braking { comfortable: COMFORTABLE_BRAKING * grip, hardest: HARDEST_BRAKING * grip, power };
         // The stretch is only known to half the road's width.
         let margin = vehicle.length + model.table.gate(model.spot(route, from_s).cell).across().mag() / 2.0;
         let entry = model.unwrap_on(&model.routes[route], from_s) - margin;
-        let horizon = (vehicle.top_speed * vehicle.top_speed / braking.comfortable).min(model.length / 2.0);
-        Self { route, entry, exit: entry + model.wrap(to_s - from_s) + 2.0 * margin, horizon, braking }
+        Self { route, entry, exit: entry + model.wrap(to_s - from_s) + 2.0 * margin }
     }
 }
 
 /// The crossings at which these vehicles could touch.
-pub fn crossings(track: &Track, vehicle: &Vehicle, handling: &Handling) -> Vec<Crossing> {
-    let is_short = |arm: &Stretch| track.model().wrap(arm.to_s - arm.from_s) < LONGEST;
+pub fn crossings(track: &Track, vehicle: &Vehicle) -> Vec<Crossing> {
+    let is_short =
+        |arm: &Stretch| track.model().wrap(arm.to_s - arm.from_s) < LONGEST * Units::of(vehicle).tolerance();
     let is_corner = |[a, b]: &[Stretch; 2]| {
         a.route == b.route
             && track.model().shorter_way(a.from_s - b.from_s).abs() < CORNER_LENGTHS * vehicle.length
@@ -69,6 +77,6 @@ pub fn crossings(track: &Track, vehicle: &Vehicle, handling: &Handling) -> Vec<C
     level
         .map(|overlap| [overlap.upper, overlap.lower])
         .filter(|arms| arms.iter().all(is_short) && !is_corner(arms))
-        .map(|arms| arms.map(|arm| Arm::new(track, vehicle, handling, arm)))
+        .map(|arms| arms.map(|arm| Arm::new(track, vehicle, arm)))
         .collect()
 }

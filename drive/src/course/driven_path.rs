@@ -7,8 +7,9 @@ use trackspace_core::Track;
 use trackspace_core::internal::{Model, lerp, unit_or_zero};
 use ultraviolet::DVec3;
 
-use crate::line::{Corridor, HingeChain, Path, Profile, Station};
-use crate::vehicle::{GRAVITY, Vehicle};
+use super::narrows::Narrow;
+use crate::line::{Corridor, HingeChain, LEAST_ROOM, Path, Profile, Station};
+use crate::vehicle::{GRAVITY, Units, Vehicle};
 
 /// The share of the grip that the speeds use, on the line and beside the middle path. The rest is for corrections.
 const LINE_GRIP: f64 = 0.96;
@@ -19,7 +20,11 @@ const MIDDLE_SWAY: f64 = 0.05;
 pub const TRAFFIC_CLEARANCE: f64 = 0.2;
 /// How fast the room beside the middle path may shrink, in metres per metre.
 const TAPER: f64 = 0.06;
-
+/// Seconds before a narrow checkpoint by which a car is to be in line with it, the m/s at which it gets there, and the
+/// most metres from which it does.
+pub const GATE_LEAD: f64 = 0.8;
+const GATE_DRIFT: f64 = 2.0;
+const MOST_GATE_ROOM: f64 = 30.0;
 /// The m/s under which only a bend slows a bot.
 const SLOWEST: f64 = 6.0;
 
@@ -29,6 +34,8 @@ pub struct DrivenPath {
     stations: Vec<Station>,
     path: Path,
     squared: Vec<f64>,
+    /// On the racing line, the squared speed that the grip alone allows, whatever the engine.
+    ceiling: Vec<f64>,
     /// Metres that a car may be to either side of it.
     room: Vec<f64>,
     /// The squared speed that a car needs here for the loops, walls, climbs and jumps ahead.
@@ -45,33 +52,57 @@ pub struct DrivenPoint {
     /// Radians per metre about the path.
     pub roll: f64,
     pub squared: f64,
+    pub ceiling: f64,
     pub room: f64,
     pub needs: f64,
 }
 
 impl DrivenPath {
     pub fn line(corridor: &Corridor, line: &[f64], vehicle: &Vehicle) -> Self {
-        let mut driven = Self::through(corridor, line);
-        driven.squared =
-            Profile::with_start(&driven.path, &vehicle.with_grip_times(LINE_GRIP), false).squared;
+        let (mut driven, careful) = (Self::through(corridor, line), careful(vehicle, LINE_GRIP));
+        driven.squared = Profile::with_start(&driven.path, &careful, false).squared;
         driven.keep_moving(vehicle);
+        driven.ceiling =
+            Profile::ceiling(&driven.path, &Vehicle { top_speed: 2.0 * vehicle.top_speed, ..careful });
+        driven
+            .ceiling
+            .iter_mut()
+            .zip(&driven.squared)
+            .for_each(|(ceiling, &own)| *ceiling = ceiling.max(own));
         driven
     }
 
-    /// Its speeds hold even on the inside of every bend.
-    pub fn middle(track: &Track, corridor: &Corridor, vehicle: &Vehicle) -> Self {
-        let mut narrow = corridor.clone();
-        for gate in &mut narrow.gates {
-            let sway = [-1.0, 1.0].map(|side| gate.clamp(gate.width * (0.5 + side * MIDDLE_SWAY)));
-            (gate.range, gate.centre) = (sway, gate.width / 2.0);
+    /// Its speeds hold even on the inside of every bend. It passes through the middle of each narrow checkpoint.
+    pub fn middle(
+        track: &Track,
+        corridor: &Corridor,
+        vehicle: &Vehicle,
+        narrows: &[Narrow],
+        line: &Self,
+    ) -> Self {
+        let (mut narrow, units) = (corridor.clone(), Units::of(vehicle));
+        let mut sway: Vec<f64> = vec![0.0; corridor.gates.len()];
+        narrows.iter().for_each(|checkpoint| sway[checkpoint.gate] = corridor.gates[checkpoint.gate].width);
+        for (from, to, chord) in line.path.steps(false).chain(line.path.steps(true)) {
+            sway[to] = sway[to].max(sway[from] - TAPER * line.path.nodes[chord].chord);
+        }
+        for (gate, sway) in narrow.gates.iter_mut().zip(sway) {
+            let share = (sway / gate.width).max(MIDDLE_SWAY);
+            gate.range = [-1.0, 1.0].map(|side| gate.clamp(gate.width * (0.5 + side * share)));
+            gate.centre = gate.width / 2.0;
+        }
+        for &Narrow { gate, room, .. } in narrows {
+            let middle = corridor.gates[gate].range[0] + room;
+            narrow.gates[gate].range = [middle, middle + LEAST_ROOM];
         }
         let mut chain = HingeChain::new(track, narrow);
         while chain.step() {}
         let mut driven = Self::through(corridor, &chain.line);
         for (index, (gate, &metres)) in corridor.gates.iter().zip(&chain.line).enumerate() {
-            let room = (metres - gate.range[0]).min(gate.range[1] - metres) - TRAFFIC_CLEARANCE;
+            let room = (metres - gate.range[0]).min(gate.range[1] - metres) - TRAFFIC_CLEARANCE * units.width;
             driven.room[index] = room.min(0.5 / driven.path.nodes[index].bend.abs()).max(0.0);
         }
+        narrows.iter().for_each(|checkpoint| driven.line_up_for(checkpoint.gate, line, &units));
         for (from, to, chord) in driven.path.steps(false).chain(driven.path.steps(true)) {
             driven.room[to] = driven.room[to].min(driven.room[from] + TAPER * driven.path.nodes[chord].chord);
         }
@@ -80,15 +111,31 @@ impl DrivenPath {
             let spiral = room * driven.roll(index) * driven.roll(index);
             node.bend = node.bend / (1.0 - node.bend.abs() * room) + spiral.copysign(node.bend);
         }
-        driven.squared = Profile::ceiling(&inner, &vehicle.with_grip_times(MIDDLE_GRIP));
+        driven.squared = Profile::ceiling(&inner, &careful(vehicle, MIDDLE_GRIP));
         driven.keep_moving(vehicle);
         driven.needs = Profile::needs(&driven.path, vehicle, &driven.squared);
         driven
     }
 
+    /// A car takes time to move sideways, so the room at a narrow checkpoint holds for some way before it.
+    fn line_up_for(&mut self, gate: usize, line: &Self, units: &Units) {
+        let (count, room, mut seconds) = (self.s.len(), self.room[gate], 0.0);
+        for index in
+            (1..if self.path.closed { count } else { gate + 1 }).map(|back| (gate + count - back) % count)
+        {
+            let allowed = room + (seconds / units.time - GATE_LEAD).max(0.0) * GATE_DRIFT * units.length;
+            if allowed > MOST_GATE_ROOM * units.length {
+                break;
+            }
+            self.room[index] = self.room[index].min(allowed);
+            seconds += self.path.nodes[index].chord / line.squared[index].sqrt();
+        }
+    }
+
     /// Where the profile crawls because the vehicle would stall, a bot keeps trying.
     fn keep_moving(&mut self, vehicle: &Vehicle) {
-        let (slowest, grip) = (SLOWEST.min(vehicle.top_speed), vehicle.friction(0.0)[1] * GRAVITY);
+        let (slowest, grip) =
+            ((SLOWEST * Units::of(vehicle).speed).min(vehicle.top_speed), vehicle.friction(0.0)[1] * GRAVITY);
         for (squared, node) in self.squared.iter_mut().zip(&self.path.nodes) {
             let steering = vehicle.steering_limit(1.0 / node.bend.abs()).unwrap_or(0.0).max(1.0).min(slowest);
             *squared = squared.max((steering * steering).min(grip / 2.0 / node.bend.abs()));
@@ -99,10 +146,11 @@ impl DrivenPath {
         let (stations, zeros) = (corridor.stations(line), vec![0.0; line.len()]);
         Self {
             s: corridor.gates.iter().map(|gate| gate.s).collect(),
-            path: Path::new(&stations, corridor.closed),
+            path: Path::new(&stations, corridor.closed, corridor.suspension),
             stations,
             squared: zeros.clone(),
             room: zeros.clone(),
+            ceiling: zeros.clone(),
             needs: zeros,
         }
     }
@@ -129,6 +177,7 @@ impl DrivenPath {
             dip: lerp(nodes[from].dip, nodes[to].dip, t),
             roll: self.roll(from),
             squared: blend(&self.squared),
+            ceiling: blend(&self.ceiling),
             room: blend(&self.room),
             needs: if nodes[from].gap { f64::INFINITY } else { self.needs[from].max(self.needs[to]) },
         }
@@ -156,4 +205,9 @@ impl DrivenPath {
             _ => before * after.mag_sq() + after * before.mag_sq(),
         })
     }
+}
+
+/// The vehicle that a bot plans for, with a share of the grip.
+fn careful(vehicle: &Vehicle, share: f64) -> Vehicle {
+    vehicle.with_grip_times(share)
 }

@@ -67,3 +67,15 @@ impl Leg {
         self.routes.extend(other.routes);
     }
 }
+
+/// The route that lies under a lap by `route`, at an `s`.
+pub fn road_of(model: &Model, mut route: usize, s: f64) -> usize {
+    loop {
+        let (own, [from, to]) = (&model.routes[route], model.routes[route].s_range());
+        route = match (own.fork(), own.join(), model.unwrap_on(own, s)) {
+            (Some(fork), _, here) if here < from => fork.route,
+            (_, Some(join), here) if here > to => join.route,
+            _ => return route,
+        };
+    }
+}

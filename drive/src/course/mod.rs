@@ -1,25 +1,36 @@
 //! A track as one kind of vehicle drives it.
 
+mod classes;
 mod crossings;
 mod driven_path;
+mod junctions;
 mod legs;
+mod narrows;
+mod options;
 mod path_table;
+mod run_ups;
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use trackspace_core::Track;
 use trackspace_core::internal::TrackModel;
+use trackspace_race::Checkpoint;
 
 use crate::line::{Corridor, HingeChain, LineError, LinePlanner, Method, RacingLine, Trouble};
-use crate::surface::{Ground, Strips};
-use crate::vehicle::{Handling, Vehicle, to_f64};
+use crate::surface::{Ground, SUSPENSION_METRES, Strips};
+use crate::vehicle::{Units, Vehicle, to_f64};
+pub use classes::Classes;
 pub use crossings::{Arm, Braking};
 use crossings::{Crossing, crossings};
 use driven_path::DrivenPath;
-pub use driven_path::TRAFFIC_CLEARANCE;
-pub use legs::{Leg, bypassed};
+pub use driven_path::{GATE_LEAD, TRAFFIC_CLEARANCE};
+pub use junctions::JunctionView;
+pub use legs::{Leg, bypassed, road_of};
+use narrows::{Narrow, is_narrow, narrow_corridor};
+pub use options::CourseOptions;
 pub use path_table::{PathKind, PathSample, PathTable};
+pub use run_ups::RunUp;
 
 /// Gates, summed over the laps of all routes, up to which the quickest line takes about a second to find.
 const MOST_GATES_FOR_TIME: usize = 20_000;
@@ -34,68 +45,116 @@ pub struct Course(Arc<CourseTables>);
 pub struct CourseTables {
     pub track: Track,
     pub vehicle: Vehicle,
-    pub handling: Handling,
+    pub units: Units,
     pub paths: PathTable,
     pub ground: Ground,
     pub legs: Vec<Leg>,
     pub crossings: Vec<Crossing>,
-    /// For each route: its line, and the seconds that a lap by it is expected to take.
+    pub braking: Braking,
+    pub run_ups: Vec<RunUp>,
+    /// For each route: its line, the seconds that a lap by it is expected to take, the narrow checkpoints of that
+    /// lap, and its own forks and joins.
     pub lines: Vec<RacingLine>,
     pub seconds: Vec<f64>,
+    pub narrows: Vec<Vec<Narrow>>,
+    pub junctions: Vec<Vec<JunctionView>>,
+    /// With the narrow checkpoints only.
+    options: CourseOptions,
+    /// The latest result of [`Course::adapted`], so that many races with the same rules share one.
+    adapted: Mutex<Option<Course>>,
 }
 
 impl Course {
-    /// With [`Method::Time`] lines where those take about a second to find, and else with [`Method::Hinge`].
+    /// With the default [`CourseOptions`].
     ///
     /// # Errors
     /// If the vehicle's limits make no sense.
     pub fn new(track: &Track, vehicle: &Vehicle) -> Result<Self, LineError> {
-        let is_small = track.model().table.gates() * track.routes().len() <= MOST_GATES_FOR_TIME;
-        Self::with_method(track, vehicle, if is_small { Method::Time } else { Method::Hinge })
+        Self::with_options(track, vehicle, CourseOptions::default())
     }
 
-    /// With lines of this kind. They keep half the vehicle's width from the edges, or less on a narrow road.
+    /// With lines of this kind.
     ///
     /// # Errors
     /// If the vehicle's limits make no sense.
     pub fn with_method(track: &Track, vehicle: &Vehicle, method: Method) -> Result<Self, LineError> {
+        Self::with_options(track, vehicle, CourseOptions { method: Some(method), ..CourseOptions::default() })
+    }
+
+    /// A race whose walls or checkpoints its course does not allow for builds the course again. Giving them here
+    /// saves that time.
+    ///
+    /// # Errors
+    /// If the vehicle's limits make no sense, or the margin is negative.
+    pub fn with_options(
+        track: &Track,
+        vehicle: &Vehicle,
+        mut options: CourseOptions,
+    ) -> Result<Self, LineError> {
         vehicle.check().map_err(LineError::new)?;
-        let (model, margin) = (track.model(), vehicle.width / 2.0);
+        options.checkpoints.retain(is_narrow);
+        let (model, margin, units) = (track.model(), options.margin_for(vehicle), Units::of(vehicle));
+        let is_small = model.table.gates() * model.routes.len() <= MOST_GATES_FOR_TIME;
+        let method = options.method.unwrap_or(if is_small { Method::Time } else { Method::Hinge });
         let (legs, planner) =
             (legs::legs(model), LinePlanner::new(track).vehicle(vehicle.clone()).margin(margin));
         let mut ranges = vec![[0.0, model.length]; model.routes.len()];
         legs.iter().for_each(|leg| leg.routes[1..].iter().for_each(|&route| ranges[route] = leg.range));
-        let (mut paths, mut lines) =
-            (PathTable::new(model, Strips::new(model, ranges.into_iter())), Vec::new());
+        let mut paths = PathTable::new(model, Strips::new(model, ranges.into_iter()));
+        let (mut lines, mut narrows, suspension) = (Vec::new(), Vec::new(), SUSPENSION_METRES * units.length);
         for route in 0..model.routes.len() {
-            let mut chain = HingeChain::new(track, Corridor::squeezed(track, route, margin)?);
+            let mut corridor = Corridor { suspension, ..Corridor::squeezed(track, route, margin)? };
+            narrows.push(narrow_corridor(model, &mut corridor, &options.checkpoints, vehicle));
+            let mut chain = HingeChain::new(track, corridor);
             let (line, corridor) = (planner.solve(&mut chain, method, |_| {}), chain.corridor);
-            let (driven, middle) =
-                (DrivenPath::line(&corridor, &line, vehicle), DrivenPath::middle(track, &corridor, vehicle));
-            paths.fill(model, route, &driven, &middle);
+            let driven = DrivenPath::line(&corridor, &line, vehicle);
+            paths.fill(
+                model,
+                route,
+                &driven,
+                &DrivenPath::middle(track, &corridor, vehicle, &narrows[route], &driven),
+            );
             lines.push(planner.finish(&corridor, &line));
         }
-        let handling = Handling::new(vehicle);
         Ok(Self(Arc::new(CourseTables {
             track: track.clone(),
             vehicle: vehicle.clone(),
+            units,
+            ground: Ground::new(model, suspension),
+            crossings: crossings(track, vehicle),
+            braking: Braking::of(track, vehicle),
+            run_ups: run_ups::run_ups(model, &paths, vehicle),
+            junctions: junctions::junctions(model, &paths, vehicle),
             paths,
-            ground: Ground::new(model),
-            crossings: crossings(track, vehicle, &handling),
-            handling,
             legs,
             seconds: lines.iter().map(|line| expected_seconds(line, vehicle)).collect(),
             lines,
+            narrows,
+            options,
+            adapted: Mutex::default(),
         })))
     }
 
-    pub(crate) fn tables(&self) -> &CourseTables {
-        &self.0
+    /// This course, or one like it that also allows for solid walls and for checkpoints.
+    fn adapted(&self, walls: bool, checkpoints: &[Checkpoint]) -> Self {
+        let mut options = self.0.options.clone();
+        options.walls |= walls && options.margin.is_none();
+        let is_new = |checkpoint: &&Checkpoint| {
+            is_narrow(checkpoint) && !self.0.options.checkpoints.contains(checkpoint)
+        };
+        options.checkpoints.extend(checkpoints.iter().filter(is_new));
+        if options == self.0.options {
+            return self.clone();
+        }
+        let mut latest = self.0.adapted.lock().unwrap_or_else(PoisonError::into_inner);
+        latest.take_if(|course| course.0.options != options);
+        let build = || Self::with_options(self.track(), self.vehicle(), options).expect("it was built once");
+        latest.get_or_insert_with(build).clone()
     }
 
-    /// Whether one is a clone of the other.
-    pub(crate) fn is_same(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
+    #[inline]
+    pub(crate) fn tables(&self) -> &CourseTables {
+        &self.0
     }
 
     /// The track.
@@ -146,6 +205,13 @@ fn expected_seconds(line: &RacingLine, vehicle: &Vehicle) -> f64 {
     };
     line.lap_time()
         + IMPASSABLE * line.trouble_spots().iter().filter(|spot| is_impassable(spot.trouble)).count() as f64
+}
+
+/// A course equals its clones.
+impl PartialEq for Course {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
 }
 
 impl fmt::Debug for Course {

@@ -93,6 +93,10 @@ pub struct PathTable {
     pub samples: Vec<AlignedLine>,
     /// For each sample, the speed that a car needs there: 0 where it can start from rest, infinite over a gap.
     needs: Vec<f32>,
+    /// For each sample of the line, the squared speed that the grip alone allows, and the acceleration along that.
+    pub ceilings: Vec<[f32; 2]>,
+    /// The greatest [`OnMiddle::room`].
+    pub most_room: f32,
 }
 
 impl PathTable {
@@ -101,7 +105,15 @@ impl PathTable {
         let origin =
             model.table.left.iter().fold(DVec3::zero(), |sum, &left| sum + left) / model.table.gates() as f64;
         let count = strips.samples();
-        Self { strips, origin, samples: vec![AlignedLine::default(); 2 * count], needs: vec![0.0; count] }
+        let samples = vec![AlignedLine::default(); 2 * count];
+        Self {
+            strips,
+            origin,
+            samples,
+            needs: vec![0.0; count],
+            ceilings: vec![[0.0; 2]; count],
+            most_room: 0.0,
+        }
     }
 
     /// Where the samples of a path begin.
@@ -123,6 +135,11 @@ impl PathTable {
             f32::INFINITY => None,
             _ => Some(self.at(PathKind::Middle, route, s).squared_speed.sqrt().into()),
         }
+    }
+
+    /// The least speed with which a car gets through what lies ahead.
+    pub fn needed_speed(&self, route: usize, s: f64) -> f64 {
+        self.needs[self.strips.sample(route, s)].into()
     }
 
     /// Whether a place is in a loop, a climb or a jump, or on the run-up to one.
@@ -152,7 +169,11 @@ impl PathTable {
                 let index = self.first_of(kind) + strip.first + sample;
                 self.samples[index] = AlignedLine(values.to_words().map(|word| word as f32));
             }
+            self.most_room = self.most_room.max(middle.room as f32);
             self.needs[strip.first + sample] = middle.needs.max(next_middle.needs).sqrt() as f32;
+            self.ceilings[strip.first + sample] =
+                [line.ceiling, (next_line.ceiling - line.ceiling) / (2.0 * metres(line, next_line))]
+                    .map(|word| word as f32);
         }
     }
 

@@ -7,7 +7,8 @@ use trackspace_core::internal::{
 use ultraviolet::DVec3;
 
 use super::error::LineError;
-use super::profile::Station;
+use super::profile::{Path, Station};
+use crate::surface::SUSPENSION_METRES;
 
 /// Longer segments get more gates, this many road widths apart, so that the line can bend inside them.
 const LONGEST_WIDTHS: f64 = 0.8;
@@ -22,7 +23,7 @@ const MOST_SLANT: f64 = 2.0;
 /// The share of the road's width that a squeezed margin takes on each side.
 const MOST_MARGIN_WIDTHS: f64 = 0.35;
 /// Metres of room that the solvers need.
-const LEAST_ROOM: f64 = 1e-6;
+pub const LEAST_ROOM: f64 = 1e-6;
 
 /// A cross-section, with the range of metres from its left edge that keeps the margin.
 #[derive(Clone, Copy, Debug)]
@@ -79,6 +80,8 @@ impl Gate {
 pub struct Corridor {
     pub gates: Vec<Gate>,
     pub closed: bool,
+    /// See [`SUSPENSION_METRES`].
+    pub suspension: f64,
 }
 
 impl Corridor {
@@ -130,7 +133,7 @@ impl Corridor {
         }
         let is_needed = |&index: &usize| !splits_a_chord(&gates, index, model.closed);
         let gates = (0..gates.len()).filter(is_needed).map(|index| gates[index]).collect();
-        let mut corridor = Self { gates, closed: model.closed };
+        let mut corridor = Self { gates, closed: model.closed, suspension: SUSPENSION_METRES };
         corridor.keep_margin(margin, most_widths)?;
         Ok(corridor)
     }
@@ -173,6 +176,10 @@ impl Corridor {
 
     pub fn centreline(&self) -> Vec<f64> {
         self.gates.iter().map(|gate| gate.clamp(gate.centre)).collect()
+    }
+
+    pub fn path(&self, line: &[f64]) -> Path {
+        Path::new(&self.stations(line), self.closed, self.suspension)
     }
 
     pub fn stations(&self, line: &[f64]) -> Vec<Station> {

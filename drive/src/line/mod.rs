@@ -10,7 +10,7 @@ mod point;
 mod profile;
 mod result;
 
-pub use corridor::Corridor;
+pub use corridor::{Corridor, Gate, LEAST_ROOM};
 pub use error::LineError;
 pub use methods::HingeChain;
 pub use planner::{LinePlanner, Method};

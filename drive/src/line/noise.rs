@@ -5,6 +5,7 @@ use trackspace_core::{CentrePoint, TrackBuilder};
 use ultraviolet::DVec3;
 
 use super::profile::{Path, Station};
+use crate::surface::SUSPENSION_METRES;
 
 /// In white noise, 77% of the changes in curvature undo the one before. In a drawn line, hardly any do.
 const LEAST_ZIGZAG: f64 = 0.6;
@@ -17,7 +18,7 @@ const LEAST_CURVATURE: f64 = 1e-3;
 
 /// The smoothed points and the radius of the smoothing, or `None` if the line is not noisy.
 pub fn denoised(stations: &[Station], closed: bool) -> Option<(Vec<DVec3>, f64)> {
-    let path = (stations.len() >= FEWEST_POINTS).then(|| Path::new(stations, closed))?;
+    let path = (stations.len() >= FEWEST_POINTS).then(|| Path::new(stations, closed, SUSPENSION_METRES))?;
     let changes: Vec<f64> = path.nodes.windows(2).map(|pair| pair[1].bend - pair[0].bend).collect();
     let zigzags = changes.windows(2).filter(|pair| pair[0] * pair[1] < 0.0).count();
     if (zigzags as f64) < LEAST_ZIGZAG * changes.len() as f64 {

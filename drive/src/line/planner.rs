@@ -15,6 +15,7 @@ use super::methods::{Barrier, HingeChain, Weights, minimise, quickest};
 use super::noise::denoised;
 use super::profile::{Node, Path, Station};
 use super::result::{Placed, RacingLine};
+use crate::surface::SUSPENSION_METRES;
 use crate::vehicle::Vehicle;
 
 /// A given line's longer chords are divided, so that the speed can rise and fall along them.
@@ -167,7 +168,7 @@ impl LinePlanner {
             let smooth: Vec<[f64; 3]> = smooth.into_iter().map(|point| model.axes.to_world(point)).collect();
             (placed, smoothing) = (self.resolve(&(&smooth).into())?, Some(radius));
         }
-        let coarse = Path::new(&stations(&placed), model.closed);
+        let coarse = Path::new(&stations(&placed), model.closed, SUSPENSION_METRES);
         // Curvature is taken from the given points, since dividing a chord would leave kinks at its ends.
         let (mut fine, mut nodes) = (Vec::new(), Vec::new());
         for (index, (from, &node)) in placed.iter().zip(&coarse.nodes).enumerate() {
@@ -267,12 +268,6 @@ impl LinePlanner {
     pub(crate) fn finish(&self, corridor: &Corridor, line: &[f64]) -> RacingLine {
         let place = |(&gate, &metres): (&Gate, &f64)| Placed { station: gate.station(metres), gate, metres };
         let placed: Vec<Placed> = corridor.gates.iter().zip(line).map(place).collect();
-        RacingLine::new(
-            &self.track,
-            &placed,
-            &Path::new(&corridor.stations(line), corridor.closed),
-            &self.vehicle,
-            self.margin,
-        )
+        RacingLine::new(&self.track, &placed, &corridor.path(line), &self.vehicle, self.margin)
     }
 }

@@ -6,6 +6,7 @@
 //! of its race's obstacles.
 
 mod obstacle;
+mod obstacle_list;
 
 use trackspace_core::internal::MAX_LANES;
 use trackspace_spatial::Tracker;
@@ -14,6 +15,7 @@ use trackspace_spatial::internal::{FarCars, Fixture, RoadOrder};
 use crate::course::CourseTables;
 use crate::per_race::PerRace;
 pub use obstacle::{Obstacle, PlacedObstacle};
+pub use obstacle_list::ObstacleList;
 
 /// Whom a car can meet.
 #[derive(Clone, Copy, PartialEq)]
@@ -39,7 +41,7 @@ pub struct RoadUsers {
     order: RoadOrder,
     ghost: bool,
     has_traffic: bool,
-    obstacles: PerRace<Vec<PlacedObstacle>>,
+    obstacles: PerRace<ObstacleList>,
     /// The tracker's groups, and its number of rows.
     groups: Vec<u32>,
     rows: usize,
@@ -50,7 +52,7 @@ pub struct RoadUsers {
 impl RoadUsers {
     /// With no cars yet. The obstacles must have been checked.
     pub fn new(course: &CourseTables, ghost: bool, obstacles: &[Obstacle]) -> Self {
-        let placed = obstacles.iter().map(|&given| PlacedObstacle::new(course, given)).collect();
+        let placed = ObstacleList::new(course, obstacles.iter().copied().map(Some));
         Self::of_races(ghost, !ghost || !obstacles.is_empty(), PerRace::shared(placed))
     }
 
@@ -59,14 +61,14 @@ impl RoadUsers {
         Self::of_races(self.ghost, self.has_traffic, PerRace::empty(by_group))
     }
 
-    fn of_races(ghost: bool, has_traffic: bool, obstacles: PerRace<Vec<PlacedObstacle>>) -> Self {
+    fn of_races(ghost: bool, has_traffic: bool, obstacles: PerRace<ObstacleList>) -> Self {
         let (order, groups, copies) = (RoadOrder::new(FarCars::Apart), Vec::new(), Vec::new());
         Self { order, ghost, has_traffic, obstacles, groups, rows: 0, copies, copies_are_stale: true }
     }
 
     /// Gives a race that is one group its obstacles.
-    pub fn set_obstacles(&mut self, group: u32, obstacles: &[PlacedObstacle]) {
-        self.obstacles.set(group, obstacles.to_vec());
+    pub fn set_obstacles(&mut self, group: u32, obstacles: ObstacleList) {
+        self.obstacles.set(group, obstacles);
         self.set_groups(0..self.obstacles.all().len() as u32);
     }
 
@@ -84,21 +86,43 @@ impl RoadUsers {
         &self.order
     }
 
-    /// Those of a group's race.
-    pub fn obstacles(&self, group: u32) -> &[PlacedObstacle] {
+    /// Says whether anything can be in a car's way. After a change, no car has any company.
+    pub fn set_traffic(&mut self, has_traffic: bool) {
+        if std::mem::replace(&mut self.has_traffic, has_traffic) != has_traffic {
+            (self.order, self.copies_are_stale) = (RoadOrder::new(FarCars::Apart), true);
+            self.copies.clear();
+            self.resize(self.rows);
+        }
+    }
+
+    /// That of a group's race.
+    pub fn obstacle_list(&self, group: u32) -> &ObstacleList {
         self.obstacles.of(group)
+    }
+
+    /// That of a race that is not merged with others. Changes show after the next update.
+    pub fn obstacle_list_mut(&mut self) -> &mut ObstacleList {
+        self.copies_are_stale = true;
+        self.obstacles.of_mut(0)
+    }
+
+    /// Those that a group's cars can meet.
+    pub fn obstacles(&self, group: u32) -> impl Iterator<Item = &PlacedObstacle> + Clone {
+        standing_in(&self.obstacles, group).map(|(_, obstacle)| obstacle)
     }
 
     /// The obstacle in a row of the order, with its index in its race's list; `None` for a car.
     #[inline(always)]
     pub fn obstacle_in(&self, row: usize) -> Option<(usize, &PlacedObstacle)> {
         let ObstacleCopy { race, index } = self.copies[row.checked_sub(self.order.car_rows())?];
-        Some((index as usize, &self.obstacles.all()[race as usize][index as usize]))
+        Some((index as usize, self.obstacles.all()[race as usize].get(index as usize)?))
     }
 
     /// The obstacles in the order's rows after the cars'.
     pub fn obstacle_rows(&self) -> impl Iterator<Item = &PlacedObstacle> {
-        self.copies.iter().map(|copy| &self.obstacles.all()[copy.race as usize][copy.index as usize])
+        self.copies
+            .iter()
+            .filter_map(|copy| self.obstacles.all()[copy.race as usize].get(copy.index as usize))
     }
 
     /// The tracker's group that a traffic group is part of, and the number that it would have if that group's race
@@ -146,6 +170,13 @@ impl RoadUsers {
         }
     }
 
+    /// Takes a row out of the order, which the tracker need not have any more.
+    pub fn leave(&mut self, row: usize) {
+        if self.has_traffic {
+            self.order.set_group(row, None);
+        }
+    }
+
     /// Orders the cars by their present fixes. Gives whether the obstacles' rows have changed.
     pub fn update(&mut self, tracker: &Tracker) -> bool {
         if !self.has_traffic {
@@ -165,11 +196,23 @@ impl RoadUsers {
         copies.clear();
         let numbered = owners.iter().zip(0..).flat_map(|(&group, row)| {
             let (race, traffic_group) = (obstacles.index(group) as u32, if *ghost { row } else { group });
-            obstacles.of(group).iter().zip(0..).map(move |(obstacle, index)| {
-                (ObstacleCopy { race, index }, Fixture { group: traffic_group, rank: obstacle.rank })
+            standing_in(obstacles, group).map(move |(index, obstacle)| {
+                (
+                    ObstacleCopy { race, index: index as u32 },
+                    Fixture { group: traffic_group, rank: obstacle.rank },
+                )
             })
         });
         copies.extend(numbered.clone().map(|(copy, _)| copy));
         order.set_fixtures(numbered.map(|(_, fixture)| fixture));
     }
+}
+
+/// The obstacles of a group, with their numbers. A merged race has a list of its own, in which it is group 0.
+fn standing_in(
+    lists: &PerRace<ObstacleList>,
+    group: u32,
+) -> impl Iterator<Item = (usize, &PlacedObstacle)> + Clone {
+    let own = if lists.is_by_group() { 0 } else { group };
+    lists.of(group).iter().filter(move |(_, obstacle)| obstacle.given.group.is_none_or(|only| only == own))
 }

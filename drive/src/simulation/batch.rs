@@ -13,8 +13,8 @@ use super::data::{SimulationData, Start};
 use super::results::{CarBody, Totals};
 use super::single::Simulation;
 use super::tick::tick;
-use crate::bots::{Driver, Intent};
-use crate::vehicle::Control;
+use crate::bots::{Driver, Intent, Orders};
+use crate::vehicle::{Control, WheelControl};
 
 /// The time spent on each part of a tick.
 type StageTimes = Vec<(&'static str, Duration)>;
@@ -65,6 +65,29 @@ impl SimulationBatch {
     /// If the row has no car, or a number is not finite.
     pub fn set_control(&mut self, row: usize, control: Option<Control>) -> Result<(), CallError> {
         self.of_row_mut(row).and_then(|(data, row)| data.set_control(row, control))
+    }
+
+    /// As [`Simulation::set_wheel_control`].
+    ///
+    /// # Errors
+    /// If the row has no car of the single-track model, or a number is not finite.
+    pub fn set_wheel_control(&mut self, row: usize, control: WheelControl) -> Result<(), CallError> {
+        self.of_row_mut(row).and_then(|(data, row)| data.set_wheel_control(row, control))
+    }
+
+    /// As [`Simulation::set_orders`]. It is an [`edit`](Self::edit) of the car's race, by which you also change a
+    /// car's class or a race's obstacles.
+    ///
+    /// # Errors
+    /// If the row has no car, or an order is out of range.
+    pub fn set_orders(&mut self, row: usize, orders: &Orders) -> Result<(), CallError> {
+        let (race, own_row) = self.race_and_own_row(row)?;
+        self.edit(race, |alone| alone.set_orders(own_row, orders))?
+    }
+
+    /// As [`Simulation::orders`].
+    pub fn orders(&self, row: usize) -> Option<Orders> {
+        self.of_row(row).and_then(|(data, row)| data.orders(row))
     }
 
     /// As [`Simulation::respawn`].

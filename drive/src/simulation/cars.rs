@@ -3,18 +3,18 @@
 use trackspace_core::internal::make_room;
 use trackspace_race::{CarState, Race};
 use trackspace_spatial::Tracker;
-use trackspace_spatial::internal::{Dispatch, Items};
 use ultraviolet::DVec3;
 
 use super::crashes::CrashColumns;
+use super::given::Given;
 use super::placement::Place;
 use super::results::Totals;
 use super::status::{CarStatus, Ghost, Role};
-use crate::bots::BotData;
-use crate::course::CourseTables;
+use crate::bots::{BotData, BotOrders};
+use crate::course::Classes;
 use crate::per_race::PerRace;
 use crate::road_users::{Company, RoadUsers};
-use crate::vehicle::{Control, Controls, OneMotion, PARALLEL_FROM, Vehicles};
+use crate::vehicle::{Controls, Model, OneMotion, Vehicles, WheelControls};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Counts {
@@ -27,6 +27,9 @@ pub struct Counts {
 pub struct Cars {
     pub vehicles: Vehicles,
     pub controls: Controls,
+    /// Only the single-track model has any rows.
+    pub wheel_controls: WheelControls,
+    pub model: Model,
     pub crashes: CrashColumns,
     pub bots: BotData,
     pub road: RoadUsers,
@@ -36,15 +39,17 @@ pub struct Cars {
     /// The rows that are on a run-up, and perhaps some that have just left it.
     pub on_run_up: Vec<usize>,
     /// For each row the caller's control, if any. Empty until there is one.
-    given_controls: Vec<Option<Control>>,
+    pub given_controls: Vec<Option<Given>>,
 }
 
 impl Cars {
     /// With no rows yet.
-    pub fn new(bots: BotData, road: RoadUsers, counts: PerRace<Counts>) -> Self {
+    pub fn new(model: Model, bots: BotData, road: RoadUsers, counts: PerRace<Counts>) -> Self {
         Self {
             vehicles: Vehicles::default(),
             controls: Controls::default(),
+            wheel_controls: WheelControls::default(),
+            model,
             crashes: CrashColumns::default(),
             bots,
             road,
@@ -63,6 +68,7 @@ impl Cars {
     pub fn resize(&mut self, rows: usize) {
         self.vehicles.resize(rows);
         self.controls.resize(rows);
+        self.wheel_controls.resize(if self.model == Model::SingleTrack { rows } else { 0 });
         self.crashes.resize(rows);
         self.bots.resize(rows);
         self.road.resize(rows);
@@ -74,6 +80,11 @@ impl Cars {
         if !self.given_controls.is_empty() {
             self.given_controls.resize(rows, None);
         }
+    }
+
+    #[inline]
+    pub fn class(&self, row: usize) -> u8 {
+        self.vehicles.class.values()[row]
     }
 
     #[inline]
@@ -98,26 +109,22 @@ impl Cars {
         self.road.set_company(tracker, row, company);
     }
 
-    pub fn given_control(&self, row: usize) -> Option<Control> {
+    pub fn given_control(&self, row: usize) -> Option<Given> {
         self.given_controls.get(row).copied().flatten()
     }
 
-    pub fn give_control(&mut self, row: usize, control: Option<Control>) {
+    pub fn give_control(&mut self, row: usize, control: Option<Given>) {
         if control.is_some() {
             self.given_controls.resize(self.rows(), None);
         }
         self.given_controls.get_mut(row).into_iter().for_each(|slot| *slot = control);
     }
 
-    /// Puts the caller's controls in place of the bots'.
-    pub fn apply_given_controls(&mut self, tracker: &Tracker) {
-        if !self.given_controls.is_empty() {
-            let columns = (self.controls.view(), Items(&mut self.given_controls));
-            tracker.engine().for_pieces(columns, PARALLEL_FROM, |_, (mut controls, Items(given))| {
-                for (row, control) in given.iter().enumerate() {
-                    control.iter().for_each(|&control| controls.set(row, control));
-                }
-            });
+    /// Lets ghosts meet obstacles and keep to lanes, if they could not yet.
+    pub fn allow_traffic(&mut self, tracker: &Tracker) {
+        if !self.road.has_traffic() {
+            self.road.set_traffic(true);
+            (0..self.rows()).for_each(|row| self.set_status(tracker, row, self.status(row)));
         }
     }
 
@@ -125,6 +132,9 @@ impl Cars {
     pub fn copy_car(&mut self, tracker: &Tracker, row: usize, source: &Self, source_row: usize) {
         self.vehicles.view().copy_row(row, &source.vehicles, source_row);
         self.controls.view().copy_row(row, &source.controls, source_row);
+        if self.model == Model::SingleTrack {
+            self.wheel_controls.view().copy_row(row, &source.wheel_controls, source_row);
+        }
         self.crashes.view().copy_row(row, &source.crashes, source_row);
         self.bots.copy_bot(row, &source.bots, source_row);
         self.give_control(row, source.given_control(source_row));
@@ -135,14 +145,18 @@ impl Cars {
     pub fn reset_bot(&mut self, tracker: &Tracker, row: usize) {
         self.bots.reset(row, tracker.groups()[row], tracker.keys()[row]);
         self.controls.view().blank(row);
+        if self.model == Model::SingleTrack {
+            self.wheel_controls.view().blank(row);
+        }
     }
 
     /// Sets a car down, with a fresh bot that keeps its lateral. The race is not told.
-    pub fn set_down(&mut self, course: &CourseTables, tracker: &Tracker, row: usize, place: Place) {
+    pub fn set_down(&mut self, classes: &Classes, tracker: &Tracker, row: usize, place: Place) {
+        let course = classes.of(self.class(row));
         self.vehicles.set(row, course.track.axes(), place.motion(course));
         self.reset_bot(tracker, row);
         let (vehicles, bot) = (self.vehicles.view(), self.bots.states.view());
-        (vehicles.yaw_rate[row], vehicles.air_time[row]) = (0.0, 0.0);
+        (vehicles.yaw_rate[row], vehicles.air_time[row], vehicles.steer_angle[row]) = (0.0, 0.0, 0.0);
         (bot.route[row], bot.wanted_lateral[row]) = (place.route as u16, place.lateral as f32);
         bot.off_line[row] = u8::from(self.road.has_traffic()).into();
     }
@@ -150,15 +164,15 @@ impl Cars {
     /// Sets a car down to begin its race, with a full tank.
     pub fn start(
         &mut self,
-        course: &CourseTables,
+        classes: &Classes,
         tracker: &Tracker,
         row: usize,
         place: Place,
         status: CarStatus,
     ) {
-        self.set_down(course, tracker, row, place);
+        self.set_down(classes, tracker, row, place);
         self.crashes.view().blank(row);
-        self.vehicles.tank.padded_mut()[row] = course.handling.boost_seconds;
+        self.vehicles.tank.padded_mut()[row] = classes.of(self.class(row)).vehicle.boost_seconds as f32;
         self.set_status(tracker, row, status);
     }
 
@@ -178,7 +192,9 @@ impl Cars {
             tracker.track().axes(),
             OneMotion { position: nowhere, velocity: nowhere, nose: nowhere },
         );
+        self.bots.put_orders(row, BotOrders::default());
         self.reset_bot(tracker, row);
+        (self.vehicles.class.padded_mut()[row], self.vehicles.steer_angle.padded_mut()[row]) = (0, 0.0);
         self.crashes.view().blank(row);
         self.give_control(row, None);
         self.set_status(tracker, row, CarStatus::VACANT);

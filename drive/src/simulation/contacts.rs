@@ -10,9 +10,9 @@ use ultraviolet::DVec3;
 use super::cars::Cars;
 use super::crashes::NewCrashes;
 use super::status::{CarStatus, Ghost};
-use crate::course::CourseTables;
+use crate::course::Classes;
 use crate::road_users::RoadUsers;
-use crate::vehicle::{OneMotion, TICK, Vehicles, to_f64};
+use crate::vehicle::{OneMotion, Vehicle, Vehicles, to_f64};
 
 /// The share of their closing speed with which cars part.
 const BOUNCE: f64 = 0.2;
@@ -76,6 +76,11 @@ impl Touches {
             self.is_void.resize(self.is_void.len().max(row + 1), false);
             self.is_void[row] = true;
         }
+    }
+
+    /// Forgets those of an obstacle that is gone, in a race that is not merged with others.
+    pub fn forget_obstacle(&mut self, number: usize) {
+        self.list.retain(|touch| touch.other != Other::Obstacle(number as u32));
     }
 
     /// Follows a change of the road order's rows.
@@ -165,36 +170,59 @@ fn prolong_ghost(race: &Race, cars: &mut Cars, row: usize) -> bool {
     time > now
 }
 
-/// Pushes the cars of each touch apart, as equal masses. An obstacle does not move.
-pub fn part_cars(course: &CourseTables, fixes: &Fixes, touches: &Touches, vehicles: &mut Vehicles) {
-    let (axes, vehicle) = (course.track.axes(), &course.vehicle);
-    let inertia = (vehicle.length * vehicle.length + vehicle.width * vehicle.width) / 12.0;
+/// Pushes the cars of each touch apart, each by the other's share of their mass. An obstacle does not move.
+pub fn part_cars(classes: &Classes, fixes: &Fixes, touches: &Touches, vehicles: &mut Vehicles, seconds: f64) {
+    let (ground, axes) = (&classes.first().ground, classes.first().track.axes());
     for touch in touches.iter() {
         let (row, normal) = (touch.car as usize, DVec3::from(touch.normal.map(f64::from)));
-        let own = vehicles.get(row, axes);
-        let other = match touch.other {
-            Other::Car(other) => Some((other as usize, vehicles.get(other as usize, axes))),
-            Other::Obstacle(_) => None,
+        let course_of = |row: usize| classes.of(vehicles.class.values()[row]);
+        let (own, vehicle) = (vehicles.get(row, axes), &course_of(row).vehicle);
+        let mut pushed =
+            [Some(Pushed { row, car: own, lever: 0.0, inertia: inertia(vehicle), weight: -1.0 }), None];
+        let (mut closing, mut smallest) = (own.velocity.dot(normal), course_of(row).units.length);
+        if let (Other::Car(other), [Some(first), second]) = (touch.other, &mut pushed) {
+            let (car, course) = (vehicles.get(other as usize, axes), course_of(other as usize));
+            // They are taken to touch between their centres, as their lengths divide that, which turns both the same way.
+            let up = unit_or_zero(to_f64(
+                ground.under(Scalar, &fixes.route()[row..], &fixes.s()[row..], 0.0).normal,
+            ));
+            let share = vehicle.length / (vehicle.length + course.vehicle.length);
+            let lever = |share: f64| ((car.position - own.position) * share).cross(normal).dot(up);
+            let (inertia, weight) = (inertia(&course.vehicle), vehicle.mass / course.vehicle.mass);
+            (first.lever, *second) = (
+                lever(share),
+                Some(Pushed { row: other as usize, car, lever: lever(1.0 - share), inertia, weight }),
+            );
+            (closing, smallest) =
+                ((own.velocity - car.velocity).dot(normal), smallest.min(course.units.length));
+        }
+        let sum = |term: fn(&Pushed) -> f64| {
+            pushed.iter().flatten().map(|one| one.weight.abs() * term(one)).sum::<f64>()
         };
-        // They are taken to touch midway between their centres, which turns both the same way.
-        let up = course.ground.under(Scalar, &fixes.route()[row..], &fixes.s()[row..], 0.0).normal;
-        let (lever, closing, movers) = match other {
-            Some((_, other)) => (
-                ((other.position - own.position) * 0.5).cross(normal).dot(unit_or_zero(to_f64(up))),
-                (own.velocity - other.velocity).dot(normal).max(0.0),
-                2.0,
-            ),
-            None => (0.0, own.velocity.dot(normal).max(0.0), 1.0),
-        };
-        let impulse = (1.0 + BOUNCE) * closing / (movers * (1.0 + lever * lever / inertia));
-        let shift = (f64::from(touch.depth) * PARTING_SHARE).min(MOST_PARTING + closing * TICK) / movers;
-        let mut push = |row: usize, car: OneMotion, sign: f64| {
+        let closing = closing.max(0.0);
+        let impulse = (1.0 + BOUNCE) * closing / sum(|one| 1.0 + one.lever * one.lever / one.inertia);
+        let shift = (f64::from(touch.depth) * PARTING_SHARE).min(MOST_PARTING * smallest + closing * seconds)
+            / sum(|_| 1.0);
+        for Pushed { row, car, lever, inertia, weight } in pushed.into_iter().flatten() {
             let (position, velocity) =
-                (car.position + normal * (sign * shift), car.velocity + normal * (sign * impulse));
+                (car.position + normal * (weight * shift), car.velocity + normal * (weight * impulse));
             vehicles.set(row, axes, OneMotion { position, velocity, ..car });
-            vehicles.yaw_rate.padded_mut()[row] -= (impulse * lever / inertia) as f32;
-        };
-        push(row, own, -1.0);
-        other.into_iter().for_each(|(row, car)| push(row, car, 1.0));
+            vehicles.yaw_rate.padded_mut()[row] -= (weight.abs() * impulse * lever / inertia) as f32;
+        }
     }
+}
+
+/// One car of a touch.
+struct Pushed {
+    row: usize,
+    car: OneMotion,
+    lever: f64,
+    inertia: f64,
+    /// How far it moves along the normal, for each metre that the first car moves against it.
+    weight: f64,
+}
+
+/// Of a vehicle's box about its upright axis, per unit of mass.
+fn inertia(vehicle: &Vehicle) -> f64 {
+    (vehicle.length * vehicle.length + vehicle.width * vehicle.width) / 12.0
 }

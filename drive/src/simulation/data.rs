@@ -1,5 +1,7 @@
 //! All that a simulation holds, and how cars come into it and leave it.
 
+use std::sync::Arc;
+
 use trackspace_core::internal::make_room;
 use trackspace_race::internal::RaceStages;
 use trackspace_race::{CarSize, EventKind, Race};
@@ -9,7 +11,7 @@ use trackspace_spatial::{CallError, Car, Hint, Tracker, Vectors};
 use super::cars::{Cars, Counts};
 use super::contacts::Touches;
 use super::crashes::NewCrashes;
-use super::grid::grid;
+use super::grid::{grid, starting_order};
 use super::options::{SimulationError, SimulationOptions};
 use super::placement::{Place, Placement};
 use super::recovery::{Findings, Request, Requests};
@@ -17,26 +19,29 @@ use super::results::CarBody;
 use super::status::{CarStatus, GHOST_SECONDS, Ghost};
 use super::walls::{WallFindings, WallMaterial};
 use crate::bots::{BotData, BotOptions, Driver, Intent};
-use crate::course::Course;
+use crate::course::{Classes, Course, CourseTables};
 use crate::per_race::PerRace;
-use crate::road_users::RoadUsers;
-use crate::vehicle::Control;
+use crate::road_users::{Obstacle, RoadUsers};
+use crate::vehicle::usual_tick;
 
 /// The crashes that can begin in one tick before their list must grow.
 const CRASHES_PER_TICK: usize = 256;
 
-/// The cars that a simulation began with. A snapshot opens only in one that began alike.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct FieldSize {
+/// The cars and obstacles that a simulation began with. A snapshot opens only in one that began alike.
+#[derive(Clone, Debug, Default)]
+pub struct Beginning {
     pub cars_per_group: usize,
     pub groups: u32,
+    pub obstacles: Arc<[Obstacle]>,
 }
 
 /// A car's key is its row, or in a batch the row that it would have if its race ran by itself.
 #[derive(Clone, Debug)]
 pub struct SimulationData {
-    pub course: Course,
-    pub sizes: PerRace<FieldSize>,
+    pub classes: Classes,
+    /// In seconds.
+    pub tick: f64,
+    pub beginnings: PerRace<Beginning>,
     /// `None` if the walls are not solid.
     pub walls: Option<WallMaterial>,
     pub race: Race,
@@ -54,17 +59,24 @@ pub struct SimulationData {
 
 impl SimulationData {
     /// With no rows yet.
-    pub fn empty(course: &Course, race: Race, cars: Cars, sizes: PerRace<FieldSize>) -> Self {
+    pub fn empty(
+        classes: &Classes,
+        tick: f64,
+        race: Race,
+        cars: Cars,
+        beginnings: PerRace<Beginning>,
+    ) -> Self {
         Self {
-            course: course.clone(),
-            sizes,
+            classes: classes.clone(),
+            tick,
+            beginnings,
             walls: None,
             race,
             cars,
             touches: Touches::default(),
             requests: Requests::default(),
             respawned: Vec::new(),
-            placement: Placement::new(course.tables()),
+            placement: Placement::new(classes.first()),
             findings: PerThread::default(),
             wall_findings: PerThread::default(),
             new_crashes: NewCrashes::default(),
@@ -79,42 +91,58 @@ impl SimulationData {
         let rows = options.check(cars_per_group)?;
         let material =
             WallMaterial { bounce: options.wall_bounce, friction: options.wall_friction }.checked()?;
-        let SimulationOptions {
-            seed, ghost, walls, groups, mut rules, obstacles, rubber_band, engine, ..
-        } = options;
+        let SimulationOptions { seed, ghost, walls, groups, mut rules, engine, .. } = options;
         rules.events = rules.events.with(EventKind::Finish).with(EventKind::Disqualified);
-        let bots = BotOptions { seed, ghost, obstacles, checkpoints: rules.checkpoints.clone(), rubber_band };
+        let bots = BotOptions {
+            seed,
+            ghost,
+            obstacles: options.obstacles,
+            checkpoints: rules.checkpoints.clone(),
+            rubber_band: options.rubber_band,
+            classes: options.classes,
+            mistakes: options.mistakes,
+            speed_limits: rules.speed_limits.clone(),
+            pit_lanes: options.pit_lanes,
+        };
         bots.check(course.track())?;
-        let (tables, mut tracker) = (course.tables(), Tracker::new(course.track(), 0).with_engine(engine));
+        let mut tracker = Tracker::new(course.track(), 0).with_engine(engine);
         tracker.reserve(rows);
-        let cars = Cars::new(
-            BotData::new(tables, &bots),
-            RoadUsers::new(tables, ghost, &bots.obstacles),
-            PerRace::shared(Counts::default()),
-        );
-        let mut data = Self::empty(
-            course,
-            Race::new(tracker, rules)?,
-            cars,
-            PerRace::shared(FieldSize { cars_per_group, groups }),
-        );
+        let (race, model) = (Race::new(tracker, rules)?, course.vehicle().model);
+        let classes = Classes::new(course, &bots.classes, walls, &bots.checkpoints)?;
+        let road = RoadUsers::new(classes.first(), ghost, &bots.obstacles);
+        let cars = Cars::new(model, BotData::new(&classes, &bots), road, PerRace::shared(Counts::default()));
+        let beginning = Beginning { cars_per_group, groups, obstacles: bots.obstacles.into() };
+        let tick = options.tick.unwrap_or(usual_tick(model));
+        let mut data = Self::empty(&classes, tick, race, cars, PerRace::shared(beginning));
         data.walls = walls.then_some(material);
 
-        let grid = grid(tables, data.cars.road.obstacles(0), &mut data.placement, cars_per_group);
+        let grid = grid(&classes, data.cars.road.obstacle_list(0), &mut data.placement, cars_per_group);
         if grid.len() < cars_per_group && !ghost {
             return Err(SimulationError::GridFull { cars: cars_per_group, capacity: grid.len() });
         }
+        let class_of = |row: usize| classes.in_turn((row % cars_per_group) as u64);
         for row in 0..rows {
-            data.race.join(Car::new(row as u64).group((row / cars_per_group) as u32), data.car_size()?)?;
+            let car = Car::new(row as u64).group((row / cars_per_group) as u32);
+            data.race.join(car, car_size(classes.of(class_of(row))))?;
         }
         data.cars.road.set_groups(0..groups);
         data.fit_rows();
-        for row in 0..rows {
-            let place = grid[row % cars_per_group % grid.len()];
-            data.cars.start(tables, data.race.tracker(), row, place, CarStatus::STARTING);
+        for first in (0..rows).step_by(cars_per_group) {
+            let order = starting_order(options.grid, seed, first..first + cars_per_group, |row| {
+                classes.of(class_of(row))
+            });
+            for (row, &place) in order.into_iter().zip(grid.iter().cycle()) {
+                data.cars.vehicles.class.padded_mut()[row] = class_of(row);
+                data.cars.start(&classes, data.race.tracker(), row, place, CarStatus::STARTING);
+            }
         }
-        data.race.update(positions(course, &data.cars), 0.0)?;
+        data.race.update(positions(&classes, &data.cars), 0.0)?;
         Ok(data)
+    }
+
+    /// The course of a row's class.
+    pub fn course_of(&self, row: usize) -> &CourseTables {
+        self.classes.of(self.cars.class(row))
     }
 
     /// Gives every column as many rows as the tracker has.
@@ -134,49 +162,41 @@ impl SimulationData {
         }
     }
 
-    pub fn set_control(&mut self, row: usize, control: Option<Control>) -> Result<(), CallError> {
-        self.check_row(row)?;
-        self.cars.give_control(row, control.map(Control::checked).transpose()?);
-        Ok(())
-    }
-
     pub fn request_respawn(&mut self, row: usize) -> Result<(), CallError> {
         self.check_row(row).map(|()| self.requests.push(Request { row: row as u32, is_lost: true }))
     }
 
     /// `None` if the row has no car, here and below.
     pub fn body(&self, row: usize) -> Option<CarBody> {
-        let Self { course, race, cars, .. } = self;
+        let Self { classes, race, cars, .. } = self;
         self.check_row(row).ok()?;
-        Some(CarBody::of(
-            course.tables(),
-            race.tracker().fixes(),
-            &cars.vehicles,
-            cars.controls.get(row),
-            row,
-        ))
+        let control = cars.controls.get(row, &cars.wheel_controls);
+        Some(CarBody::of(classes.first(), race.tracker().fixes(), &cars.vehicles, control, row))
     }
 
     pub fn intent(&self, row: usize) -> Option<Intent> {
         self.check_row(row).ok()?;
-        Intent::of(self.course.tables(), self.race.tracker(), &self.cars.bots, row)
+        Intent::of(self.course_of(row), self.race.tracker(), &self.cars.bots, row)
     }
 
     pub fn driver(&self, row: usize) -> Option<Driver> {
         let tracker = self.race.tracker();
-        self.check_row(row).ok().map(|()| self.cars.bots.driver(tracker.groups()[row], tracker.keys()[row]))
+        self.check_row(row)
+            .ok()
+            .map(|()| self.cars.bots.driver(row, tracker.groups()[row], tracker.keys()[row]))
     }
 
     pub fn join(&mut self, group: u32, start: Start) -> Result<usize, CallError> {
-        let is_known = group < self.sizes.of(group).groups;
+        let is_known = group < self.beginnings.of(group).groups;
         check_range("the group", "one of the simulation's", group.into(), is_known)?;
-        let car = Car::new(next_row(self.race.tracker()) as u64)
-            .group(group)
-            .start(start.progress)
-            .hint(Hint::none().route(0));
-        let row = self.race.join(car, self.car_size()?)?;
+        let key = next_row(self.race.tracker()) as u64;
+        let car = Car::new(key).group(group).start(start.progress).hint(Hint::none().route(0));
+        let class = self.classes.in_turn(key);
+        let row = self.race.join(car, car_size(self.classes.of(class)))?;
         self.fit_rows();
-        let ghost = Ghost::Until(self.race.time_of(row) + GHOST_SECONDS);
+        self.cars.vehicles.class.padded_mut()[row] = class;
+        let ghost =
+            Ghost::Until(self.race.time_of(row) + GHOST_SECONDS * self.course_of(row).units.patience());
         self.start(row, start, CarStatus { ghost, ..CarStatus::STARTING })?;
         Ok(row)
     }
@@ -207,16 +227,15 @@ impl SimulationData {
 
     /// For a car that the race has, with no position yet.
     fn start(&mut self, row: usize, start: Start, status: CarStatus) -> Result<(), CallError> {
-        let course = self.course.tables();
-        let place = Place::at_offset(course, start.progress, start.offset, start.speed);
-        self.cars.start(course, self.race.tracker(), row, place, status);
-        let position = position_columns(&self.course, &self.cars).map(|column| column[row]);
+        let place = Place::at_offset(self.course_of(row), start.progress, start.offset, start.speed);
+        self.cars.start(&self.classes, self.race.tracker(), row, place, status);
+        let position = position_columns(&self.classes, &self.cars).map(|column| column[row]);
         self.race.update_rows_at(&[row], &[position], &[self.race.time_of(row)]).map(drop)
     }
+}
 
-    fn car_size(&self) -> Result<CarSize, CallError> {
-        CarSize::new(self.course.vehicle().length, self.course.vehicle().width)
-    }
+pub fn car_size(course: &CourseTables) -> CarSize {
+    CarSize::new(course.vehicle.length, course.vehicle.width).expect("the vehicle has been checked")
 }
 
 /// Where on the main road a car begins a race.
@@ -238,12 +257,12 @@ impl Start {
     }
 }
 
-pub fn position_columns<'a>(course: &Course, cars: &'a Cars) -> [&'a [f64]; 3] {
-    let motion = cars.vehicles.motion(course.track().axes());
+pub fn position_columns<'a>(classes: &Classes, cars: &'a Cars) -> [&'a [f64]; 3] {
+    let motion = cars.vehicles.motion(classes.first().track.axes());
     motion.in_world(motion.position, cars.rows())
 }
 
-pub fn positions<'a>(course: &Course, cars: &'a Cars) -> Vectors<'a> {
-    let [x, y, z] = position_columns(course, cars);
+pub fn positions<'a>(classes: &Classes, cars: &'a Cars) -> Vectors<'a> {
+    let [x, y, z] = position_columns(classes, cars);
     Vectors::columns(x, y, z).expect("the columns are of one length")
 }

@@ -11,6 +11,7 @@ use super::data::SimulationData;
 use super::recovery::Request;
 use crate::bots::BotRace;
 use crate::per_race::PerRace;
+use crate::road_users::ObstacleList;
 
 /// Where a race is in a simulation: its group, and the row of each of its own rows in turn.
 #[derive(Clone, Copy)]
@@ -21,8 +22,11 @@ struct Location<'a> {
 
 /// Whether they have the same tables and the same columns.
 pub fn can_share(shared: &SimulationData, alone: &SimulationData) -> bool {
-    let kind = |Cars { road, bots, .. }: &Cars| (road.is_ghost(), road.has_traffic(), bots.has_rubber_band);
-    shared.course.is_same(&alone.course)
+    let kind = |Cars { road, bots, .. }: &Cars| {
+        (road.is_ghost(), road.has_traffic(), bots.has_rubber_band, bots.has_demands)
+    };
+    shared.classes.courses() == alone.classes.courses()
+        && shared.tick == alone.tick
         && kind(&shared.cars) == kind(&alone.cars)
         && shared.walls == alone.walls
         && shared.race.can_share(&alone.race)
@@ -48,17 +52,18 @@ pub fn copy_group(shared: &SimulationData, group: u32, rows: &[usize]) -> Simula
 pub fn remove_group(shared: &mut SimulationData, group: u32, rows: &[usize]) {
     rows.iter().for_each(|&row| shared.vacate(row));
     shared.respawned.retain(|row| !rows.contains(row));
-    shared.cars.road.set_obstacles(group, &[]);
+    shared.cars.road.set_obstacles(group, ObstacleList::default());
     shared.cars.bots.races.set(group, BotRace::default());
     shared.race.remove_group(group, rows);
 }
 
 fn empty_like(data: &SimulationData, race: Race, by_group: bool) -> SimulationData {
-    let Cars { bots, road, .. } = &data.cars;
-    let cars = Cars::new(bots.empty_like(by_group), road.empty_like(by_group), PerRace::empty(by_group));
+    let Cars { model, bots, road, .. } = &data.cars;
+    let cars =
+        Cars::new(*model, bots.empty_like(by_group), road.empty_like(by_group), PerRace::empty(by_group));
     SimulationData {
         walls: data.walls,
-        ..SimulationData::empty(&data.course, race, cars, PerRace::empty(by_group))
+        ..SimulationData::empty(&data.classes, data.tick, race, cars, PerRace::empty(by_group))
     }
 }
 
@@ -68,10 +73,10 @@ fn copy_race(target: &mut SimulationData, to: Location<'_>, source: &SimulationD
     let anchor = bot_race.rubber_band.and_then(|band| to.rows.get(band.key as usize).copied());
     let anchor = anchor.filter(|&row| target.race.tracker().active()[row]);
     target.cars.bots.races.set(to.group, BotRace { anchor, ..bot_race.clone() });
-    target.cars.road.set_obstacles(to.group, source.cars.road.obstacles(from.group));
+    target.cars.road.set_obstacles(to.group, source.cars.road.obstacle_list(from.group).clone());
     // The cars are counted as they come.
     target.cars.counts.set(to.group, Counts { running: 0, ..*source.cars.counts.of(from.group) });
-    target.sizes.set(to.group, *source.sizes.of(from.group));
+    target.beginnings.set(to.group, source.beginnings.of(from.group).clone());
     target.fit_rows();
     for (&row, &source_row) in to.rows.iter().zip(from.rows) {
         target.cars.copy_car(target.race.tracker(), row, &source.cars, source_row);

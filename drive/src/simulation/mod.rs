@@ -2,9 +2,11 @@
 
 mod batch;
 mod cars;
+mod changes;
 mod contacts;
 mod crashes;
 mod data;
+mod given;
 mod grid;
 mod merge;
 mod options;
@@ -20,6 +22,7 @@ mod walls;
 
 pub use batch::{SimulationBatch, step_batch_in_stages};
 pub use crashes::Crashes;
+pub use grid::Grid;
 pub use options::{SimulationError, SimulationOptions, memory_needed};
 pub use results::{CarBody, Totals};
 pub use single::{Simulation, check_start, obstacle_corners, step_in_stages};

@@ -4,7 +4,9 @@ use trackspace_race::RaceRules;
 use trackspace_spatial::internal::check_range;
 use trackspace_spatial::{CallError, Engine};
 
+use super::grid::Grid;
 use crate::bots::RubberBand;
+use crate::course::Course;
 use crate::road_users::Obstacle;
 
 /// Cars and copies of obstacles, in all races together.
@@ -33,13 +35,24 @@ pub struct SimulationOptions {
     pub wall_friction: f64,
     /// The number of separate races. Each has the given number of cars, in adjacent rows. 1 by default.
     pub groups: u32,
-    /// The laps, and all else that a race has. Bots take the branches that checkpoints lie on.
+    /// The laps, and all else that a race has. Bots aim for its checkpoints, and keep to its speed limits.
     /// Finishes and disqualifications are always among the events.
     pub rules: RaceRules,
     /// Things that stand on the road, in every race.
     pub obstacles: Vec<Obstacle>,
     /// Off by default. A car's key is its row.
     pub rubber_band: Option<RubberBand>,
+    /// Further classes of vehicle, on the same track and of the same [`Model`](crate::Model). The course's own is class
+    /// 0, and these follow. Each race's cars are shared out among them in turn.
+    pub classes: Vec<Course>,
+    /// Who starts where.
+    pub grid: Grid,
+    /// From 0, the default, to 1: how often and how badly bots misjudge a braking point or the line.
+    pub mistakes: f64,
+    /// See [`BotOptions::pit_lanes`](crate::BotOptions::pit_lanes).
+    pub pit_lanes: Option<Vec<usize>>,
+    /// Seconds per tick, from 0.0001 to 0.1. By default 1/60 for the point model, and 0.01 for the single-track one.
+    pub tick: Option<f64>,
     /// The SIMD level and the threads.
     pub engine: Engine,
 }
@@ -56,6 +69,11 @@ impl Default for SimulationOptions {
             rules: RaceRules::default(),
             obstacles: Vec::new(),
             rubber_band: None,
+            classes: Vec::new(),
+            grid: Grid::default(),
+            mistakes: 0.0,
+            pit_lanes: None,
+            tick: None,
             engine: Engine::new(),
         }
     }
@@ -76,6 +94,9 @@ impl SimulationOptions {
             bodies <= MOST_BODIES,
         )?;
         check_range("the rubber band's car", "one of the race's", anchor as f64, anchor < rows as u64)?;
+        let tick = self.tick.unwrap_or(0.01);
+        check_range("the seconds of a tick", "from 0.0001 to 0.1", tick, (1e-4..=0.1).contains(&tick))?;
+        self.obstacles.iter().try_for_each(|obstacle| obstacle.check_group(self.groups))?;
         // Its many columns cannot each fail in good order, so the system is asked once for all of them.
         let (bytes, mut probe) = (memory_needed(cars_per_group, self), Vec::<u8>::new());
         if bytes > SURELY_AVAILABLE && std::hint::black_box(&mut probe).try_reserve_exact(bytes).is_err() {

@@ -61,13 +61,18 @@ impl Placement {
     }
 
     /// Whether a place is clear of the obstacles, and a lookup finds it.
-    pub fn is_usable(&mut self, course: &CourseTables, obstacles: &[PlacedObstacle], place: &Place) -> bool {
+    pub fn is_usable<'a>(
+        &mut self,
+        course: &CourseTables,
+        mut obstacles: impl Iterator<Item = &'a PlacedObstacle>,
+        place: &Place,
+    ) -> bool {
         let metres_to = |s: f64| course.track.model().shorter_way(s - place.s).abs();
         let is_in_the_way = |PlacedObstacle { given, .. }: &PlacedObstacle| {
             given.route == place.route
                 && metres_to(given.s) < given.size.length() / 2.0 + OBSTACLE_LENGTHS * course.vehicle.length
         };
-        if obstacles.iter().any(is_in_the_way) {
+        if obstacles.any(is_in_the_way) {
             return false;
         }
         let fixes = self.locator.locate(&[course.track.axes().to_world(place.motion(course).position)]);
@@ -75,26 +80,34 @@ impl Placement {
     }
 
     /// A place at or behind this one from which a car can drive on.
-    pub fn respawn(
+    pub fn respawn<'a>(
         &mut self,
         course: &CourseTables,
-        obstacles: &[PlacedObstacle],
+        obstacles: impl Iterator<Item = &'a PlacedObstacle> + Clone,
         route: usize,
         s: f64,
     ) -> Place {
         let (model, step) = (course.track.model(), course.vehicle.length.min(course.track.length() / 100.0));
         let s = if model.closed { s } else { s.clamp(0.0, model.length) };
-        let suitability =
-            |route: usize, s: f64| match course.paths.launch_speed(route, s) {
-                Some(speed)
-                    if self.is_usable(course, obstacles, &Place { route, s, lateral: 0.0, speed }) =>
-                {
-                    if speed == 0.0 { Suitability::Standing } else { Suitability::Rolling(speed) }
+        let suitability = |route: usize, s: f64| match course.paths.launch_speed(route, s) {
+            Some(speed)
+                if self.is_usable(course, obstacles.clone(), &Place { route, s, lateral: 0.0, speed }) =>
+            {
+                if speed == 0.0 {
+                    Suitability::Standing
+                } else {
+                    Suitability::Rolling(speed)
                 }
-                _ => Suitability::Unfit,
-            };
-        let found =
-            find_respawn(model, (route, s), step, LONGEST_RUN_UP.min(model.length / 4.0), suitability);
+            }
+            _ => Suitability::Unfit,
+        };
+        let found = find_respawn(
+            model,
+            (route, s),
+            step,
+            (LONGEST_RUN_UP * course.units.tolerance()).min(model.length / 4.0),
+            suitability,
+        );
         let RespawnPlace { route, s, speed } = found.unwrap_or(RespawnPlace { route, s, speed: 0.0 });
         Place { route, s, lateral: 0.0, speed }
     }

@@ -36,6 +36,10 @@ pub struct CarBody {
     pub up: [f64; 3],
     /// In rad/s, positive to the left.
     pub yaw_rate: f64,
+    /// Of the single-track model's front wheels, in radians to the left; 0 for the point model.
+    pub steer_angle: f64,
+    /// Its class of vehicle.
+    pub class: usize,
     /// Seconds of boost in its tank.
     pub boost: f64,
     /// Whether it has left the ground.
@@ -62,6 +66,8 @@ impl CarBody {
             heading: axes.to_world(nose),
             up: axes.to_world(to_f64(surface.normal)),
             yaw_rate: vehicles.yaw_rate.values()[row].into(),
+            steer_angle: vehicles.steer_angle.values()[row].into(),
+            class: vehicles.class.values()[row].into(),
             boost: vehicles.tank.values()[row].into(),
             airborne: vehicles.air_time.values()[row] > 0.0,
             control,

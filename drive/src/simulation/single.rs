@@ -9,12 +9,13 @@ use super::options::{SimulationError, SimulationOptions};
 use super::results::{CarBody, Totals};
 use super::snapshot;
 use super::tick::tick;
-use crate::bots::{Driver, Intent};
+use crate::bots::{Driver, Intent, Orders};
 use crate::course::Course;
-use crate::vehicle::{Control, TICK};
+use crate::road_users::Obstacle;
+use crate::vehicle::{Control, TICK, WheelControl};
 
-/// Bots that race vehicles through the world, at 60 ticks a second. You may drive any of the cars yourself.
-/// A car's key is its row, and the rows of a race are in the order of its grid.
+/// Bots that race vehicles through the world, by default at 60 ticks a second. You may drive any of the cars yourself.
+/// A car's key is its row.
 ///
 /// ```
 /// # use trackspace_core::{Generator, TrackKind};
@@ -33,7 +34,7 @@ use crate::vehicle::{Control, TICK};
 pub struct Simulation(pub(super) SimulationData);
 
 impl Simulation {
-    /// Seconds per tick.
+    /// The seconds per tick that the point model has by default.
     pub const TICK: f64 = TICK;
 
     /// Puts this many cars on the grid of each race, at rest. The clock is at 0.
@@ -59,6 +60,60 @@ impl Simulation {
         self.0.set_control(row, control)
     }
 
+    /// As [`Self::set_control`], by the wheels' angle and the speed, or by their rates.
+    ///
+    /// # Errors
+    /// If the row has no car of the single-track model, or a number is not finite.
+    pub fn set_wheel_control(&mut self, row: usize, control: WheelControl) -> Result<(), CallError> {
+        self.0.set_wheel_control(row, control)
+    }
+
+    /// Replaces the orders of a car's bot. They last through respawns and restarts.
+    ///
+    /// # Errors
+    /// If the row has no car, or an order is out of range.
+    pub fn set_orders(&mut self, row: usize, orders: &Orders) -> Result<(), CallError> {
+        self.0.set_orders(row, orders)
+    }
+
+    /// A bot's orders, less a stop that is over; `None` if the row has no car.
+    pub fn orders(&self, row: usize) -> Option<Orders> {
+        self.0.orders(row)
+    }
+
+    /// Gives a car another class of vehicle, where it is and at its present speed.
+    ///
+    /// # Errors
+    /// If the row has no car, or there is no such class.
+    pub fn set_class(&mut self, row: usize, class: usize) -> Result<(), CallError> {
+        self.0.set_class(row, class)
+    }
+
+    /// Puts an obstacle on the road, and gives its number: the lowest that is free. Those of the options have the
+    /// numbers from 0.
+    ///
+    /// # Errors
+    /// If it is not on the track, or there is no such group.
+    pub fn add_obstacle(&mut self, obstacle: Obstacle) -> Result<usize, CallError> {
+        self.0.add_obstacle(obstacle)
+    }
+
+    /// Puts another obstacle in the place of one, under the same number. Bots take it to stand still.
+    ///
+    /// # Errors
+    /// If there is none with that number, or the new one is refused as by [`Self::add_obstacle`].
+    pub fn move_obstacle(&mut self, number: usize, to: Obstacle) -> Result<(), CallError> {
+        self.0.replace_obstacle(number, Some(to))
+    }
+
+    /// The others keep their numbers.
+    ///
+    /// # Errors
+    /// If there is none with that number.
+    pub fn remove_obstacle(&mut self, number: usize) -> Result<(), CallError> {
+        self.0.replace_obstacle(number, None)
+    }
+
     /// Puts a car back on the road in the next tick, behind where it is. It keeps its laps.
     ///
     /// # Errors
@@ -78,7 +133,8 @@ impl Simulation {
     }
 
     /// Adds a car to one of the races, placed as by [`Self::restart`], and gives its row: the lowest vacant one, or
-    /// else a new last one. Other cars pass through it for 3 s, so it may be put anywhere.
+    /// else a new last one. Other cars pass through it for 3 s, so it may be put anywhere. Its class is its row modulo
+    /// the number of classes.
     ///
     /// # Errors
     /// If there is no such group, or a number is out of range.
@@ -99,9 +155,20 @@ impl Simulation {
         &self.0.race
     }
 
-    /// The course.
+    /// The course of the first class. It is built anew from the given one, if that did not allow for the race's walls
+    /// or checkpoints.
     pub fn course(&self) -> &Course {
-        &self.0.course
+        &self.classes()[0]
+    }
+
+    /// The course of each class, likewise.
+    pub fn classes(&self) -> &[Course] {
+        self.0.classes.courses()
+    }
+
+    /// The seconds per tick.
+    pub fn tick(&self) -> f64 {
+        self.0.tick
     }
 
     /// The number of cars, in all races together.
@@ -141,7 +208,7 @@ impl Simulation {
 
     /// The x, y and z of every car's centre.
     pub fn positions(&self) -> [&[f64]; 3] {
-        position_columns(&self.0.course, &self.0.cars)
+        position_columns(&self.0.classes, &self.0.cars)
     }
 
     /// The x, y and z of every car's velocity.
@@ -177,8 +244,8 @@ impl Simulation {
         snapshot::to_bytes(&self.0)
     }
 
-    /// Takes the state that [`Self::to_bytes`] gave, in a simulation that was made with the same track, cars, seed,
-    /// obstacles and rules. With the same release and vehicle, it then goes on exactly as that one did.
+    /// Takes the state that [`Self::to_bytes`] gave, in a simulation that was made with the same track, cars and
+    /// options. With the same release and vehicle, it then goes on exactly as that one did.
     ///
     /// # Errors
     /// If the bytes are damaged or too new, or from another track or set-up. Then nothing has changed.
@@ -207,11 +274,5 @@ pub fn check_start(progress: f64, offset: f64, speed: f64) -> Result<(), CallErr
 
 /// The corners of each obstacle on the road.
 pub fn obstacle_corners(simulation: &Simulation) -> impl Iterator<Item = [[f64; 3]; 4]> + '_ {
-    simulation
-        .0
-        .cars
-        .road
-        .obstacles(0)
-        .iter()
-        .map(|obstacle| obstacle.given.corners(simulation.course().track()))
+    simulation.0.cars.road.obstacles(0).map(|obstacle| obstacle.given.corners(simulation.course().track()))
 }

@@ -6,10 +6,11 @@ use trackspace_spatial::internal::PaddedFixes;
 
 use super::contacts::{find_touches, part_cars};
 use super::data::{SimulationData, positions};
+use super::given::apply_given_controls;
 use super::recovery::{end_run_ups, respawn_cars, watch_cars};
 use super::walls::stop_cars_at_walls;
-use crate::bots::{Scene, drive};
-use crate::vehicle::{TICK, World, move_vehicles};
+use crate::bots::{Outputs, Scene, drive};
+use crate::vehicle::{Model, World, move_vehicles};
 
 /// Tells `done` of each part when it is done.
 pub fn tick(data: &mut SimulationData, done: &mut dyn FnMut(&'static str)) {
@@ -25,37 +26,41 @@ pub fn tick(data: &mut SimulationData, done: &mut dyn FnMut(&'static str)) {
         new_crashes,
         ..
     } = data;
-    let (course, axes, tracker) = (data.course.tables(), data.course.track().axes(), race.tracker());
+    let (classes, seconds, tracker) = (&data.classes, data.tick, race.tracker());
+    let (handlings, axes) = (classes.handlings(), tracker.track().axes());
 
-    end_run_ups(course, race, cars);
+    end_run_ups(classes, race, cars);
     if cars.road.update(tracker) {
         touches.place_obstacles(&cars.road);
     }
-    let scene =
-        Scene { course, tracker, road: &cars.road, motion: &cars.vehicles.motion(axes), seconds: TICK };
-    drive(&scene, &mut cars.bots, &mut cars.controls);
-    cars.apply_given_controls(tracker);
+    let (class_of, motion) = (cars.vehicles.class.padded(), &cars.vehicles.motion(axes));
+    let scene = Scene { classes, class_of, tracker, road: &cars.road, motion, seconds };
+    let wheels = (cars.model == Model::SingleTrack).then_some(&mut cars.wheel_controls);
+    drive(&scene, &mut cars.bots, Outputs { controls: &mut cars.controls, wheels, estimates: None });
+    let controls = (&mut cars.controls, &mut cars.wheel_controls);
+    apply_given_controls(tracker.engine(), &mut cars.given_controls, (handlings, &cars.vehicles), controls);
     done("drive");
 
-    part_cars(course, tracker.fixes(), touches, &mut cars.vehicles);
-    let (handling, ground, fixes) = (&course.handling, &course.ground, PaddedFixes::of(tracker.fixes()));
-    let world = World { handling, ground, axes, fixes, controls: &cars.controls };
+    part_cars(classes, tracker.fixes(), touches, &mut cars.vehicles, seconds);
+    let (ground, fixes) = (&classes.first().ground, PaddedFixes::of(tracker.fixes()));
+    let (controls, wheel_controls) = (&cars.controls, &cars.wheel_controls);
+    let world = World { handlings, ground, axes, fixes, controls, wheel_controls, seconds };
     move_vehicles(tracker.engine(), &world, &mut cars.vehicles, touches.boxes_of_cars(&cars.road));
     cars.crashes.begin_tick();
     if let Some(material) = data.walls {
         let boxes = touches.boxes_of_cars(&cars.road);
-        stop_cars_at_walls((course, material), tracker, cars, boxes, wall_findings, new_crashes);
+        stop_cars_at_walls((classes, material, seconds), tracker, cars, boxes, wall_findings, new_crashes);
     }
-    respawn_cars(course, race, cars, placement, requests, respawned);
+    respawn_cars(classes, race, cars, placement, requests, respawned);
     done("move");
 
-    race.update_in_stages(positions(&data.course, cars), TICK, |_| done("resolve"))
+    race.update_in_stages(positions(classes, cars), seconds, |_| done("resolve"))
         .expect("there is one position per row");
     done("standings");
 
     find_touches(race, cars, touches, new_crashes);
     new_crashes.report(race);
-    watch_cars(course, race.tracker(), cars, findings, requests);
+    watch_cars(classes, race.tracker(), cars, findings, requests);
     for event in
         race.events().iter().filter(|event| matches!(event.kind, EventKind::Finish | EventKind::Disqualified))
     {

@@ -14,11 +14,11 @@ use ultraviolet::DVec3;
 use super::cars::Cars;
 use super::crashes::NewCrashes;
 use super::status::Role;
-use crate::course::CourseTables;
-use crate::vehicle::{Kinematics, OneMotion, PARALLEL_FROM, Vehicles, to_f64};
+use crate::course::{Classes, CourseTables};
+use crate::vehicle::{Handling, Kinematics, OneMotion, PARALLEL_FROM, Vehicles, to_f64};
 
-/// The ticks for which a car must be clear of the walls before a touch is a new hit. One that scrapes along keeps bouncing off.
-const CLEAR_TICKS: u64 = 15;
+/// The seconds for which a car must be clear of the walls before a touch is a new hit. One that scrapes along keeps bouncing off.
+const CLEAR: f64 = 0.25;
 /// The rad/s to which a wall can spin a car.
 const MOST_SPIN: f64 = 3.5;
 
@@ -53,7 +53,7 @@ pub struct WallFindings {
 
 /// The fixes must still be those from before the move. `boxes` are the cars' lines, or none.
 pub fn stop_cars_at_walls(
-    (course, material): (&CourseTables, WallMaterial),
+    (classes, material, seconds): (&Classes, WallMaterial, f64),
     tracker: &Tracker,
     cars: &mut Cars,
     boxes: &mut [AlignedLine],
@@ -66,11 +66,11 @@ pub fn stop_cars_at_walls(
         Division::rows(PARALLEL_FROM),
         findings,
         |_, Indices(rows), found| {
-            engine.backend().run(Screen { course, tracker, vehicles, rows, doubtful: &mut found.doubtful });
+            engine.backend().run(Screen { classes, tracker, vehicles, rows, doubtful: &mut found.doubtful });
             for row in
                 found.doubtful.drain(..).filter(|&row| tracker.fixes().status()[row] != Status::Invalid)
             {
-                let cuboid = box_of(course, tracker, vehicles, row);
+                let cuboid = box_of(classes, tracker, vehicles, row);
                 found
                     .stopped
                     .extend(found.test.stop(tracker, row, &cuboid).map(|stopped| (row, cuboid, stopped)));
@@ -78,7 +78,8 @@ pub fn stop_cars_at_walls(
         },
     );
     for (row, cuboid, stopped) in findings.each().flat_map(|found| found.stopped.drain(..)) {
-        let (speed, is_left) = bounce(course, material, &mut cars.vehicles, row, &cuboid, &stopped);
+        let (speed, is_left) =
+            bounce(classes.of(cars.class(row)), material, &mut cars.vehicles, row, &cuboid, &stopped);
         if let Some(line) = boxes.get_mut(row..=row) {
             store_box(&Cuboid { centre: stopped.centre, ..cuboid }, line);
         }
@@ -88,7 +89,7 @@ pub fn stop_cars_at_walls(
             let is_new = now
                 >= std::mem::replace(
                     &mut cars.crashes.next_wall_hit.padded_mut()[row],
-                    now + CLEAR_TICKS + 1,
+                    now + (CLEAR / seconds).round() as u64 + 1,
                 );
             cars.counts.of_mut(group).totals.wall_hits += u64::from(is_new);
             crashes.note(&mut cars.crashes, row, wall_detail(is_left, speed), is_new);
@@ -125,7 +126,7 @@ fn bounce(
         let lever = (touch.point - stopped.centre).cross(touch.normal).dot(up);
         // A corner cannot go on swinging into the wall.
         let kept = if yaw_rate * lever < 0.0 { 0.0 } else { yaw_rate };
-        let most = MOST_SPIN.max(kept.abs());
+        let most = (MOST_SPIN / course.units.time.min(1.0)).max(kept.abs());
         yaw_rate = (kept + impulse * lever / (inertia + lever * lever)).clamp(-most, most);
         hardest = if closing > hardest.0 { (closing, is_left) } else { hardest };
     }
@@ -138,29 +139,23 @@ fn bounce(
 #[inline(always)]
 fn arms_of<L: Lanes>(
     lanes: L,
-    course: &CourseTables,
+    (course, handling): (&CourseTables, &Handling<'_, L::F32>),
     fixes: &PaddedFixes<'_>,
     row: usize,
     nose: V3<L::F32>,
 ) -> [V3<L::F32>; 3] {
-    let (handling, normal) = (
-        &course.handling,
-        course.ground.under(lanes, &fixes.route[row..], &fixes.s[row..], lanes.splat(0.0)).normal,
-    );
+    let normal = course.ground.under(lanes, &fixes.route[row..], &fixes.s[row..], lanes.splat(0.0)).normal;
     let side = lanes.unit(normal.cross(nose));
-    [
-        nose * lanes.splat(handling.half_length),
-        side * lanes.splat(handling.half_width),
-        nose.cross(side) * lanes.splat(handling.half_height),
-    ]
+    [nose * handling.half_length, side * handling.half_width, nose.cross(side) * handling.half_height]
 }
 
-fn box_of(course: &CourseTables, tracker: &Tracker, vehicles: &Vehicles, row: usize) -> Cuboid {
+fn box_of(classes: &Classes, tracker: &Tracker, vehicles: &Vehicles, row: usize) -> Cuboid {
+    let (course, handling) = (classes.first(), classes.handlings().of(vehicles.class.values()[row]));
     let Kinematics { position: V3 { x, y, z }, nose, .. } =
         vehicles.motion(course.track.axes()).load(Scalar, row);
     Cuboid {
         centre: DVec3::new(x, y, z),
-        arms: arms_of(Scalar, course, &PaddedFixes::of(tracker.fixes()), row, nose).map(to_f64),
+        arms: arms_of(Scalar, (course, &handling), &PaddedFixes::of(tracker.fixes()), row, nose).map(to_f64),
     }
 }
 
@@ -173,7 +168,7 @@ fn store_box(Cuboid { centre, arms }: &Cuboid, line: &mut [AlignedLine]) {
 
 /// Lists the cars that may have met a wall. One that ends in the corridor of the cell that it began in has not.
 struct Screen<'a> {
-    course: &'a CourseTables,
+    classes: &'a Classes,
     tracker: &'a Tracker,
     vehicles: &'a Vehicles,
     rows: Range<usize>,
@@ -185,14 +180,21 @@ impl Kernel for Screen<'_> {
 
     #[inline(always)]
     fn run<L: Lanes>(self, lanes: L) {
-        let Self { course, tracker, vehicles, rows, doubtful } = self;
+        let Self { classes, tracker, vehicles, rows, doubtful } = self;
+        let (course, handlings) = (classes.first(), classes.handlings());
+        let mut handling = handlings.splat(lanes, 0);
         let (corridors, cells, fixes) =
             (course.track.model().corridors(), cells_of(tracker), PaddedFixes::of(tracker.fixes()));
         let motion = vehicles.motion(course.track.axes());
         for first in rows.clone().step_by(L::COUNT) {
+            if handlings.is_mixed() {
+                handling = handlings.load(lanes, &vehicles.class.padded()[first..]);
+            }
             let Kinematics { position, nose, .. } = motion.load(lanes, first);
-            let (arms, height) =
-                (arms_of(lanes, course, &fixes, first, nose), lanes.load(&fixes.height[first..]));
+            let (arms, height) = (
+                arms_of(lanes, (course, &handling), &fixes, first, nose),
+                lanes.load(&fixes.height[first..]),
+            );
             let is_clear = is_clear_of_walls(lanes, corridors, &cells[first..], height, position, &arms);
             doubtful.extend(
                 set_bits(lanes.bitmask(!is_clear)).map(|lane| first + lane).take_while(|&row| row < rows.end),

@@ -40,14 +40,14 @@ pub struct Surface<L: Lanes> {
 }
 
 impl Ground {
-    pub fn new(model: &Model) -> Self {
+    pub fn new(model: &Model, suspension: f64) -> Self {
         let strips = Strips::new(model, model.routes.iter().map(|route| route.s_range()));
         let mut samples = Vec::with_capacity(strips.samples() + 1);
         strips
             .strips
             .iter()
             .enumerate()
-            .for_each(|(route, strip)| samples.extend(sample_route(model, route, strip)));
+            .for_each(|(route, strip)| samples.extend(sample_route(model, route, strip, suspension)));
         samples.extend(samples.last().copied());
         Self { strips, samples }
     }
@@ -84,7 +84,7 @@ impl Ground {
     }
 }
 
-fn sample_route(model: &Model, route: usize, strip: &Strip) -> Vec<Sample> {
+fn sample_route(model: &Model, route: usize, strip: &Strip, suspension: f64) -> Vec<Sample> {
     let spot = |sample: f64| model.spot(route, strip.s(sample));
     let section = |sample: f64| model.table.extended_section(spot(sample).cell, spot(sample).t);
     let is_gap = |sample: f64| model.table.gap[spot(sample).cell];
@@ -111,7 +111,7 @@ fn sample_route(model: &Model, route: usize, strip: &Strip) -> Vec<Sample> {
     }
     let over_gap: Vec<bool> = (0..=strip.spans).map(|sample| is_gap(sample as f64)).collect();
     let spacing = model.routes[route].length() / strip.spans as f64;
-    smooth(&mut slopes, &over_gap, spacing / (spacing + SUSPENSION_METRES), route == 0 && model.closed);
+    smooth(&mut slopes, &over_gap, spacing / (spacing + suspension), route == 0 && model.closed);
     // The samples over a gap continue its nearer lip, so that none bends the ramp.
     for index in 0..strip.spans {
         match (over_gap[index], over_gap[index + 1]) {

@@ -3,15 +3,19 @@
 use trackspace_spatial::CallError;
 use trackspace_spatial::internal::check_range;
 
+use super::wheel_control::WheelControls;
+
 /// What a driver does with a vehicle for one tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Control {
     /// From -1, all of the brakes, to 1, all of the engine.
     pub throttle: f32,
-    /// The rate at which the nose should turn, in rad/s, positive to the left. For a vehicle with steered
-    /// wheels, their angle is `atan(steer * wheelbase / speed)`.
+    /// The rate at which the nose should turn, in rad/s, positive to the left.
     pub steer: f32,
+    /// For a vehicle with steered wheels, the angle to turn them to, in radians, positive to the left. A bot works it out
+    /// from how the car has answered so far. [`Simulation::set_control`](crate::Simulation::set_control) ignores it.
+    pub steer_angle: f32,
     /// Whether to spend boost.
     pub boost: bool,
     /// Whether the grip mode is on.
@@ -28,7 +32,7 @@ impl Control {
     pub(crate) fn checked(self) -> Result<Self, CallError> {
         check_range("the throttle", "finite", self.throttle.into(), self.throttle.is_finite())?;
         check_range("the steering", "finite", self.steer.into(), self.steer.is_finite())?;
-        Ok(Self { throttle: self.throttle.clamp(-1.0, 1.0), ..self })
+        Ok(Self { throttle: self.throttle.clamp(-1.0, 1.0), steer_angle: 0.0, ..self })
     }
 }
 
@@ -43,8 +47,10 @@ trackspace_core::columns! {
 }
 
 impl Controls {
-    pub fn get(&self, row: usize) -> Control {
+    /// `wheels` may have no rows.
+    pub fn get(&self, row: usize, wheels: &WheelControls) -> Control {
         Control {
+            steer_angle: wheels.angle.values().get(row).copied().unwrap_or(0.0),
             throttle: self.throttle.values()[row],
             steer: self.steer.values()[row],
             boost: self.boost.values()[row] > 0.0,
@@ -54,7 +60,7 @@ impl Controls {
 }
 
 impl ControlsMut<'_> {
-    pub fn set(&mut self, row: usize, Control { throttle, steer, boost, grip }: Control) {
+    pub fn set(&mut self, row: usize, Control { throttle, steer, boost, grip, .. }: Control) {
         (self.throttle[row], self.steer[row]) = (throttle, steer);
         (self.boost[row], self.grip[row]) = (u8::from(boost).into(), u8::from(grip).into());
     }

@@ -24,6 +24,9 @@ trackspace_core::columns! {
         tank: f32 = 0.0,
         /// Seconds since it was on the ground.
         air_time: f32 = 0.0,
+        /// Of the single-track model's front wheels, in radians to the left.
+        steer_angle: f32 = 0.0,
+        class: u8 = 0,
     }
 }
 
@@ -51,6 +54,7 @@ pub struct Motion<'a> {
     pub position: [&'a [f64]; 3],
     pub velocity: [&'a [f32]; 3],
     pub nose: [&'a [f32]; 3],
+    pub yaw_rate: &'a [f32],
     axes: Axes,
 }
 
@@ -91,6 +95,7 @@ impl Vehicles {
             position: [self.east.padded(), self.across.padded(), self.up.padded()],
             velocity: [self.velocity_east.padded(), self.velocity_across.padded(), self.velocity_up.padded()],
             nose: [self.nose_east.padded(), self.nose_across.padded(), self.nose_up.padded()],
+            yaw_rate: self.yaw_rate.padded(),
             axes,
         }
     }
@@ -115,6 +120,7 @@ impl VehiclesMut<'_> {
             position: [self.east, self.across, self.up],
             velocity: [self.velocity_east, self.velocity_across, self.velocity_up],
             nose: [self.nose_east, self.nose_across, self.nose_up],
+            yaw_rate: self.yaw_rate,
             axes,
         };
         motion.load(lanes, row)

@@ -2,6 +2,8 @@
 
 use trackspace_core::internal::lerp;
 
+use super::chassis::{Chassis, Model, check_chassis};
+
 /// In m/s².
 pub const GRAVITY: f64 = 9.81;
 
@@ -15,6 +17,8 @@ pub struct Vehicle {
     pub grip: f64,
     /// The most that the engine gives. 5 by default.
     pub accel: f64,
+    /// Above this speed, what the engine gives falls as 1 / speed, as that of a constant power does. By default it never does.
+    pub full_accel_speed: f64,
     /// The most that the brakes give. By default only the grip limits them.
     pub brake: f64,
     /// 70 by default.
@@ -39,6 +43,12 @@ pub struct Vehicle {
     pub boost_seconds: f64,
     /// The load that the grip mode adds, which holds the vehicle to any surface. 20 by default; 0 if it has none.
     pub grip_mode: f64,
+    /// In kg; 1,200 by default. Of two cars that touch, the lighter is pushed farther.
+    pub mass: f64,
+    /// How it moves in a simulation; as a point by default.
+    pub model: Model,
+    /// Its axles, tyres and steering.
+    pub chassis: Chassis,
 }
 
 impl Default for Vehicle {
@@ -46,6 +56,7 @@ impl Default for Vehicle {
         Self {
             grip: 12.0,
             accel: 5.0,
+            full_accel_speed: f64::INFINITY,
             brake: f64::INFINITY,
             top_speed: 70.0,
             drag: 0.0,
@@ -58,6 +69,9 @@ impl Default for Vehicle {
             boost: 3.0,
             boost_seconds: 5.0,
             grip_mode: 20.0,
+            mass: 1200.0,
+            model: Model::Point,
+            chassis: Chassis::default(),
         }
     }
 }
@@ -86,7 +100,46 @@ fn check_table<const N: usize>(name: &str, table: &[[f64; N]], least: f64) -> Re
     Ok(())
 }
 
+pub(super) fn check_within(name: &str, value: f64, least: f64, most: f64) -> Result<(), String> {
+    match (least..=most).contains(&value) {
+        true => Ok(()),
+        false => Err(format!("the vehicle's {name} must be from {least} to {most}, not {value}")),
+    }
+}
+
 impl Vehicle {
+    /// A vehicle by its name, or `None` if there is none such. `"f1tenth"` is the car of that competition at a
+    /// tenth of full size, with the single-track model and the numbers of its simulator.
+    pub fn preset(name: &str) -> Option<Self> {
+        let chassis = Chassis {
+            wheelbase: Some(0.15875 + 0.17145),
+            front_axle: Some(0.15875),
+            mass_height: Some(0.074),
+            yaw_inertia: Some(0.04712),
+            front_stiffness: 4.718,
+            rear_stiffness: 5.4562,
+            max_steer_angle: 0.4189,
+            max_steer_rate: 3.2,
+            reverse_speed: 5.0,
+            saturate: false,
+        };
+        (name == "f1tenth").then(|| Self {
+            grip: 1.0489 * GRAVITY,
+            accel: 9.51,
+            full_accel_speed: 7.319,
+            brake: 9.51,
+            top_speed: 20.0,
+            length: 0.58,
+            width: 0.31,
+            boost: 0.0,
+            grip_mode: 0.0,
+            mass: 3.74,
+            model: Model::SingleTrack,
+            chassis,
+            ..Self::default()
+        })
+    }
+
     /// Says which limit makes no sense, if any.
     pub(crate) fn check(&self) -> Result<(), String> {
         let limits = [
@@ -94,10 +147,9 @@ impl Vehicle {
             ("acceleration", self.accel),
             ("braking", self.brake.clamp(-1.0, 1.0)),
             ("top speed", self.top_speed),
+            ("speed of full acceleration", self.full_accel_speed.clamp(-1.0, 1.0)),
         ];
-        if let Some((name, value)) = limits.into_iter().find(|(_, value)| !(1e-3..=1e5).contains(value)) {
-            return Err(format!("the vehicle's {name} must be from 0.001 to 100000, not {value}"));
-        }
+        limits.into_iter().try_for_each(|(name, value)| check_within(name, value, 1e-3, 1e5))?;
         if ![self.drag, self.downforce].iter().all(|value| (0.0..=1.0).contains(value)) {
             return Err(
                 "the vehicle's drag and downforce are per squared speed, and must be from 0 to 1".into()
@@ -110,11 +162,9 @@ impl Vehicle {
             ("seconds of boost", self.boost_seconds, 0.0),
             ("grip mode", self.grip_mode, 0.0),
         ];
-        if let Some((name, value, least)) =
-            extras.into_iter().find(|&(_, value, least)| !(least..=1e4).contains(&value))
-        {
-            return Err(format!("the vehicle's {name} must be from {least} to 10000, not {value}"));
-        }
+        extras.into_iter().try_for_each(|(name, value, least)| check_within(name, value, least, 1e4))?;
+        check_within("mass", self.mass, 1e-3, 1e9)?;
+        check_chassis(self)?;
         check_table("the grip table", &self.grip_by_speed, 1e-3)?;
         check_table("the acceleration table", &self.accel_by_speed, 0.0)?;
         check_table("the turning radius table", &self.radius_by_speed, 0.0)?;
@@ -145,11 +195,13 @@ impl Vehicle {
 
     #[inline]
     pub(crate) fn engine(&self, squared: f64) -> f64 {
-        if self.accel_by_speed.is_empty() {
+        let full = if self.accel_by_speed.is_empty() {
             self.accel
         } else {
             look_up(&self.accel_by_speed, 0, squared.sqrt()).map_or(0.0, |row| row[1])
-        }
+        };
+        let from = self.full_accel_speed;
+        if squared > from * from { full * from / squared.sqrt() } else { full }
     }
 
     /// The greatest speed at which it can steer round a radius; `None` if it cannot at any.

@@ -80,9 +80,9 @@ impl Replay {
             "allCars": film.all_cars,
             "names": film.rows.iter().map(name).collect::<Vec<_>>(),
             "finishes": film.rows.iter().map(|&row| simulation.race().timing(row)?.finish_time).collect::<Vec<_>>(),
-            "times": film.frames.iter().map(|frame| frame.0 as f64 * Simulation::TICK).collect::<Vec<_>>(),
+            "times": film.frames.iter().map(|frame| frame.0 as f64 * simulation.tick()).collect::<Vec<_>>(),
             "thinned": film.is_thinned(),
-            "interval": film.interval as f64 * Simulation::TICK,
+            "interval": film.interval as f64 * simulation.tick(),
             "frames": STANDARD.encode(film.frames.iter().flat_map(|frame| &frame.1).copied().collect::<Vec<u8>>()),
             "scenery": scenery::describe(simulation, &film.map),
         });

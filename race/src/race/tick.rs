@@ -7,7 +7,7 @@ use trackspace_spatial::{CallError, Hint, Tracker, Vectors};
 use super::Race;
 use crate::data::CarState;
 use crate::event::{Detail, Event, EventKind};
-use crate::rules::RaceRules;
+use crate::rules::{CarSize, RaceRules};
 use crate::standings::{overtake_of, record_past};
 use crate::state::State;
 use crate::timing::{Found, TimeRows, Timer, Times, lower_flags, start_runs};
@@ -32,6 +32,9 @@ pub trait RaceStages {
     /// which must be finite, begins its race.
     fn restart_row(&mut self, row: usize, progress: f64, hint: Hint) -> Result<(), CallError>;
 
+    /// Gives a row's car another footprint.
+    fn set_size(&mut self, row: usize, size: CarSize);
+
     /// Adds events at the end of the last tick, each from a row, a kind and a detail, if the rules want them.
     fn add_events(&mut self, events: impl Iterator<Item = (usize, EventKind, Detail)>);
 
@@ -55,6 +58,10 @@ impl RaceStages for Race {
         self.state.tracker.update(positions, seconds)?;
         resolved(&self.state.tracker);
         Ok(self.time_all(&positions, seconds))
+    }
+
+    fn set_size(&mut self, row: usize, size: CarSize) {
+        self.state.set_size(row, size);
     }
 
     fn restart_row(&mut self, row: usize, progress: f64, hint: Hint) -> Result<(), CallError> {

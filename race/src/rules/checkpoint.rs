@@ -26,7 +26,7 @@ impl Checkpoint {
     }
 }
 
-/// The `s` and the route of a checkpoint that is only on one route.
-pub fn checkpoint_route(checkpoint: Checkpoint) -> Option<(f64, usize)> {
-    checkpoint.route.map(|route| (checkpoint.s, route))
+/// Its `s`, its range of `v`, and its route if it is only on one.
+pub fn checkpoint_parts(Checkpoint { s, v, route }: Checkpoint) -> (f64, [f64; 2], Option<usize>) {
+    (s, v, route)
 }

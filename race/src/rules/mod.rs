@@ -12,11 +12,11 @@ use trackspace_spatial::internal::check_range;
 
 use crate::event::{EventKind, EventSet};
 use crate::scoring::Scoring;
-pub use checkpoint::{Checkpoint, checkpoint_route};
+pub use checkpoint::{Checkpoint, checkpoint_parts};
 pub use choices::{Cuts, RaceOrder};
 pub use size::{CarSize, TrackLimits};
 use speed_limit::MOST_SPEED_LIMITS;
-pub use speed_limit::SpeedLimit;
+pub use speed_limit::{SpeedLimit, check_speed_limit, speed_limit_parts};
 
 pub const MOST_GAP_SAMPLES: usize = 4096;
 

@@ -60,3 +60,16 @@ impl SpeedLimit {
         check_range("the end of a speed limit", "after its start", to, is_range)
     }
 }
+
+/// Its speed, and its range of `s` and its route if it has them.
+pub fn speed_limit_parts(
+    SpeedLimit { speed, range, route, .. }: SpeedLimit,
+) -> (f64, Option<[f64; 2]>, Option<usize>) {
+    (speed, range, route)
+}
+
+/// # Errors
+/// If a race would refuse it.
+pub fn check_speed_limit(limit: &SpeedLimit, track: &Track) -> Result<(), CallError> {
+    limit.check(track)
+}

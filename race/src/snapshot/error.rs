@@ -21,8 +21,10 @@ pub enum SnapshotError {
         "the snapshot is from a race with other laps, sectors, checkpoints, track limits or scoring, or other rules for its result"
     )]
     OtherRules,
-    /// It was taken in a simulation with other cars, groups, seed, ghosts or obstacles.
-    #[error("the snapshot is from a simulation with other cars, groups, seed, ghosts or obstacles")]
+    /// It was taken in a simulation, or of bots, with other cars, groups, seed, ghosts, obstacles or other options.
+    #[error(
+        "the snapshot is from a simulation with other cars, groups, seed, ghosts or obstacles, or other options"
+    )]
     OtherSimulation,
 }
 

@@ -88,6 +88,12 @@ impl State {
         self.longest_car = self.longest_car.max(size.length);
     }
 
+    pub fn set_size(&mut self, row: usize, size: CarSize) {
+        self.cars.latest.allowance.padded_mut()[row] = self.heats.of(row).rules.limits.allowance(size);
+        self.cars.records[row].size = size;
+        self.longest_car = self.longest_car.max(size.length);
+    }
+
     /// Forgets the car in a row, which the tracker still has.
     pub fn vacate(&mut self, row: usize) {
         if self.cars.records[row].state != CarState::Waiting {

@@ -6,9 +6,10 @@ use std::path::PathBuf;
 use clap::Args;
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 use trackspace::drive::{
-    Course, Method, Obstacle, RubberBand, Simulation, SimulationError, SimulationOptions, Vehicle,
+    Course, CourseOptions, Grid, Method, Model, Obstacle, RubberBand, Simulation, SimulationError,
+    SimulationOptions, Vehicle,
 };
-use trackspace::race::{CarSize, EventSet};
+use trackspace::race::{CarSize, EventKind, EventSet};
 use trackspace::{Engine, Generator, Track, TrackKind};
 use trackspace_drive::internal::memory_needed;
 
@@ -23,7 +24,7 @@ use session::Session;
 /// The field on the generated track, and on the user's.
 const MANY_CARS: usize = 10_000;
 const FEW_CARS: usize = 20;
-const DEFAULT_TICKS: u64 = 3600;
+const DEFAULT_SECONDS: f64 = 60.0;
 /// Samples of the past, for gaps in time, that all cars share; and the fewest that each has. They would else be most
 /// of the memory of a very large field.
 const GAP_SAMPLES: usize = 4_000_000;
@@ -50,12 +51,30 @@ pub struct BotRace {
     /// Race until all have driven this many laps
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     laps: Option<u32>,
-    /// Stop after this many ticks of 1/60 s [default: 3600, or none with --laps or --duration]
+    /// Stop after this many ticks [default: a minute's, or none with --laps or --duration]
     #[arg(long, value_name = "N")]
     ticks: Option<u64>,
     /// Chooses each bot's pace and skill; car 0 is always the best
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
+    /// Who starts where: best (car 0 first), random, or reversed (the slowest first)
+    #[arg(long, value_name = "ORDER", default_value = "best")]
+    grid: Grid,
+    /// From 0 to 1: how often and how badly bots misjudge a braking point or the line
+    #[arg(long, value_name = "F", default_value_t = 0.0, value_parser = finite)]
+    mistakes: f64,
+    /// How the cars move: point or single-track [default: the vehicle's, which is point unless it says otherwise]
+    #[arg(long)]
+    model: Option<Model>,
+    /// The time step [default: 1/60, or 0.01 for single-track]
+    #[arg(long, value_name = "SECONDS", value_parser = positive)]
+    tick: Option<f64>,
+    /// What the racing line keeps from the edges [default: half the car's width, and more with --walls]
+    #[arg(long, value_name = "M", value_parser = finite)]
+    margin: Option<f64>,
+    /// The branches that bots keep out of, or none [default: those past the start line or with a speed limit]
+    #[arg(long, value_name = "ROUTE,ROUTE", value_delimiter = ',', num_args = 0..=1)]
+    pit_lanes: Option<Vec<usize>>,
     /// Cars pass through each other
     #[arg(long)]
     ghost: bool,
@@ -117,20 +136,20 @@ impl BotRace {
         }
         let inputs = self.track.iter().chain(self.options.files()).chain(self.vehicle.files());
         check_apart(self.record.iter().chain(&self.replay), inputs)?;
-        let (engine, vehicle) = (self.engine.engine(Engine::new())?, self.vehicle()?);
+        let (engine, vehicles) = (self.engine.engine(Engine::new())?, self.vehicles()?);
         let (track, name) = self.track()?;
         let bar = progress_bar(None, "{spinner} finding the racing line");
         bar.enable_steady_tick(std::time::Duration::from_millis(100));
-        let course = self.method.map_or_else(
-            || Course::new(&track, &vehicle),
-            |method| Course::with_method(&track, &vehicle, method),
-        )?;
-        let simulation = self.simulation(&course, engine)?;
+        let mut options = CourseOptions::default();
+        (options.method, options.margin, options.walls) = (self.method, self.margin, self.walls);
+        options.checkpoints.clone_from(&self.rules.checkpoint);
+        let courses = vehicles.iter().map(|vehicle| Course::with_options(&track, vehicle, options.clone()));
+        let simulation = self.simulation(&courses.collect::<Result<Vec<_>, _>>()?, engine)?;
         drop(bar);
-        report::warn_of_trouble(&course);
+        simulation.classes().iter().for_each(report::warn_of_trouble);
 
         let has_end = self.laps.is_some() || self.rules.duration.is_some();
-        let ticks = self.ticks.or((!has_end).then_some(DEFAULT_TICKS));
+        let ticks = self.ticks.or((!has_end).then_some((DEFAULT_SECONDS / simulation.tick()).round() as u64));
         let mut session = Session::new(simulation, ticks);
         session.run(&name, self.record.as_deref(), self.replay.as_deref())?;
         Ok(if self.json {
@@ -150,23 +169,31 @@ impl BotRace {
         Ok((self.options.edit(generated)?, "the generated endurance track".into()))
     }
 
-    fn vehicle(&self) -> Outcome<Vehicle> {
-        let mut vehicle = self.vehicle.vehicle()?;
-        if let [length, width] = self.car_size[..] {
-            (vehicle.length, vehicle.width) = (length, width);
+    fn vehicles(&self) -> Outcome<Vec<Vehicle>> {
+        let mut vehicles = self.vehicle.vehicles()?;
+        for vehicle in &mut vehicles {
+            if let [length, width] = self.car_size[..] {
+                (vehicle.length, vehicle.width) = (length, width);
+            }
+            (vehicle.boost, vehicle.grip_mode) =
+                (self.boost.unwrap_or(vehicle.boost), self.grip_mode.unwrap_or(vehicle.grip_mode));
+            vehicle.model = self.model.unwrap_or(vehicle.model);
         }
-        (vehicle.boost, vehicle.grip_mode) =
-            (self.boost.unwrap_or(vehicle.boost), self.grip_mode.unwrap_or(vehicle.grip_mode));
-        Ok(vehicle)
+        if vehicles.iter().any(|vehicle| vehicle.model != vehicles[0].model) {
+            return Err(Failure::Usage("the vehicles have different models; choose one with --model".into()));
+        }
+        Ok(vehicles)
     }
 
-    fn simulation(&self, course: &Course, engine: Engine) -> Outcome<Simulation> {
-        let mut options = SimulationOptions::default();
+    fn simulation(&self, courses: &[Course], engine: Engine) -> Outcome<Simulation> {
+        let (course, mut options) = (&courses[0], SimulationOptions::default());
+        (options.classes, options.pit_lanes) = (courses[1..].to_vec(), self.pit_lanes.clone());
+        (options.grid, options.mistakes, options.tick) = (self.grid, self.mistakes, self.tick);
         (options.seed, options.ghost, options.engine) = (self.seed, self.ghost, engine);
         options.walls = self.walls;
         options.wall_bounce = self.wall_bounce.unwrap_or(options.wall_bounce);
         options.wall_friction = self.wall_friction.unwrap_or(options.wall_friction);
-        (options.rules.laps, options.rules.events) = (self.laps, EventSet::NONE);
+        (options.rules.laps, options.rules.events) = (self.laps, EventSet::NONE.with(EventKind::GateMissed));
         self.rules.apply(&mut options.rules);
         (options.obstacles, options.rubber_band) =
             (self.obstacle.clone(), self.rubber_band.map(RubberBand::new));

@@ -77,6 +77,7 @@ pub fn print_as_json(session: &Session) -> io::Result<()> {
             "best_lap": timing.best_lap,
             "to_next": gap_json(to_next),
             "to_leader": gap_json(to_leader),
+            "class": simulation.body(row).map(|body| body.class),
             "pace": simulation.driver(row).map(|driver| driver.pace),
             "skill": simulation.driver(row).map(|driver| driver.skill),
         })
@@ -88,10 +89,12 @@ pub fn print_as_json(session: &Session) -> io::Result<()> {
         "finished": summary.finished,
         "gridlocked": session.gridlocked,
         "ideal_lap_time": simulation.course().ideal_lap_time(),
+        "ideal_lap_times": simulation.classes().iter().map(Course::ideal_lap_time).collect::<Vec<_>>(),
         "best_lap_time": summary.best_lap,
         "off_track_share": summary.off_track_share,
         "contacts": simulation.totals().contacts,
         "wall_hits": simulation.totals().wall_hits,
+        "missed_checkpoints": session.missed_checkpoints,
         "respawns": simulation.totals().respawns,
         "ns_per_car": summary.ns_per_car,
         "simd": engine.simd().name(),
@@ -145,6 +148,9 @@ pub fn print(session: &Session, name: &str, top: usize) -> io::Result<()> {
     let (mut contacts, respawns) = (count(totals.contacts, "contact"), count(totals.respawns, "respawn"));
     if totals.wall_hits > 0 {
         contacts = format!("{contacts}, {}", count(totals.wall_hits, "wall hit"));
+    }
+    if !race.rules().checkpoints.is_empty() {
+        contacts = format!("{contacts}, {}", count(session.missed_checkpoints, "missed checkpoint"));
     }
     writeln!(
         out,

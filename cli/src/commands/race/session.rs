@@ -6,15 +6,15 @@ use std::time::{Duration, Instant};
 
 use trackspace::drive::Simulation;
 use trackspace::formats::Replay;
-use trackspace::race::CarState;
+use trackspace::race::{CarState, EventKind};
 use trackspace_formats::internal::write_whole;
 
 use crate::failure::Outcome;
 use crate::input::progress_bar;
 use crate::output::{Rows, tell};
 
-/// A race without a limit of ticks ends if the whole field gains under a metre in this many.
-const GRIDLOCK_TICKS: u64 = 7200;
+/// A race without a limit of ticks ends if the whole field gains under a metre in this many seconds.
+const GRIDLOCK: f64 = 120.0;
 const BAR_STEPS: f64 = 1000.0;
 
 pub struct Session {
@@ -23,12 +23,13 @@ pub struct Session {
     pub elapsed: Duration,
     /// The race was stopped because nobody could get on.
     pub gridlocked: bool,
+    pub missed_checkpoints: u64,
     most_ticks: Option<u64>,
 }
 
 impl Session {
     pub fn new(simulation: Simulation, most_ticks: Option<u64>) -> Self {
-        Self { simulation, elapsed: Duration::ZERO, gridlocked: false, most_ticks }
+        Self { simulation, elapsed: Duration::ZERO, gridlocked: false, missed_checkpoints: 0, most_ticks }
     }
 
     /// Both files are opened before the race, so that a wrong path wastes no time.
@@ -80,6 +81,9 @@ impl Session {
             let start = Instant::now();
             self.simulation.step();
             self.elapsed += start.elapsed();
+            let events = self.simulation.race().events().iter();
+            self.missed_checkpoints +=
+                events.filter(|event| event.kind == EventKind::GateMissed).count() as u64;
             watch(&self.simulation)?;
             let ticks = self.simulation.ticks();
             if ticks.is_multiple_of(60) {
@@ -91,7 +95,9 @@ impl Session {
                 };
                 bar.set_position((BAR_STEPS * share) as u64);
             }
-            if self.most_ticks.is_none() && ticks.is_multiple_of(GRIDLOCK_TICKS) {
+            if self.most_ticks.is_none()
+                && ticks.is_multiple_of((GRIDLOCK / self.simulation.tick()).round() as u64)
+            {
                 if self.remaining() > at_last_check - 1.0 {
                     bar.finish_and_clear();
                     self.give_up();

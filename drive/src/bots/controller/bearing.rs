@@ -24,6 +24,9 @@ pub struct Bearing<L: Lanes> {
     pub position: Planar<L::F32>,
     pub velocity: Planar<L::F32>,
     pub nose: Planar<L::F32>,
+    /// The same two in the world.
+    pub world_velocity: V3<L::F32>,
+    pub world_nose: V3<L::F32>,
     pub speed: L::F32,
     /// What the tyres must give to hold it still: in the surface, and out of it.
     pub weight: Planar<L::F32>,
@@ -55,6 +58,8 @@ impl<L: Lanes> Bearing<L> {
             position,
             velocity,
             nose: Planar { ahead: car.nose.dot(ahead), left: car.nose.dot(left) },
+            world_velocity: car.velocity,
+            world_nose: car.nose,
             speed: lanes.sqrt(velocity.ahead * velocity.ahead + velocity.left * velocity.left),
             weight: Planar { ahead: ahead.z * GRAVITY as f32, left: left.z * GRAVITY as f32 },
             load_at_rest: path.up.z * GRAVITY as f32,

@@ -8,10 +8,16 @@ use trackspace_spatial::internal::LoadVectors;
 use crate::vehicle::{Kinematics, Motion};
 
 pub trait MotionSource: Sync {
-    /// Whether the physics is someone else's, so that the bots must find out how much the tyres slip.
+    /// Whether the physics is someone else's, so that the bots must find out how their cars answer.
     const IS_FOREIGN: bool;
 
     fn load<L: Lanes>(&self, lanes: L, row: usize) -> Kinematics<L>;
+
+    /// In rad/s, where it is known.
+    #[inline(always)]
+    fn yaw_rate<L: Lanes>(&self, lanes: L, _row: usize) -> L::F32 {
+        lanes.splat(0.0)
+    }
 
     /// Asks for a group of rows.
     #[inline(always)]
@@ -24,6 +30,11 @@ impl MotionSource for Motion<'_> {
     #[inline(always)]
     fn load<L: Lanes>(&self, lanes: L, row: usize) -> Kinematics<L> {
         Motion::load(self, lanes, row)
+    }
+
+    #[inline(always)]
+    fn yaw_rate<L: Lanes>(&self, lanes: L, row: usize) -> L::F32 {
+        lanes.load(&self.yaw_rate[row..])
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 use trackspace_core::internal::Lanes;
 
 use super::bearing::Bearing;
-use super::steering::Turn;
+use super::steering::{MOST_GAIN_PER_TICK, Turn};
 use crate::vehicle::{GRIP_MODE_DRAG, Handling};
 
 /// Metres either way over which a sample's values are carried on.
@@ -32,7 +32,20 @@ pub struct Limits<L: Lanes> {
     pub profile_factor: L::F32,
     /// The speed that the traffic allows.
     pub cap: L::F32,
+    /// The speed that orders and rules allow.
+    pub most_speed: L::F32,
+    pub ceiling: Option<Ceiling<L>>,
     pub is_off_road: L::Mask,
+    /// Of a tick.
+    pub seconds: f32,
+}
+
+/// The squared speed at the path's sample that all of the grip allows, and the acceleration along that. A bot that
+/// counts on a share of its grip keeps to that share of both, and so is no slower where only the engine limits it.
+pub struct Ceiling<L: Lanes> {
+    pub grip: L::F32,
+    pub squared: L::F32,
+    pub acceleration: L::F32,
 }
 
 /// How fast a bot wants to go.
@@ -47,34 +60,57 @@ pub struct SpeedGoal<L: Lanes> {
 
 impl<L: Lanes> SpeedGoal<L> {
     #[inline(always)]
-    pub fn new(lanes: L, handling: &Handling, car: &Bearing<L>, turn: &Turn<L>, limits: &Limits<L>) -> Self {
+    pub fn new(
+        lanes: L,
+        handling: &Handling<'_, L::F32>,
+        car: &Bearing<L>,
+        turn: &Turn<L>,
+        limits: &Limits<L>,
+    ) -> Self {
         let (path, along) = (&car.path, lanes.clamp(car.position.ahead, -SAMPLE_REACH, SAMPLE_REACH));
-        let squared = lanes.max(
-            path.squared_speed + path.acceleration * (along + along),
-            path.squared_speed * LEAST_SQUARED_SHARE,
-        );
-        let off_line_squared = lanes.select(car.is_off_line, squared, path.on_line().squared_speed_of_middle);
-        let beside = lanes.clamp(lanes.abs(car.position.left) * BESIDE_PER_METRE - BESIDE_ALLOWED, 0.0, 1.0);
-        let squared = squared + lanes.min(off_line_squared - squared, 0.0) * beside;
+        let mut squared = carried_on(lanes, path.squared_speed, path.acceleration, along);
+        let mut off_line_squared =
+            lanes.select(car.is_off_line, squared, path.on_line().squared_speed_of_middle);
+        let mut acceleration = path.acceleration;
+        if let Some(Ceiling { grip, squared: most, acceleration: change }) = limits.ceiling {
+            let (most, more) = (carried_on(lanes, most, change, along) * grip, lanes.max(grip, 1.0));
+            let is_lower = lanes.lt(grip, 1.0) & lanes.lt(most, squared);
+            squared = lanes.select(is_lower, most, squared * more);
+            acceleration = lanes.select(is_lower, change * grip, acceleration * more);
+            off_line_squared = off_line_squared * grip;
+        }
+        let beside =
+            lanes.abs(car.position.left) * BESIDE_PER_METRE * handling.per_length_unit - BESIDE_ALLOWED;
+        let squared = squared + lanes.min(off_line_squared - squared, 0.0) * lanes.clamp(beside, 0.0, 1.0);
         let factor =
             lanes.select(limits.is_off_road, limits.profile_factor * VERGE_PACE, limits.profile_factor);
         let by_path = lanes.sqrt(lanes.max(squared, 0.0)) * factor;
-        let ceiling =
-            lanes.select(turn.is_astray, RECOVERY_SPEED, limits.top_speed_factor * handling.top_speed);
+        let top_speed = limits.top_speed_factor * handling.top_speed;
+        let most = lanes.select(turn.is_astray, handling.speed_unit * RECOVERY_SPEED, top_speed);
+        let most = lanes.min(most, limits.most_speed);
 
-        let foreseen = lanes.max(path.acceleration * factor * factor, -car.speed * SPEED_GAIN);
-        let to_path_speed = foreseen + (by_path - car.speed - SPEED_MARGIN) * SPEED_GAIN;
-        let to_limit = (lanes.min(limits.cap, ceiling) - car.speed) * SPEED_GAIN;
+        let gain = lanes.min(handling.per_time_unit * SPEED_GAIN, MOST_GAIN_PER_TICK / limits.seconds);
+        let foreseen = lanes.max(acceleration * factor * factor, -car.speed * gain);
+        let to_path_speed = foreseen + (by_path - car.speed - handling.speed_unit * SPEED_MARGIN) * gain;
+        let to_limit = (lanes.min(limits.cap, most) - car.speed) * gain;
         Self {
-            free_speed: lanes.min(by_path, ceiling),
+            free_speed: lanes.min(by_path, most),
             off_line_squared,
             acceleration: lanes.min(to_path_speed, to_limit),
         }
     }
 }
 
+/// A sample's squared speed, some metres farther on.
+#[inline(always)]
+fn carried_on<L: Lanes>(lanes: L, squared: L::F32, acceleration: L::F32, along: L::F32) -> L::F32 {
+    lanes.max(squared + acceleration * (along + along), squared * LEAST_SQUARED_SHARE)
+}
+
 pub struct Pedals<L: Lanes> {
     pub throttle: L::F32,
+    /// The acceleration that it asks for, without the boost.
+    pub drive: L::F32,
     pub boosts: L::Mask,
 }
 
@@ -82,18 +118,20 @@ impl<L: Lanes> Pedals<L> {
     #[inline(always)]
     pub fn new(
         lanes: L,
-        handling: &Handling,
+        handling: &Handling<'_, L::F32>,
         car: &Bearing<L>,
         turn: &Turn<L>,
         limits: &Limits<L>,
         goal: &SpeedGoal<L>,
+        slip_drag: L::F32,
     ) -> Self {
-        let (friction, engine) = (handling.along.at(lanes, car.speed), handling.engine.at(lanes, car.speed));
+        let (friction, engine) = (handling.along(lanes, car.speed), handling.engine(lanes, car.speed));
         let (grip, wanted_speed) = (friction * turn.load, lanes.min(goal.free_speed, limits.cap));
         let drag = car.speed * handling.drag * car.speed
-            + lanes.select(turn.uses_grip_mode, GRIP_MODE_DRAG * handling.grip_mode, 0.0);
-        let force = goal.acceleration + drag + car.weight.ahead + turn.slip_drag;
-        let must_slow = turn.is_too_tight & lanes.lt(RECOVERY_SPEED, car.speed);
+            + lanes.select(turn.uses_grip_mode, handling.grip_mode * GRIP_MODE_DRAG, 0.0);
+        let force = goal.acceleration + drag + car.weight.ahead + slip_drag;
+        let recovery_speed = handling.speed_unit * RECOVERY_SPEED;
+        let must_slow = turn.is_too_tight & lanes.lt(recovery_speed, car.speed);
         let force = lanes.select(must_slow, lanes.min(force, -grip), force);
         let force = lanes.select(lanes.le(wanted_speed, 0.0), -grip, force);
         let spare = friction
@@ -104,10 +142,12 @@ impl<L: Lanes> Pedals<L> {
         let full = lanes.select(lanes.lt(force, 0.0), lanes.min(grip, handling.brake), engine);
         // A slow bot spares its engine, but not so much that it stalls on a climb.
         let spared = limits.top_speed_factor * limits.top_speed_factor;
-        let most = lanes.select(lanes.lt(car.speed, RECOVERY_SPEED), 1.0, spared);
+        let most = lanes.select(lanes.lt(car.speed, recovery_speed), 1.0, spared);
+        let throttle = lanes.min(lanes.max(force / lanes.max(full, 1e-3), -1.0), most);
         Self {
-            throttle: lanes.min(lanes.max(force / lanes.max(full, 1e-3), -1.0), most),
-            boosts: lanes.lt(car.speed + BOOST_ROOM, wanted_speed)
+            throttle,
+            drive: throttle * full,
+            boosts: lanes.lt(car.speed + handling.speed_unit * BOOST_ROOM, wanted_speed)
                 & lanes.lt(engine + handling.boost, force)
                 & lanes.lt(0.0, handling.boost),
         }

@@ -32,48 +32,63 @@ const TOO_TIGHT: f32 = 1.05;
 const ASTRAY: f32 = 0.75;
 /// How fast an error of the slip angle is mended, in 1/s.
 const SLIP_GAIN: f32 = 10.0;
-/// How fast a bot learns the slip angle at which other tyres than ours peak, in 1/s, and the most that it may be.
-const LEARNING: f32 = 6.0;
-const MOST_SLIP: f32 = 0.25;
+/// A gain is held to this share of the ticks per second, since a higher one would overshoot within a tick.
+pub const MOST_GAIN_PER_TICK: f32 = 0.5;
+/// The least unit of time for the aim, in ticks, for the same reason.
+pub const LEAST_TICKS: f32 = 10.0;
 
-/// The steering, and what it asks of the tyres.
+/// Where a bot wants to be.
+pub struct Aim<L: Lanes> {
+    /// Metres to the left of the middle path if it is off the line, and else of the line.
+    pub lateral: L::F32,
+    pub beside_line: L::F32,
+    /// Of its path.
+    pub bend: L::F32,
+    pub time_unit: L::F32,
+}
+
+/// A turn of the velocity, and what it asks of the tyres.
 pub struct Turn<L: Lanes> {
     /// In rad/s, to the left.
-    pub steer: L::F32,
+    pub rate: L::F32,
     pub uses_grip_mode: L::Mask,
     /// With the grip mode, if that is on.
     pub load: L::F32,
+    /// The most side force that the tyres have, that which the turn takes, and the signed share which that is.
+    pub grip: L::F32,
+    pub sideways: L::F32,
+    pub grip_share: L::F32,
     /// The part of the load that the turn takes.
     pub sideways_load: L::F32,
-    /// The drag that comes from the slip.
-    pub slip_drag: L::F32,
     pub is_too_tight: L::Mask,
     pub is_astray: L::Mask,
-    /// The signed share of the grip that the turn takes, and the sines of the wanted and the present slip angle.
-    grip_share: L::F32,
-    wanted_slip: L::F32,
-    slip: L::F32,
+    /// The sine of the present slip angle.
+    pub slip: L::F32,
+    /// One over the speed, or over that of walking if it is slower; and the share of that speed which it has.
+    pub per_speed: L::F32,
+    pub rolling: L::F32,
+    slip_gain: L::F32,
 }
 
 impl<L: Lanes> Turn<L> {
-    /// `peak_slip` is the sine of the slip angle at which the tyres give all that they have.
     #[inline(always)]
     pub fn new(
         lanes: L,
-        handling: &Handling,
+        handling: &Handling<'_, L::F32>,
         car: &Bearing<L>,
-        wanted_lateral: L::F32,
-        peak_slip: L::F32,
+        aim: &Aim<L>,
+        seconds: f32,
     ) -> Self {
-        let slowness = lanes.max(lanes.splat(WALKING) - car.speed, 0.0);
-        let per_speed = lanes.reciprocal(lanes.max(car.speed, WALKING));
+        let walking = handling.speed_unit * WALKING;
+        let slowness = lanes.max(walking - car.speed, 0.0);
+        let per_speed = lanes.reciprocal(lanes.max(car.speed, walking));
         let direction = Planar {
             ahead: (car.velocity.ahead + car.nose.ahead * slowness) * per_speed,
             left: (car.velocity.left + car.nose.left * slowness) * per_speed,
         };
-        let bend = wanted_bend(lanes, handling, car, wanted_lateral, direction, per_speed);
+        let bend = wanted_bend(lanes, handling, car, aim, direction, per_speed);
 
-        let (squared, friction) = (car.speed * car.speed, handling.across.at(lanes, car.speed));
+        let (squared, friction) = (car.speed * car.speed, handling.across(lanes, car.speed));
         let wanted = bend * squared + car.weight.left;
         let load = car.load_at_rest + (car.path.dip + handling.downforce) * squared;
         let uses_grip_mode =
@@ -81,31 +96,27 @@ impl<L: Lanes> Turn<L> {
         let load = lanes.max(load + lanes.select(uses_grip_mode, handling.grip_mode, 0.0), LEAST_LOAD);
         let grip = friction * load;
         let sideways = lanes.limit(wanted, grip);
-
-        let grip_share = sideways / grip;
-        let (wanted_slip, slip) = (grip_share * peak_slip, slip_of(lanes, direction, car.nose));
-        let turning = bend * lanes.max(car.speed, 1.0) + (sideways - wanted) * per_speed;
         Self {
-            steer: turning + (wanted_slip - slip) * SLIP_GAIN * (car.speed * per_speed),
+            rate: bend * lanes.max(car.speed, handling.speed_unit) + (sideways - wanted) * per_speed,
             uses_grip_mode,
             load,
+            grip,
+            sideways,
+            grip_share: sideways / grip,
             sideways_load: sideways / friction,
-            slip_drag: sideways * wanted_slip,
             is_too_tight: lanes.lt(grip * TOO_TIGHT, lanes.abs(wanted)),
             is_astray: lanes.lt(lanes.min(car.nose.ahead, direction.ahead), ASTRAY),
-            grip_share,
-            wanted_slip,
-            slip,
+            slip: slip_of(lanes, direction, car.nose),
+            per_speed,
+            rolling: car.speed * per_speed,
+            slip_gain: lanes.min(handling.per_time_unit * SLIP_GAIN, MOST_GAIN_PER_TICK / seconds),
         }
     }
 
-    /// A better guess at the peak slip, from how much the car slips in this turn.
+    /// The rate at which the nose should turn, if the slip angle is too small by this much.
     #[inline(always)]
-    pub fn learn_peak_slip(&self, lanes: L, peak_slip: L::F32, speed: L::F32, seconds: f32) -> L::F32 {
-        let learnt =
-            peak_slip + (self.slip - self.wanted_slip) * self.grip_share * (LEARNING * seconds).min(1.0);
-        let is_sound = lanes.within(self.slip, -MOST_SLIP, MOST_SLIP) & lanes.lt(WALKING, speed);
-        lanes.select(is_sound, lanes.clamp(learnt, 0.0, MOST_SLIP), peak_slip)
+    pub fn rate_for(&self, missing_slip: L::F32) -> L::F32 {
+        self.rate + missing_slip * self.slip_gain * self.rolling
     }
 }
 
@@ -113,25 +124,26 @@ impl<L: Lanes> Turn<L> {
 #[inline(always)]
 fn wanted_bend<L: Lanes>(
     lanes: L,
-    handling: &Handling,
+    handling: &Handling<'_, L::F32>,
     car: &Bearing<L>,
-    wanted_lateral: L::F32,
+    aim: &Aim<L>,
     direction: Planar<L::F32>,
     per_speed: L::F32,
 ) -> L::F32 {
-    let (path, middle) = (&car.path, car.path.on_middle());
-    let to_path =
-        lanes.select(car.is_off_line, lanes.limit(wanted_lateral, middle.room), 0.0) - car.position.left;
-    let per_reach =
-        lanes.reciprocal(lanes.max(car.speed * AIM_SECONDS, 2.0 * AIM_LENGTHS * handling.half_length));
-    let aim = lanes.limit(to_path * per_reach, lanes.min(per_speed * MOST_DRIFT, STEEPEST_AIM));
+    let (bend, middle) = (aim.bend, car.path.on_middle());
+    let to_path = lanes.select(car.is_off_line, lanes.limit(aim.lateral, middle.room), aim.beside_line)
+        - car.position.left;
+    let per_reach = lanes.reciprocal(
+        lanes.max(car.speed * AIM_SECONDS * aim.time_unit, handling.half_length * (2.0 * AIM_LENGTHS)),
+    );
+    let toward = lanes
+        .limit(to_path * per_reach, lanes.min(per_speed * MOST_DRIFT * handling.speed_unit, STEEPEST_AIM));
     let turn_round = lanes.select(lanes.lt(direction.left, 0.0), TURN_ROUND, -TURN_ROUND);
-    let miss = lanes.select(lanes.lt(direction.ahead, 0.0), turn_round, aim - direction.left);
+    let miss = lanes.select(lanes.lt(direction.ahead, 0.0), turn_round, toward - direction.left);
     // An arc beside the path bends more on the inside, by 1 / (1 - inward), and spirals round it where the road rolls.
-    let inward = lanes.clamp(path.bend * car.position.left, -MOST_INWARD, MOST_INWARD);
+    let inward = lanes.clamp(bend * car.position.left, -MOST_INWARD, MOST_INWARD);
     let spiral = lanes.select(car.is_off_line, middle.squared_roll * car.position.left, 0.0);
-    path.bend * (inward * (inward * (inward + 1.0) + 1.0) + 1.0) - spiral
-        + miss * per_reach * (1.0 / TURN_SHARE)
+    bend * (inward * (inward * (inward + 1.0) + 1.0) + 1.0) - spiral + miss * per_reach * (1.0 / TURN_SHARE)
 }
 
 /// The sine of the angle from the direction of travel to the nose; 1 or -1 past a right angle.

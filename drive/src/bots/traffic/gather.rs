@@ -10,6 +10,7 @@ use trackspace_spatial::internal::{Dispatch, Entry, Indices, RoadRank, Scatter};
 
 use super::decide::Decide;
 use super::field::{Field, spans};
+use super::look_closely::{CloseLook, Seen};
 use super::slots::{AHEAD, BATCH, BEHIND, NO_CAR, SLOTS, Slots};
 use crate::bots::state::BotStates;
 use crate::vehicle::PARALLEL_FROM;
@@ -19,7 +20,7 @@ const REACTION: f64 = 1.0 / 15.0;
 const MOST_TURNS: f64 = 16.0;
 /// Cars in a queue from which they take turns among themselves, rather than with other queues.
 const CROWD: usize = 128;
-/// In place of the row, for a slot that is only there to be states.
+/// In place of the row, for a slot that is only there to be seen.
 const BYSTANDER: u32 = u32::MAX;
 
 /// The bots' columns that are used here.
@@ -43,7 +44,10 @@ struct BotColumns<'a> {
 /// Lets the bots whose turn it is look at the traffic. A tick takes `seconds`.
 pub fn choose_speeds_and_laterals(field: &Field<'_>, seconds: f64, states: &mut BotStates) {
     let (entries, states) = (field.road.order().entries(), states.view());
-    let turns = (REACTION / seconds).round().clamp(1.0, MOST_TURNS) as u32;
+    let quickest =
+        field.classes.courses().iter().map(|course| course.tables().units.time).fold(f64::MAX, f64::min);
+    let close_look = CloseLook::new(field, states.route);
+    let turns = (REACTION * quickest / seconds).round().clamp(1.0, MOST_TURNS) as u32;
     let bots = BotColumns {
         lateral: field.observations.lateral.padded(),
         drift: field.observations.drift.padded(),
@@ -61,8 +65,10 @@ pub fn choose_speeds_and_laterals(field: &Field<'_>, seconds: f64, states: &mut 
     };
     field.tracker.engine().for_pieces(Indices(0..entries.len()), PARALLEL_FROM, |_, Indices(piece)| {
         let seconds = (f64::from(turns) * seconds) as f32;
+        let (handling, is_mixed) = (*field.classes.handlings().of(0), field.classes.handlings().is_mixed());
+        let size = (!is_mixed).then_some([handling.half_length, handling.half_width]);
         let mut gather =
-            Gather { field, bots, seconds, slots: Slots::EMPTY, rows: [BYSTANDER; SLOTS], len: BEHIND };
+            Gather { field, bots, seconds, size, slots: Slots::EMPTY, rows: [BYSTANDER; SLOTS], len: BEHIND };
         for span in spans(entries, piece.clone(), |entry| (entry.group, RoadRank(entry.rank).route())) {
             let queue = &entries[span.clone()];
             // Cars that are far from the road are in nobody's way.
@@ -75,9 +81,14 @@ pub fn choose_speeds_and_laterals(field: &Field<'_>, seconds: f64, states: &mut 
                 before => turn.start + (before as u64 * turn.len() as u64 / span.len() as u64) as usize,
             };
             let (from, to) = (scaled(piece.start), scaled(piece.end));
-            for start in (from..to).step_by(BATCH - AHEAD - BEHIND) {
-                gather.add(queue, route, start..(start + BATCH - AHEAD - BEHIND).min(to));
+            let mut first = from;
+            if let Some(close_look) = &close_look {
+                for index in (from..to).filter(|&index| close_look.is_needed(&queue[index], route)) {
+                    gather.add(queue, route, std::mem::replace(&mut first, index + 1)..index);
+                    gather.add_seen(close_look.around(queue, route, index).as_slice(), queue[index].row);
+                }
             }
+            gather.add(queue, route, first..to);
         }
         gather.decide();
     });
@@ -100,6 +111,8 @@ struct Gather<'a> {
     bots: BotColumns<'a>,
     /// Since these bots last looked.
     seconds: f32,
+    /// Half the length and width of every car, unless there are several classes.
+    size: Option<[f32; 2]>,
     slots: Slots,
     rows: [u32; SLOTS],
     len: usize,
@@ -108,10 +121,29 @@ struct Gather<'a> {
 impl Gather<'_> {
     /// Adds some cars of a queue, and those before and after them.
     fn add(&mut self, queue: &[Entry], route: usize, own: Range<usize>) {
+        const MOST: usize = BATCH - AHEAD - BEHIND;
+        own.clone()
+            .step_by(MOST)
+            .for_each(|start| self.add_few(queue, route, start..(start + MOST).min(own.end)));
+    }
+
+    /// Adds one bot with the neighbours that it has picked, last first.
+    fn add_seen(&mut self, all: &[Seen], own: u32) {
+        if self.len + all.len() > BATCH {
+            self.decide();
+        }
+        let mut last = f64::NEG_INFINITY;
+        for seen in all {
+            self.push(seen.row, seen.metres - std::mem::replace(&mut last, seen.metres), seen.row == own);
+            (self.slots.lateral[self.len - 1], self.slots.drift[self.len - 1]) = (seen.lateral, seen.drift);
+        }
+    }
+
+    fn add_few(&mut self, queue: &[Entry], route: usize, own: Range<usize>) {
         if self.len + own.len() + AHEAD > BATCH {
             self.decide();
         }
-        let (model, order) = (self.field.course.track.model(), self.field.road.order());
+        let (model, order) = (self.field.tracker.track().model(), self.field.road.order());
         let (is_ring, metres_per_s) = (model.closed && route == 0, model.routes[route].metres_per_s());
         let metres = |entry: &Entry| RoadRank(entry.rank).s() * metres_per_s;
         let mut last = f64::NEG_INFINITY;
@@ -148,7 +180,7 @@ impl Gather<'_> {
     /// `gap` is from the slot before.
     #[inline(always)]
     fn push(&mut self, row: u32, gap: f64, decides: bool) {
-        let Self { field, bots, slots, rows, len, .. } = self;
+        let Self { field, bots, size, slots, rows, len, .. } = self;
         // The clamp changes nothing, but spares a check of the bounds for each column.
         let (slot, car) = ((*len).clamp(1, SLOTS - 1), row as usize);
         *len += 1;
@@ -159,10 +191,14 @@ impl Gather<'_> {
             (slots.lateral[slot], slots.drift[slot], slots.speed[slot]) = (obstacle.lateral, 0.0, 0.0);
             return;
         }
-        let handling = &field.course.handling;
-        (slots.half_length[slot], slots.half_width[slot]) = (handling.half_length, handling.half_width);
         slots.is_obstacle[slot] = 0.0;
         slots.rating[slot] = bots.top_speed_factor[car] + bots.profile_factor[car];
+        [slots.half_length[slot], slots.half_width[slot]] = size.unwrap_or_else(|| {
+            let (class, course) = (field.class_of[car], field.classes.of(field.class_of[car]));
+            (slots.class[slot], slots.braking_time[slot]) = (class, 1.0 / course.braking.comfortable as f32);
+            slots.rating[slot] += field.classes.rating(class);
+            [course.vehicle.length as f32 / 2.0, course.vehicle.width as f32 / 2.0]
+        });
         slots.lateral[slot] = bots.lateral[car];
         slots.drift[slot] = bots.drift[car];
         slots.speed[slot] = bots.speed[car];
@@ -175,6 +211,12 @@ impl Gather<'_> {
             slots.off_line[slot] = bots.off_line.get(car);
             slots.wanted_lateral[slot] = bots.wanted_lateral.get(car);
             slots.waited[slot] = bots.waited.get(car);
+            if let Some(demands) = field.demands {
+                (slots.right[slot], slots.left[slot]) =
+                    (demands.right.values()[car], demands.left.values()[car]);
+                (slots.until[slot], slots.single_file[slot]) =
+                    (demands.until.values()[car], demands.single_file.values()[car]);
+            }
         }
     }
 
@@ -182,8 +224,8 @@ impl Gather<'_> {
     fn decide(&mut self) {
         let Self { field, bots, seconds, slots, rows, len, .. } = self;
         let filled = BEHIND..std::mem::replace(len, BEHIND);
-        let decide =
-            Decide { slots, range: filled.clone(), handling: &field.course.handling, seconds: *seconds };
+        let (handlings, has_demands) = (field.classes.handlings(), field.demands.is_some());
+        let decide = Decide { slots, range: filled.clone(), handlings, has_demands, seconds: *seconds };
         field.tracker.engine().backend().run(decide);
         for slot in filled.filter(|&slot| rows[slot] != BYSTANDER) {
             let car = rows[slot] as usize;

@@ -4,9 +4,9 @@
 //! arms overlap, the one that can still stop brakes for the entry. If both can, that on the second arm does.
 
 use trackspace_core::internal::{RouteCells, TrackModel};
-use trackspace_spatial::internal::{Dispatch, Entry, Indices, RoadRank, Scatter};
+use trackspace_spatial::internal::{Dispatch, Entry, Indices, Scatter};
 
-use super::field::{Field, spans};
+use super::field::{Field, backward_within, spans};
 use crate::bots::state::BotStates;
 use crate::course::{Arm, Braking};
 use crate::vehicle::PARALLEL_FROM;
@@ -35,7 +35,7 @@ struct Approach {
 
 /// Lowers the caps of the cars that must give way.
 pub fn give_way_at_crossings(field: &Field<'_>, states: &mut BotStates) {
-    if field.road.is_ghost() || field.course.crossings.is_empty() {
+    if field.road.is_ghost() || field.classes.longest().crossings.is_empty() {
         return;
     }
     let (entries, speeds, states) =
@@ -45,7 +45,7 @@ pub fn give_way_at_crossings(field: &Field<'_>, states: &mut BotStates) {
         let [mut on_first, mut on_second] = [[Approach::default(); MOST_CARS]; 2];
         // A group belongs to the piece that it begins in.
         for group in spans(entries, piece, |entry| entry.group).filter(|group| group.start >= first) {
-            for [first_arm, second_arm] in &field.course.crossings {
+            for [first_arm, second_arm] in &field.classes.longest().crossings {
                 let on_first = approaches(field, &entries[group.clone()], first_arm, &mut on_first);
                 if on_first.is_empty() {
                     continue;
@@ -77,25 +77,20 @@ fn who_gives_way<'a>(
 
 /// The cars of a group that are in an arm or coming to it.
 fn approaches<'a>(field: &Field<'_>, group: &[Entry], arm: &Arm, room: &'a mut [Approach]) -> &'a [Approach] {
-    let (course, speeds) = (field.course, field.observations.speed.values());
-    let (model, Braking { comfortable, hardest, power }) = (course.track.model(), arm.braking);
-    let laps: &[f64] =
-        if model.closed && arm.route == 0 { &[-model.length, 0.0, model.length] } else { &[0.0] };
-    let near = laps.iter().flat_map(|&lap| {
-        let [from, to] =
-            [arm.entry - arm.horizon + lap, arm.exit + lap].map(|s| RoadRank::unwrapped(arm.route, s).0);
-        let rest = &group[group.partition_point(|entry| entry.rank < from)..];
-        let near = &rest[..rest.partition_point(|entry| entry.rank <= to)];
-        near.iter().rev().map(move |car| (car.row as usize, RoadRank(car.rank).s() - lap))
-    });
+    let (model, speeds) = (field.tracker.track().model(), field.observations.speed.values());
+    let horizon =
+        field.classes.courses().iter().map(|course| course.tables().braking.horizon).fold(0.0, f64::max);
+    let near = backward_within(model, group, arm.route, [arm.entry - horizon, arm.exit]);
     let approach = |(row, s): (usize, f64)| {
+        let course = field.classes.of(field.class_of[row]);
+        let Braking { comfortable, hardest, power, .. } = course.braking;
         let speed = f64::from(speeds[row]).max(0.0);
         let [to_entry, to_exit] =
             [arm.entry, arm.exit].map(|end| (end - s) * model.routes[arm.route].metres_per_s());
         Approach {
             row,
             enters: seconds(to_entry, speed, power),
-            leaves: seconds(to_exit, SLOW_SHARE * speed, SLOW_ACCELERATION),
+            leaves: seconds(to_exit, SLOW_SHARE * speed, SLOW_ACCELERATION.min(0.3 * power)),
             can_stop: speed * speed < 2.0 * hardest * to_entry,
             giving_way: (2.0 * comfortable * (to_entry - course.vehicle.length)).max(0.0).sqrt() as f32,
         }

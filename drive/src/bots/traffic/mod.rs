@@ -7,10 +7,13 @@ mod decide;
 mod field;
 mod gather;
 mod give_way;
+mod look_closely;
 mod opening;
+mod run_ups;
 mod slots;
 
 pub use field::Field;
 pub use gather::choose_speeds_and_laterals;
 pub use give_way::give_way_at_crossings;
 pub use opening::widest_opening;
+pub use run_ups::wait_before_run_ups;

@@ -27,6 +27,9 @@ pub struct Slots {
     pub lateral: Column,
     pub drift: Column,
     pub speed: Column,
+    /// Only filled where there are several classes: the car's, and the seconds per m/s of its hardest braking.
+    pub class: [u8; SLOTS],
+    pub braking_time: Column,
     /// The rest is only filled for the bots that decide.
     pub free_speed: Column,
     pub off_line_squared: Column,
@@ -36,6 +39,11 @@ pub struct Slots {
     pub wanted_lateral: Column,
     pub waited: Column,
     pub cap: Column,
+    /// Only filled where there are demands.
+    pub right: Column,
+    pub left: Column,
+    pub until: Column,
+    pub single_file: Column,
 }
 
 impl Slots {
@@ -58,6 +66,12 @@ impl Slots {
             wanted_lateral: zeros,
             waited: zeros,
             cap: zeros,
+            class: [0; SLOTS],
+            braking_time: zeros,
+            right: zeros,
+            left: zeros,
+            until: zeros,
+            single_file: zeros,
         }
     };
 }

@@ -20,7 +20,7 @@ pub fn quickest(
     given: [Vec<f64>; 3],
     mut progress: impl FnMut(f64),
 ) -> Vec<f64> {
-    let path_of = |line: &[f64]| Path::new(&corridor.stations(line), corridor.closed);
+    let path_of = |line: &[f64]| corridor.path(line);
     let mut line = given[0].clone();
     let timed = given.into_iter().map(|line| (Profile::new(&path_of(&line), vehicle).time, line));
     let mut best =

@@ -3,7 +3,6 @@
 use trackspace_core::internal::{forward, turn_about, unit_or_zero};
 use ultraviolet::DVec3;
 
-use crate::surface::SUSPENSION_METRES;
 use crate::vehicle::GRAVITY;
 
 /// A point on the road.
@@ -37,7 +36,8 @@ pub struct Path {
 }
 
 impl Path {
-    pub fn new(stations: &[Station], closed: bool) -> Self {
+    /// The road's rise and fall is averaged over `suspension` metres.
+    pub fn new(stations: &[Station], closed: bool, suspension: f64) -> Self {
         let count = stations.len();
         let chord = |index: usize| match index + 1 == count && !closed {
             true => DVec3::zero(),
@@ -68,7 +68,7 @@ impl Path {
                 (path.nodes[end].bend, path.nodes[end].dip) = (path.nodes[inner].bend, path.nodes[inner].dip);
             }
         }
-        let dips = path.smoothed(path.nodes.iter().map(|node| node.dip).collect(), |_| SUSPENSION_METRES);
+        let dips = path.smoothed(path.nodes.iter().map(|node| node.dip).collect(), |_| suspension);
         path.nodes.iter_mut().zip(dips).for_each(|(node, dip)| node.dip = dip);
         path
     }

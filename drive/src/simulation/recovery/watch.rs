@@ -9,7 +9,7 @@ use trackspace_spatial::internal::{Dispatch, Division, Indices, PaddedFixes, Per
 use super::requests::{Request, Requests};
 use super::respawn::opening_for;
 use crate::bots::STUCK_SECONDS;
-use crate::course::CourseTables;
+use crate::course::Classes;
 use crate::simulation::cars::Cars;
 use crate::simulation::status::Role;
 use crate::vehicle::PARALLEL_FROM;
@@ -46,7 +46,7 @@ pub struct Findings {
 
 /// After the race has seen the tick's positions.
 pub fn watch_cars(
-    course: &CourseTables,
+    classes: &Classes,
     tracker: &Tracker,
     cars: &mut Cars,
     findings: &mut PerThread<Findings>,
@@ -62,7 +62,7 @@ pub fn watch_cars(
         |_, Indices(rows), found| {
             found.off_track.resize(races, 0);
             found.cars.reserve(ROOM.min(rows.len()));
-            engine.backend().run(Watch { course, tracker, cars, rows, looks_for_standing, found });
+            engine.backend().run(Watch { classes, tracker, cars, rows, looks_for_standing, found });
         },
     );
 
@@ -82,7 +82,7 @@ pub fn watch_cars(
 }
 
 struct Watch<'a> {
-    course: &'a CourseTables,
+    classes: &'a Classes,
     tracker: &'a Tracker,
     cars: &'a Cars,
     rows: Range<usize>,
@@ -120,9 +120,10 @@ impl Watch<'_> {
         let (fixes, cars, role) = (self.tracker.fixes(), self.cars, self.cars.status(row).role);
         let race = cars.counts.index(self.tracker.groups()[row]);
         self.found.off_track[race] += u64::from(role == Role::Racing && fixes.v()[row].abs() > 1.0);
-        let is_lost = fixes.height()[row] < -LOST_DEPTH
-            || fixes.left()[row].min(fixes.right()[row]) < -LOST_BESIDE
-            || cars.vehicles.air_time.values()[row] > LOST_SECONDS;
+        let units = self.classes.of(cars.class(row)).units;
+        let is_lost = fixes.height()[row] < -LOST_DEPTH * units.tolerance() as f32
+            || fixes.left()[row].min(fixes.right()[row]) < -LOST_BESIDE * units.tolerance() as f32
+            || cars.vehicles.air_time.values()[row] > LOST_SECONDS * units.patience() as f32;
         let trouble = match role {
             Role::Vacant => return,
             _ if is_lost => Trouble::Lost,
@@ -135,11 +136,14 @@ impl Watch<'_> {
 
     /// Waiting does not help a bot that stands on a run-up, or before an obstacle with no room to steer round it.
     fn waits_in_vain(&self, row: usize) -> bool {
-        let (Self { course, tracker, cars, .. }, waited) = (self, self.cars.bots.states.waited.values()[row]);
+        let (Self { classes, tracker, cars, .. }, waited) =
+            (self, self.cars.bots.states.waited.values()[row]);
+        let (course, demands) = (classes.of(cars.class(row)), cars.bots.demands.most_speed.values());
         cars.bots.races.of(tracker.groups()[row]).ticks.is_multiple_of(STANDING_TICKS)
             && waited > RUN_UP_WAIT
-            && cars.bots.observations.speed.values()[row] < STANDING
+            && cars.bots.observations.speed.values()[row] < STANDING * course.units.speed as f32
+            && demands.get(row).is_none_or(|&most_speed| most_speed > 0.0)
             && (course.paths.needs_speed(tracker.fixes().route()[row].into(), tracker.fixes().s()[row])
-                || (waited > OBSTACLE_WAIT && opening_for(course, tracker, cars, row).is_some()))
+                || (waited > OBSTACLE_WAIT && opening_for(classes, tracker, cars, row).is_some()))
     }
 }

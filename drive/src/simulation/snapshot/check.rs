@@ -4,14 +4,21 @@ use trackspace_spatial::Tracker;
 
 use super::v1::{CarV1, ControlV1, ON_RUN_UP, RouteChoiceV1, StateV1, TotalsV1, TouchV1};
 use super::v2::CrashesV2;
+use crate::road_users::Obstacle;
 use crate::simulation::data::SimulationData;
 
 /// Counts stay under this, so that they cannot overflow later.
 const MOST_COUNT: u64 = 1 << 62;
 
 /// `tracker` is that of the restored race.
-pub fn is_sound(data: &SimulationData, tracker: &Tracker, state: &StateV1) -> bool {
-    let (rows, routes, groups) = (tracker.rows(), tracker.track().routes().len(), data.sizes.of(0).groups);
+pub fn is_sound(
+    data: &SimulationData,
+    tracker: &Tracker,
+    state: &StateV1,
+    obstacles: &[Option<Obstacle>],
+) -> bool {
+    let (rows, routes, groups) =
+        (tracker.rows(), tracker.track().routes().len(), data.beginnings.of(0).groups);
     let is_car = |row: u64| usize::try_from(row).is_ok_and(|row| tracker.active().get(row) == Some(&true));
     let is_choice = |choice: &RouteChoiceV1| {
         usize::from(choice.next) < routes && choice.leg.iter().all(|end| end.is_finite())
@@ -20,7 +27,7 @@ pub fn is_sound(data: &SimulationData, tracker: &Tracker, state: &StateV1) -> bo
         is_car(control.row) && control.throttle.abs() <= 1.0 && control.steer.is_finite()
     };
     let is_touch = |&TouchV1 { car, other, normal, depth }: &TouchV1| {
-        let is_obstacle = other as usize >= rows && !data.cars.road.obstacles(0).is_empty();
+        let is_obstacle = other as usize >= rows && !obstacles.is_empty();
         is_car(car.into())
             && (is_obstacle
                 || is_car(other.into()) && tracker.groups()[car as usize] == tracker.groups()[other as usize])

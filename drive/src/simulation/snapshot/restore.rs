@@ -2,23 +2,32 @@
 
 use trackspace_race::{CarState, Race};
 
+use super::extras::Extras;
 use super::v1::{CarV1, ControlV1, ON_RUN_UP, StateV1, TotalsV1, TouchV1};
 use super::v2::{CrashV2, CrashesV2};
 use crate::bots::RouteChoice;
 use crate::simulation::cars::Cars;
 use crate::simulation::contacts::{Other, Touch};
 use crate::simulation::data::SimulationData;
+use crate::simulation::given::Given;
 use crate::simulation::recovery::Request;
 use crate::simulation::results::Totals;
 use crate::simulation::status::{CarStatus, Ghost, Role};
 use crate::vehicle::Control;
 
 /// The state must be sound.
-pub fn restore_state(data: &mut SimulationData, race: Race, state: StateV1, crashes: CrashesV2) {
+pub fn restore_state(
+    data: &mut SimulationData,
+    race: Race,
+    state: StateV1,
+    crashes: CrashesV2,
+    extras: Extras,
+) {
     (0..data.cars.rows()).for_each(|row| data.vacate(row));
     data.race = race;
     data.fit_rows();
     data.respawned.clear();
+    extras.restore(data);
     let SimulationData { race, cars, touches, requests, .. } = data;
     for (row, car) in state.cars.into_iter().enumerate() {
         restore_car(race, cars, row, car);
@@ -27,7 +36,10 @@ pub fn restore_state(data: &mut SimulationData, race: Race, state: StateV1, cras
         *choice = RouteChoice { leg: stored.leg, next: stored.next };
     }
     for ControlV1 { row, throttle, steer, boost, grip } in state.controls {
-        cars.give_control(row as usize, Some(Control { throttle, steer, boost, grip }));
+        cars.give_control(
+            row as usize,
+            Some(Given::Pedals(Control { boost, grip, ..Control::new(throttle, steer) })),
+        );
     }
     let TotalsV1 { car_ticks, off_track_ticks, contacts, respawns } = state.totals;
     cars.counts.of_mut(0).totals =
@@ -39,7 +51,7 @@ pub fn restore_state(data: &mut SimulationData, race: Race, state: StateV1, cras
     }
     cars.bots.races.of_mut(0).ticks = state.ticks;
 
-    let (rows, obstacles) = (cars.rows() as u32, cars.road.obstacles(0).len() as u32);
+    let (rows, obstacles) = (cars.rows() as u32, cars.road.obstacle_list(0).given().len() as u32);
     touches.extend(state.touches.into_iter().map(|TouchV1 { car, other, normal, depth }| {
         let other =
             other.checked_sub(rows).map_or(Other::Car(other), |copy| Other::Obstacle(copy % obstacles));

@@ -5,6 +5,7 @@ use super::v2::{CrashV2, CrashesV2};
 use crate::simulation::cars::Cars;
 use crate::simulation::contacts::{Other, Touch};
 use crate::simulation::data::SimulationData;
+use crate::simulation::given::Given;
 use crate::simulation::results::Totals;
 use crate::simulation::status::{Ghost, Role};
 use crate::vehicle::Control;
@@ -13,7 +14,9 @@ pub fn saved_state(data: &SimulationData) -> StateV1 {
     let (cars, rows) = (&data.cars, 0..data.cars.rows());
     let Totals { car_ticks, off_track_ticks, contacts, respawns, .. } = cars.counts.of(0).totals;
     let control = |row: usize| {
-        let Control { throttle, steer, boost, grip } = cars.given_control(row)?;
+        let Given::Pedals(Control { throttle, steer, boost, grip, .. }) = cars.given_control(row)? else {
+            return None;
+        };
         Some(ControlV1 { row: row as u64, throttle, steer, boost, grip })
     };
     StateV1 {
@@ -82,7 +85,7 @@ fn saved_touch(data: &SimulationData, &Touch { car, other, normal, depth }: &Tou
         Other::Car(row) => row,
         Other::Obstacle(index) => {
             let copy = if road.is_ghost() { car } else { group };
-            data.cars.rows() as u32 + copy * road.obstacles(group).len() as u32 + index
+            data.cars.rows() as u32 + copy * road.obstacle_list(group).given().len() as u32 + index
         }
     };
     TouchV1 { car, other, normal, depth }
