@@ -1,10 +1,11 @@
 //! Where the road crosses itself on the level, so that bots must give way.
 
 use trackspace_core::Track;
-use trackspace_core::internal::TrackModel;
+use trackspace_core::internal::{TrackModel, lerp};
 use trackspace_spatial::Stretch;
 use trackspace_spatial::internal::neighbouring_overlaps;
 
+use super::path_table::{PathKind, PathTable};
 use crate::vehicle::{GRAVITY, Units, Vehicle};
 
 /// Roads that overlap for more metres than this run along each other.
@@ -21,12 +22,14 @@ const HARDEST_BRAKING: f64 = 0.8;
 pub type Crossing = [Arm; 2];
 
 /// One of the two roads through a crossing. Its `s` is not wrapped.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Arm {
     pub route: usize,
     /// Between these a car may touch one on the other arm.
     pub entry: f64,
     pub exit: f64,
+    /// The speed of its slowest bend.
+    pub slowest: f64,
 }
 
 /// What a vehicle can do before a crossing, in m/s².
@@ -54,17 +57,19 @@ impl Braking {
 }
 
 impl Arm {
-    fn new(track: &Track, vehicle: &Vehicle, stretch: Stretch) -> Self {
+    fn new(track: &Track, vehicle: &Vehicle, paths: &PathTable, stretch: Stretch) -> Self {
         let (model, Stretch { route, from_s, to_s, .. }) = (track.model(), stretch);
         // The stretch is only known to half the road's width.
         let margin = vehicle.length + model.table.gate(model.spot(route, from_s).cell).across().mag() / 2.0;
         let entry = model.unwrap_on(&model.routes[route], from_s) - margin;
-        Self { route, entry, exit: entry + model.wrap(to_s - from_s) + 2.0 * margin }
+        let exit = entry + model.wrap(to_s - from_s) + 2.0 * margin;
+        let squared = |step: u8| paths.at(PathKind::Middle, route, model.wrap(lerp(entry, exit, f64::from(step) / 16.0))).squared_speed;
+        Self { route, entry, exit, slowest: (0..=16).map(squared).fold(f32::MAX, f32::min).sqrt().into() }
     }
 }
 
 /// The crossings at which these vehicles could touch.
-pub fn crossings(track: &Track, vehicle: &Vehicle) -> Vec<Crossing> {
+pub fn crossings(track: &Track, vehicle: &Vehicle, paths: &PathTable) -> Vec<Crossing> {
     let is_short =
         |arm: &Stretch| track.model().wrap(arm.to_s - arm.from_s) < LONGEST * Units::of(vehicle).tolerance();
     let is_corner = |[a, b]: &[Stretch; 2]| {
@@ -77,6 +82,16 @@ pub fn crossings(track: &Track, vehicle: &Vehicle) -> Vec<Crossing> {
     level
         .map(|overlap| [overlap.upper, overlap.lower])
         .filter(|arms| arms.iter().all(is_short) && !is_corner(arms))
-        .map(|arms| arms.map(|arm| Arm::new(track, vehicle, arm)))
+        .map(|arms| arms.map(|arm| Arm::new(track, vehicle, paths, arm)))
+        .map(joined_if_overlapping)
         .collect()
+}
+
+/// In a low spiral one arm begins before the other ends, so a car cannot wait between them. Both arms are then the
+/// whole spiral, which takes one car at a time.
+fn joined_if_overlapping([a, b]: Crossing) -> Crossing {
+    if a.route != b.route || a.entry.max(b.entry) > a.exit.min(b.exit) {
+        return [a, b];
+    }
+    [Arm { route: a.route, entry: a.entry.min(b.entry), exit: a.exit.max(b.exit), slowest: a.slowest.min(b.slowest) }; 2]
 }

@@ -9,7 +9,7 @@ use ultraviolet::DVec3;
 
 use super::narrows::Narrow;
 use crate::line::{Corridor, HingeChain, LEAST_ROOM, Path, Profile, Station};
-use crate::vehicle::{GRAVITY, Units, Vehicle};
+use crate::vehicle::{GRAVITY, Model as VehicleModel, Units, Vehicle};
 
 /// The share of the grip that the speeds use, on the line and beside the middle path. The rest is for corrections.
 const LINE_GRIP: f64 = 0.96;
@@ -61,14 +61,11 @@ impl DrivenPath {
     pub fn line(corridor: &Corridor, line: &[f64], vehicle: &Vehicle) -> Self {
         let (mut driven, careful) = (Self::through(corridor, line), careful(vehicle, LINE_GRIP));
         driven.squared = Profile::with_start(&driven.path, &careful, false).squared;
-        driven.keep_moving(vehicle);
-        driven.ceiling =
-            Profile::ceiling(&driven.path, &Vehicle { top_speed: 2.0 * vehicle.top_speed, ..careful });
-        driven
-            .ceiling
-            .iter_mut()
-            .zip(&driven.squared)
-            .for_each(|(ceiling, &own)| *ceiling = ceiling.max(own));
+        keep_moving(&mut driven.squared, &driven.path, vehicle);
+        // It is for real cars, whose load moves between their axles. A bot that counts on little grip must not lose its top speed by that.
+        let with_axles = Vehicle { model: VehicleModel::SingleTrack, top_speed: 2.0 * vehicle.top_speed, ..careful };
+        driven.ceiling = Profile::ceiling(&driven.path, &with_axles);
+        keep_moving(&mut driven.ceiling, &driven.path, vehicle);
         driven
     }
 
@@ -112,7 +109,7 @@ impl DrivenPath {
             node.bend = node.bend / (1.0 - node.bend.abs() * room) + spiral.copysign(node.bend);
         }
         driven.squared = Profile::ceiling(&inner, &careful(vehicle, MIDDLE_GRIP));
-        driven.keep_moving(vehicle);
+        keep_moving(&mut driven.squared, &driven.path, vehicle);
         driven.needs = Profile::needs(&driven.path, vehicle, &driven.squared);
         driven
     }
@@ -129,16 +126,6 @@ impl DrivenPath {
             }
             self.room[index] = self.room[index].min(allowed);
             seconds += self.path.nodes[index].chord / line.squared[index].sqrt();
-        }
-    }
-
-    /// Where the profile crawls because the vehicle would stall, a bot keeps trying.
-    fn keep_moving(&mut self, vehicle: &Vehicle) {
-        let (slowest, grip) =
-            ((SLOWEST * Units::of(vehicle).speed).min(vehicle.top_speed), vehicle.friction(0.0)[1] * GRAVITY);
-        for (squared, node) in self.squared.iter_mut().zip(&self.path.nodes) {
-            let steering = vehicle.steering_limit(1.0 / node.bend.abs()).unwrap_or(0.0).max(1.0).min(slowest);
-            *squared = squared.max((steering * steering).min(grip / 2.0 / node.bend.abs()));
         }
     }
 
@@ -207,7 +194,20 @@ impl DrivenPath {
     }
 }
 
-/// The vehicle that a bot plans for, with a share of the grip.
+/// The vehicle that a bot plans for, with a share of the grip. Even tyres that never saturate need a great slip angle
+/// on an axle that has lost its load, so it plans as if they did.
 fn careful(vehicle: &Vehicle, share: f64) -> Vehicle {
-    vehicle.with_grip_times(share)
+    let saturates = vehicle.grip_transfer() > 0.0;
+    let mut careful = vehicle.with_grip_times(if saturates { share * crate::bots::controller::tune("SATG", 0.95) as f64 } else { share });
+    careful.chassis.saturate = true;
+    careful
+}
+
+/// Where a profile crawls because the vehicle would stall, a bot keeps trying.
+fn keep_moving(squared_speeds: &mut [f64], path: &Path, vehicle: &Vehicle) {
+    let (slowest, grip) = ((SLOWEST * Units::of(vehicle).speed).min(vehicle.top_speed), vehicle.friction(0.0)[1] * GRAVITY);
+    for (squared, node) in squared_speeds.iter_mut().zip(&path.nodes) {
+        let steering = vehicle.steering_limit(1.0 / node.bend.abs()).unwrap_or(0.0).max(1.0).min(slowest);
+        *squared = squared.max((steering * steering).min(grip / 2.0 / node.bend.abs()));
+    }
 }

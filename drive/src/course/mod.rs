@@ -121,7 +121,7 @@ impl Course {
             vehicle: vehicle.clone(),
             units,
             ground: Ground::new(model, suspension),
-            crossings: crossings(track, vehicle),
+            crossings: crossings(track, vehicle, &paths),
             braking: Braking::of(track, vehicle),
             run_ups: run_ups::run_ups(model, &paths, vehicle),
             junctions: junctions::junctions(model, &paths, vehicle),

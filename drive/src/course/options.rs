@@ -29,8 +29,8 @@ impl CourseOptions {
     pub(super) fn margin_for(&self, vehicle: &Vehicle) -> f64 {
         let lengths = match vehicle.model {
             _ if !self.walls => 0.0,
-            Model::Point => POINT_WALL_LENGTHS,
-            Model::SingleTrack => SINGLE_TRACK_WALL_LENGTHS,
+            Model::Point => crate::bots::controller::tune("WALL", POINT_WALL_LENGTHS as f32) as f64,
+            Model::SingleTrack => crate::bots::controller::tune("WALL", SINGLE_TRACK_WALL_LENGTHS as f32) as f64,
         };
         self.margin.unwrap_or(vehicle.width / 2.0 + lengths * vehicle.length)
     }

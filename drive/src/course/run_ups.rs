@@ -15,7 +15,8 @@ pub struct RunUp {
     /// The last place from which a car can start at rest, and the next at which it can stop.
     pub entry: f64,
     pub exit: f64,
-    /// The entry of the next one, or else the route's end.
+    /// The exit of the one before and the entry of the next, or else the route's ends.
+    pub last_exit: f64,
     pub next_entry: f64,
     /// The greatest speed that a car needs in it.
     pub speed: f64,
@@ -32,7 +33,7 @@ pub fn run_ups(model: &Model, paths: &PathTable, vehicle: &Vehicle) -> Vec<RunUp
         for s in places.filter(|&s| paths.needs_speed(route, model.wrap(s))) {
             match found.last_mut() {
                 Some(last) if s - last.exit < least + step => last.exit = s + step,
-                _ => found.push(RunUp { route, entry: s - step, exit: s + step, next_entry: to, speed: 0.0 }),
+                _ => found.push(RunUp { route, entry: s - step, exit: s + step, last_exit: f64::MIN, next_entry: to, speed: 0.0 }),
             }
             let needed = paths
                 .launch_speed(route, model.wrap(s))
@@ -46,6 +47,8 @@ pub fn run_ups(model: &Model, paths: &PathTable, vehicle: &Vehicle) -> Vec<RunUp
             });
         }
         for index in 0..found.len() {
+            let before_first = if is_ring { found[found.len() - 1].exit - model.length } else { f64::MIN };
+            found[index].last_exit = index.checked_sub(1).map_or(before_first, |last| found[last].exit);
             let after_last = if is_ring { found[0].entry + model.length } else { to };
             found[index].next_entry = found.get(index + 1).map_or(after_last, |next| next.entry);
         }

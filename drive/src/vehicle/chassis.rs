@@ -141,6 +141,12 @@ impl Axles {
     }
 }
 
+/// The share of its load that an axle loses under the hardest braking or acceleration.
+pub fn load_transfer(vehicle: &Vehicle) -> f64 {
+    let [front, rear] = axle_distances(vehicle);
+    vehicle.friction(0.0)[0] * vehicle.chassis.mass_height.unwrap_or(HEIGHT_WIDTHS * vehicle.width) / front.min(rear)
+}
+
 fn axle_distances(vehicle: &Vehicle) -> [f64; 2] {
     let wheelbase = vehicle.chassis.wheelbase.unwrap_or(WHEELBASE_LENGTHS * vehicle.length);
     let front = vehicle.chassis.front_axle.unwrap_or(wheelbase / 2.0);

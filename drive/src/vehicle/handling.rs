@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use trackspace_core::internal::{Lanes, Scalar};
 
-use super::chassis::{Axles, Model};
+use super::chassis::{Axles, Model, load_transfer};
 use super::class_table::{ClassTable, class_numbers};
 use super::spec::{GRAVITY, Vehicle};
 use super::units::Units;
@@ -37,6 +37,8 @@ class_numbers! {
         boost,
         boost_seconds,
         grip_mode,
+        /// See [`load_transfer`].
+        load_transfer,
         half_length,
         half_width,
         half_height,
@@ -208,6 +210,7 @@ fn numbers(vehicle: &Vehicle, class: f32, ramps: &mut Ramps) -> Numbers {
         boost: vehicle.boost as f32,
         boost_seconds: vehicle.boost_seconds as f32,
         grip_mode: vehicle.grip_mode as f32,
+        load_transfer: load_transfer(vehicle) as f32,
         half_length: vehicle.length as f32 / 2.0,
         half_width: vehicle.width as f32 / 2.0,
         half_height: half_height(vehicle),

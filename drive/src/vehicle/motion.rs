@@ -55,6 +55,7 @@ pub struct Motion<'a> {
     pub velocity: [&'a [f32]; 3],
     pub nose: [&'a [f32]; 3],
     pub yaw_rate: &'a [f32],
+    pub steer_angle: &'a [f32],
     axes: Axes,
 }
 
@@ -96,6 +97,7 @@ impl Vehicles {
             velocity: [self.velocity_east.padded(), self.velocity_across.padded(), self.velocity_up.padded()],
             nose: [self.nose_east.padded(), self.nose_across.padded(), self.nose_up.padded()],
             yaw_rate: self.yaw_rate.padded(),
+            steer_angle: self.steer_angle.padded(),
             axes,
         }
     }
@@ -121,6 +123,7 @@ impl VehiclesMut<'_> {
             velocity: [self.velocity_east, self.velocity_across, self.velocity_up],
             nose: [self.nose_east, self.nose_across, self.nose_up],
             yaw_rate: self.yaw_rate,
+            steer_angle: self.steer_angle,
             axes,
         };
         motion.load(lanes, row)

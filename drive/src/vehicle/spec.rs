@@ -2,7 +2,7 @@
 
 use trackspace_core::internal::lerp;
 
-use super::chassis::{Chassis, Model, check_chassis};
+use super::chassis::{Chassis, Model, check_chassis, load_transfer};
 
 /// In m/s².
 pub const GRAVITY: f64 = 9.81;
@@ -172,6 +172,12 @@ impl Vehicle {
             true => Ok(()),
             false => Err("the turning radius must not fall as the speed rises".into()),
         }
+    }
+
+    /// The share of its grip that the weaker axle loses under the hardest braking or acceleration; 0 unless that limits it.
+    #[inline]
+    pub(crate) fn grip_transfer(&self) -> f64 {
+        if self.chassis.saturate && self.model == Model::SingleTrack { load_transfer(self) } else { 0.0 }
     }
 
     pub(crate) fn with_grip_times(&self, factor: f64) -> Self {

@@ -9,7 +9,7 @@ use super::bearing::Bearing;
 use super::pedals::Pedals;
 use super::steering::Turn;
 use super::{Controller, MotionSource, tune};
-use crate::vehicle::Handling;
+use crate::vehicle::{GRAVITY, Handling};
 
 trackspace_core::columns! {
     pub struct Estimates, EstimatesMut {
@@ -38,23 +38,23 @@ trackspace_core::columns! {
 
 /// How fast each is learnt, in 1/s.
 const SLIP_LEARNING: f32 = 4.0;
-const UNDERSTEER_LEARNING: f32 = 3.0;
+const UNDERSTEER_LEARNING: f32 = 1.5;
 const SHORTFALL_LEARNING: f32 = 3.0;
 /// The greatest slip angle that is learnt from, and the ranges of the estimates.
 const MOST_SLIP: f32 = 0.25;
 const UNDERSTEER: [f32; 2] = [-0.05, 0.2];
-const GRIP: [f32; 2] = [0.2, 1.0];
+const GRIP: [f32; 2] = [0.2, 0.95];
 /// The shortfall from which the grip's estimate falls, and the share of that estimate which must be in use for it to rise.
-const SLIDING: f32 = 0.08;
+const SLIDING: f32 = 0.12;
 const TESTING: f32 = 0.8;
 /// How fast it falls per unit of shortfall, and rises, in 1/s.
-const GRIP_FALL: f32 = 1.0;
+const GRIP_FALL: f32 = 5.0;
 const GRIP_RISE: f32 = 0.01;
 /// The radians beyond the expected slip angle from which the rear is sliding out.
 const SPINNING: f32 = 0.03;
 /// The gains on the error of the yaw rate: for the geometry, and in 1/s for the tyres' slip.
-const GEOMETRY_GAIN: f32 = 0.3;
-const YAW_GAIN: f32 = 6.0;
+const GEOMETRY_GAIN: f32 = 0.15;
+const YAW_GAIN: f32 = 10.0;
 
 /// What a car did since the last call.
 struct Answer<L: Lanes> {
@@ -85,11 +85,19 @@ impl<M: MotionSource> Controller<'_, M> {
             answer.is_known & lanes.lt(0.999, turn.rolling) & lanes.within(turn.slip, -MOST_SLIP, MOST_SLIP);
         let step = lanes.select(learns, lanes.min(handling.per_time_unit * self.seconds, 0.1), 0.0);
         let per_rate = axles.wheelbase * turn.per_speed;
-        let (peak_slip, spin) = own.learn_slip(lanes, row, turn, &answer, answer.yaw_rate * per_rate, step);
+        let (peak_slip, extra_slip) = own.learn_slip(lanes, row, turn, &answer, answer.yaw_rate * per_rate, step);
+        let spin = extra_slip - lanes.clamp(extra_slip, -tune("SPINAT", SPINNING), tune("SPINAT", SPINNING));
+        // A rear that slides out needs all of its grip, and the load that braking takes from it.
+        let kept = lanes.clamp(-lanes.abs(spin) * tune("CUT", 30.0) + 1.0, tune("KEEP", 0.2), 1.0);
+        // The caller's brakes do not know of dips and crests, so -1 is what the tyres have on level road.
+        let level = turn.load - car.path.dip * car.speed * car.speed;
+        let brakes = lanes.min(handling.along(lanes, car.speed) * lanes.max(level, 0.5 * GRAVITY as f32), handling.brake);
+        let throttle = lanes.select(lanes.lt(pedals.drive, 0.0), lanes.max(pedals.drive / brakes, -1.0), pedals.throttle);
+        lanes.store(throttle * kept, &mut self.controls.throttle[row..]);
 
         let missing =
             lanes.select(answer.is_known, (turn.grip_share - answer.sideways) * peak_slip - spin, 0.0);
-        let wanted_rate = turn.rate_for(missing * tune("FSLIP", 0.5));
+        let wanted_rate = turn.rate_for(missing * tune("FSLIP", 1.0));
         let error = lanes.select(answer.is_known, wanted_rate - answer.yaw_rate, 0.0);
         let understeer = lanes.load(&own.understeer[row..]);
         let softness = peak_slip * axles.wheelbase / turn.grip * handling.per_time_unit;
@@ -97,13 +105,17 @@ impl<M: MotionSource> Controller<'_, M> {
             * (per_rate * tune("GEO", GEOMETRY_GAIN) + softness * tune("FYAW", YAW_GAIN))
             * turn.rolling;
         let geometry = atan2(lanes, wanted_rate * axles.wheelbase, lanes.max(car.speed, handling.speed_unit));
-        let angle = geometry + understeer * turn.grip_share + correction;
+        let angle = geometry + understeer * turn.grip_share + correction - lanes.select(answer.is_known & lanes.lt(0.999, turn.rolling), extra_slip, 0.0) * tune("CS", 1.0);
         lanes.store(lanes.limit(angle, axles.max_angle), &mut wheels.angle[row..]);
 
-        let understeer = understeer + correction * turn.grip_share * step * tune("UND", UNDERSTEER_LEARNING);
+        // A front that is sliding gains nothing by more angle, and in a tight bend the geometry's own errors drown the tyres'.
+        let missing_angle = (correction + error * per_rate) * turn.grip_share;
+        let trust = lanes.select(lanes.lt(0.0, missing_angle), linear(lanes, answer.sideways), kept * kept)
+            / (geometry * geometry * tune("TIGHT", 1000.0) + 1.0);
+        let understeer = understeer + missing_angle * trust * step * tune("UND", UNDERSTEER_LEARNING);
         lanes.store(lanes.clamp(understeer, UNDERSTEER[0], UNDERSTEER[1]), &mut own.understeer[row..]);
         own.learn_grip(lanes, row, turn, &answer, spin, step);
-        lanes.store(lanes.max(-pedals.drive, 0.0) / turn.grip, &mut own.braking[row..]);
+        lanes.store(lanes.max(-throttle, 0.0) * brakes * kept / turn.grip, &mut own.braking[row..]);
         lanes.store(lanes.splat(self.seconds), &mut own.seconds[row..]);
         wanted_rate
     }
@@ -136,7 +148,7 @@ impl EstimatesMut<'_> {
         }
     }
 
-    /// Gives the peak slip, and the radians by which the rear slides out. `geometry` is the steering angle of the
+    /// Gives the peak slip, and the radians of slip beyond those expected. `geometry` is the steering angle of the
     /// present yaw rate. Both estimates take one step of normalised least mean squares.
     #[inline(always)]
     fn learn_slip<L: Lanes>(
@@ -152,11 +164,11 @@ impl EstimatesMut<'_> {
         let error = turn.slip - (peak_slip * answer.sideways - lever * geometry);
         // The lever's range is about eight times the peak slip's.
         let (share, turning) = (answer.sideways, geometry * 8.0);
-        let gain = lanes.clamp(error, -SPINNING, SPINNING) * step * tune("SL", SLIP_LEARNING)
+        let gain = lanes.clamp(error, -SPINNING, SPINNING) * (step * linear(lanes, share)) * tune("SL", SLIP_LEARNING)
             / (share * share + turning * turning + 0.5);
         lanes.store(lanes.clamp(peak_slip + gain * share, 0.0, MOST_SLIP), &mut self.peak_slip[row..]);
         lanes.store(lanes.clamp(lever - gain * turning * 8.0, 0.0, 1.0), &mut self.slip_lever[row..]);
-        (peak_slip, error - lanes.clamp(error, -SPINNING, SPINNING))
+        (peak_slip, error)
     }
 
     #[inline(always)]
@@ -175,16 +187,24 @@ impl EstimatesMut<'_> {
         let given = lanes.sqrt(answer.sideways * answer.sideways + slowing * slowing);
         let missing = asked - given + lanes.abs(spin) * tune("SPIN", 4.0);
         let shortfall = lanes.load(&self.shortfall[row..]);
-        let shortfall = shortfall + (lanes.clamp(missing, -0.5, 0.5) - shortfall) * step * SHORTFALL_LEARNING;
+        let shortfall = shortfall + (lanes.clamp(missing, -0.5, 0.5) - shortfall) * step * tune("SHL", SHORTFALL_LEARNING);
         lanes.store(shortfall, &mut self.shortfall[row..]);
         let holds = lanes.lt(grip * TESTING, lanes.abs(answer.sideways)) & lanes.lt(shortfall, 0.5 * SLIDING);
-        let change = lanes.select(holds, tune("RISE", GRIP_RISE), 0.0)
-            - lanes.max(shortfall - tune("SLIDING", SLIDING), 0.0) * tune("FALL", GRIP_FALL);
+        // It never falls far under what the tyres are giving.
+        let excess = lanes.max(grip - given * tune("FLOORG", 0.8), 0.0) * lanes.select(lanes.lt(grip * 0.7, asked), 1.0, 0.0);
+        let fall = lanes.max(shortfall - tune("SLIDING", SLIDING), 0.0) * excess * tune("FALL", GRIP_FALL);
+        let change = lanes.select(holds, tune("RISE", GRIP_RISE), 0.0) - fall;
         lanes.store(
             lanes.clamp(grip + change * step, GRIP[0], tune("MAXGRIP", GRIP[1])),
             &mut self.grip[row..],
         );
     }
+}
+
+/// How much is learnt at a share of the grip. Near the limit, tyres no longer answer in proportion.
+#[inline(always)]
+fn linear<L: Lanes>(lanes: L, share: L::F32) -> L::F32 {
+    lanes.clamp((-lanes.abs(share) + tune("LIN", 0.75)) * 4.0, tune("LINMIN", 0.05), 1.0)
 }
 
 /// Gives the vectors that three columns had, and puts others in their place.

@@ -171,12 +171,16 @@ impl<M: MotionSource> Controller<'_, M> {
             most_speed: lanes.splat(f32::MAX),
             ceiling: None,
             is_off_road: lanes.lt(lanes.min(left, right), 0.0),
+            has_axles: self.wheels.is_some() && (!M::IS_FOREIGN || tune("AXLES", 1.0) > 0.0),
             seconds: self.seconds,
         };
         let mut aim = Aim {
             lateral: lanes.load(&self.states.wanted_lateral[row..]),
             beside_line: lanes.splat(0.0),
             bend: car.path.bend,
+            least_lengths: if self.wheels.is_some() { tune("LEN", 2.0) } else { AIM_LENGTHS },
+            // The point model's velocity is that of its last chord.
+            velocity_age: if self.wheels.is_some() { 0.0 } else { 0.5 * self.seconds },
             time_unit: lanes.max(handling.time_unit, steering::LEAST_TICKS * self.seconds),
         };
         if self.demands.is_some() || M::IS_FOREIGN {
@@ -187,7 +191,7 @@ impl<M: MotionSource> Controller<'_, M> {
                 aim.beside_line = lanes.load(&demands.miss[row..]) * car.path.to_other;
             }
             if let Some(estimates) = &self.estimates {
-                grip = grip * lanes.load(&estimates.grip[row..]);
+                grip = grip * lanes.load(&estimates.grip[row..]) * lanes.select(car.is_off_line, tune("OFFG", 0.9), 1.0);
             }
             limits.ceiling = Some(self.ceiling(lanes, row, car, indices, grip));
         }
@@ -208,7 +212,8 @@ impl<M: MotionSource> Controller<'_, M> {
         } else if self.wheels.is_some() {
             self.steer_single_track(lanes, row, handling, car, &turn, &pedals)
         } else {
-            turn.rate_for(slip - turn.slip)
+            // The nose turns before the tyres act, which adds to the slip that they see.
+            turn.rate_for(slip - turn.slip - turn.rate * self.seconds)
         };
         lanes.store(steer, &mut self.controls.steer[row..]);
 

@@ -13,10 +13,10 @@ pub trait MotionSource: Sync {
 
     fn load<L: Lanes>(&self, lanes: L, row: usize) -> Kinematics<L>;
 
-    /// In rad/s, where it is known.
+    /// The yaw rate and the steering angle, where they are known.
     #[inline(always)]
-    fn yaw_rate<L: Lanes>(&self, lanes: L, _row: usize) -> L::F32 {
-        lanes.splat(0.0)
+    fn turning<L: Lanes>(&self, lanes: L, _row: usize) -> [L::F32; 2] {
+        [lanes.splat(0.0); 2]
     }
 
     /// Asks for a group of rows.
@@ -33,8 +33,8 @@ impl MotionSource for Motion<'_> {
     }
 
     #[inline(always)]
-    fn yaw_rate<L: Lanes>(&self, lanes: L, row: usize) -> L::F32 {
-        lanes.load(&self.yaw_rate[row..])
+    fn turning<L: Lanes>(&self, lanes: L, row: usize) -> [L::F32; 2] {
+        [lanes.load(&self.yaw_rate[row..]), lanes.load(&self.steer_angle[row..])]
     }
 
     #[inline(always)]

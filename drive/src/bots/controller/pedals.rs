@@ -36,6 +36,7 @@ pub struct Limits<L: Lanes> {
     pub most_speed: L::F32,
     pub ceiling: Option<Ceiling<L>>,
     pub is_off_road: L::Mask,
+    pub has_axles: bool,
     /// Of a tick.
     pub seconds: f32,
 }
@@ -134,9 +135,14 @@ impl<L: Lanes> Pedals<L> {
         let must_slow = turn.is_too_tight & lanes.lt(recovery_speed, car.speed);
         let force = lanes.select(must_slow, lanes.min(force, -grip), force);
         let force = lanes.select(lanes.le(wanted_speed, 0.0), -grip, force);
-        let spare = friction
-            * lanes.sqrt(lanes.max(turn.load * turn.load - turn.sideways_load * turn.sideways_load, 0.0));
-        let force = lanes.max(force, -lanes.max(spare, grip * BRAKES_IN_TURN));
+        let squared_sideways = turn.sideways_load * turn.sideways_load;
+        let mut spare = lanes.sqrt(lanes.max(turn.load * turn.load - squared_sideways, 0.0));
+        if limits.has_axles {
+            // As in the speed profile, the axle that loses load must still give its side force.
+            spare = spare * spare / (spare + handling.load_transfer * 2.0 * squared_sideways / turn.load + 1e-6);
+        }
+        let spare = friction * spare;
+        let force = lanes.max(force, -lanes.max(spare, grip * if limits.has_axles { super::tune("BIT", 0.25) } else { BRAKES_IN_TURN }));
         let force = lanes.min(force, lanes.max(spare, grip * ENGINE_IN_TURN));
 
         let full = lanes.select(lanes.lt(force, 0.0), lanes.min(grip, handling.brake), engine);

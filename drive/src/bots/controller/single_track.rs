@@ -9,7 +9,7 @@ use super::bearing::Bearing;
 use super::pedals::Pedals;
 use super::steering::{MOST_GAIN_PER_TICK, Turn};
 use super::{Controller, MotionSource, tune};
-use crate::vehicle::Handling;
+use crate::vehicle::{Axles, Handling};
 
 /// How fast an error of the yaw rate is mended, in 1/s.
 const YAW_GAIN: f32 = 15.0;
@@ -29,37 +29,60 @@ impl<M: MotionSource> Controller<'_, M> {
         pedals: &Pedals<L>,
     ) -> L::F32 {
         let axles = self.classes.handlings().axles(lanes, &self.class_of[row..]);
-        let (yaw_rate, per_speed) = (self.motion.yaw_rate(lanes, self.first + row), turn.per_speed);
-        let drive = pedals.drive + lanes.select(pedals.boosts, handling.boost, 0.0);
-        let rear_share = axles.rear_share + drive * axles.transfer / turn.load;
-        let rear_grip = turn.grip * lanes.clamp(rear_share, LEAST_LOAD_SHARE, 1.0 - LEAST_LOAD_SHARE);
-        let (front, rear) =
-            ((turn.grip - rear_grip) * axles.front_stiffness, rear_grip * axles.rear_stiffness);
+        let [yaw_rate, present] = self.motion.turning(lanes, self.first + row);
+        let gain = lanes.min(handling.per_time_unit * tune("YAW", YAW_GAIN), MOST_GAIN_PER_TICK / self.seconds);
+        let (state, boost) = (Yawing { axles: &axles, turn, yaw_rate, gain }, lanes.select(pedals.boosts, handling.boost, 0.0));
 
-        let wanted_slip = turn.sideways * axles.rear_share / rear - axles.rear * turn.rate * per_speed;
-        let wanted_rate = turn.rate_for((wanted_slip - turn.slip) * tune("SLIP", 0.5));
-        let saturates = lanes.lt(0.0, axles.saturates);
-        let rear_force = rear * (turn.slip + axles.rear * yaw_rate * per_speed);
-        let rear_force = lanes.select(saturates, lanes.limit(rear_force, rear_grip), rear_force);
-        let gain =
-            lanes.min(handling.per_time_unit * tune("YAW", YAW_GAIN), MOST_GAIN_PER_TICK / self.seconds);
-        let front_force =
-            ((wanted_rate - yaw_rate) * gain / axles.per_inertia + rear_force * axles.rear) / axles.front;
-        let front_force =
-            lanes.select(saturates, lanes.limit(front_force, turn.grip - rear_grip), front_force);
-        let sliding = front_force / front + axles.front * yaw_rate * per_speed - turn.slip;
+        // Braking unloads the rear at once, but the wheels take time to make up for it. So it waits for them.
+        let behind = lanes.abs(lanes.limit(state.angle(lanes, pedals.drive + boost).0, axles.max_angle * 2.0) - present);
+        let share = lanes.clamp(-behind / (axles.max_rate * handling.time_unit * tune("WAIT", 0.15)) + 2.0, 0.0, 1.0);
+        let rolls = lanes.lt(turn.rolling, 0.999);
+        let drive = lanes.select(lanes.lt(pedals.drive, 0.0) & !rolls, pedals.drive * lanes.max(share, tune("LEAST", 0.2)), pedals.drive);
+        let (sliding, wanted_rate) = state.angle(lanes, drive + boost);
         let rolling = atan2(lanes, turn.rate * axles.wheelbase, lanes.max(car.speed, handling.speed_unit));
-        let angle = lanes.select(lanes.lt(turn.rolling, 0.999), rolling, sliding);
 
         if let Some(wheels) = &mut self.wheels {
-            lanes.store(lanes.limit(angle, axles.max_angle), &mut wheels.angle[row..]);
+            lanes.store(lanes.limit(lanes.select(rolls, rolling, sliding), axles.max_angle), &mut wheels.angle[row..]);
             lanes.store(axles.max_rate, &mut wheels.angle_rate[row..]);
-            lanes.store(
-                lanes.select(lanes.lt(pedals.drive, 0.0), 0.0, handling.top_speed),
-                &mut wheels.speed[row..],
-            );
-            lanes.store(lanes.abs(pedals.drive), &mut wheels.accel[row..]);
+            lanes.store(lanes.select(lanes.lt(drive, 0.0), 0.0, handling.top_speed), &mut wheels.speed[row..]);
+            lanes.store(lanes.abs(drive), &mut wheels.accel[row..]);
         }
         wanted_rate
+    }
+}
+
+/// A vector of cars in their turns.
+struct Yawing<'a, L: Lanes> {
+    axles: &'a Axles<L::F32>,
+    turn: &'a Turn<L>,
+    yaw_rate: L::F32,
+    gain: L::F32,
+}
+
+impl<L: Lanes> Yawing<'_, L> {
+    /// The wheels' angle and the yaw rate that it aims for, under some acceleration.
+    #[inline(always)]
+    fn angle(&self, lanes: L, drive: L::F32) -> (L::F32, L::F32) {
+        let &Self { axles, turn, yaw_rate, gain } = self;
+        let rear_share = axles.rear_share + drive * axles.transfer / turn.load;
+        let rear_grip = turn.grip * lanes.clamp(rear_share, LEAST_LOAD_SHARE, 1.0 - LEAST_LOAD_SHARE);
+        let front_grip = turn.grip - rear_grip;
+        let (front, rear) = (front_grip * axles.front_stiffness, rear_grip * axles.rear_stiffness);
+        // Tyres that saturate have less side force left when they also drive or brake.
+        let (along, saturates) = (drive / turn.grip, lanes.lt(0.0, axles.saturates));
+        let spare = lanes.select(saturates, lanes.sqrt(lanes.max(-along * along + 1.0, 0.05)), 1e6);
+
+        let wanted_force = lanes.limit(turn.sideways * axles.rear_share, rear_grip * spare);
+        let wanted_slip = wanted_force / rear - axles.rear * turn.rate * turn.per_speed;
+        // The slower the car, the more the tyres mend the slip angle by themselves.
+        let own_rate = rear / axles.rear_share * turn.per_speed;
+        let share = lanes.max(-own_rate * tune("OWN", 0.5) / turn.slip_gain + tune("SLIP", 0.45), 0.0);
+        let wanted_rate = turn.rate_for((wanted_slip - turn.slip) * share);
+        // The yaw acceleration must be one that the wheels can take back in time.
+        let (error, jerk) = (wanted_rate - yaw_rate, axles.max_rate * front * axles.front * axles.per_inertia);
+        let yawing = lanes.limit(error * gain, lanes.sqrt(jerk * lanes.abs(error) * tune("JERK", 1.0)));
+        let rear_force = lanes.limit(rear * (turn.slip + axles.rear * yaw_rate * turn.per_speed), rear_grip * spare);
+        let front_force = lanes.limit((yawing / axles.per_inertia + rear_force * axles.rear) / axles.front, front_grip * spare);
+        (front_force / front + axles.front * yaw_rate * turn.per_speed - turn.slip, wanted_rate)
     }
 }

@@ -45,6 +45,10 @@ pub struct Aim<L: Lanes> {
     /// Of its path.
     pub bend: L::F32,
     pub time_unit: L::F32,
+    /// The least lengths of the car to the target.
+    pub least_lengths: f32,
+    /// Seconds by which the velocity is older than the position.
+    pub velocity_age: f32,
 }
 
 /// A turn of the velocity, and what it asks of the tyres.
@@ -67,7 +71,7 @@ pub struct Turn<L: Lanes> {
     /// One over the speed, or over that of walking if it is slower; and the share of that speed which it has.
     pub per_speed: L::F32,
     pub rolling: L::F32,
-    slip_gain: L::F32,
+    pub slip_gain: L::F32,
 }
 
 impl<L: Lanes> Turn<L> {
@@ -134,12 +138,12 @@ fn wanted_bend<L: Lanes>(
     let to_path = lanes.select(car.is_off_line, lanes.limit(aim.lateral, middle.room), aim.beside_line)
         - car.position.left;
     let per_reach = lanes.reciprocal(
-        lanes.max(car.speed * AIM_SECONDS * aim.time_unit, handling.half_length * (2.0 * AIM_LENGTHS)),
+        lanes.max(car.speed * AIM_SECONDS * aim.time_unit, handling.half_length * (2.0 * aim.least_lengths)),
     );
     let toward = lanes
         .limit(to_path * per_reach, lanes.min(per_speed * MOST_DRIFT * handling.speed_unit, STEEPEST_AIM));
     let turn_round = lanes.select(lanes.lt(direction.left, 0.0), TURN_ROUND, -TURN_ROUND);
-    let miss = lanes.select(lanes.lt(direction.ahead, 0.0), turn_round, toward - direction.left);
+    let miss = lanes.select(lanes.lt(direction.ahead, 0.0), turn_round, toward - direction.left - bend * car.speed * aim.velocity_age);
     // An arc beside the path bends more on the inside, by 1 / (1 - inward), and spirals round it where the road rolls.
     let inward = lanes.clamp(bend * car.position.left, -MOST_INWARD, MOST_INWARD);
     let spiral = lanes.select(car.is_off_line, middle.squared_roll * car.position.left, 0.0);

@@ -25,6 +25,7 @@ const PATIENCE: f32 = 10.0;
 #[derive(Clone, Copy, Default)]
 struct Approach {
     row: usize,
+    s: f64,
     /// Seconds until it can enter at the soonest, and until it is likely to have left.
     enters: f64,
     leaves: f64,
@@ -46,12 +47,12 @@ pub fn give_way_at_crossings(field: &Field<'_>, states: &mut BotStates) {
         // A group belongs to the piece that it begins in.
         for group in spans(entries, piece, |entry| entry.group).filter(|group| group.start >= first) {
             for [first_arm, second_arm] in &field.classes.longest().crossings {
-                let on_first = approaches(field, &entries[group.clone()], first_arm, &mut on_first);
+                let on_first = approaches(field, &entries[group.clone()], [first_arm, second_arm], &mut on_first);
                 if on_first.is_empty() {
                     continue;
                 }
-                for b in approaches(field, &entries[group.clone()], second_arm, &mut on_second) {
-                    for car in on_first.iter().filter_map(|a| who_gives_way(a, b, speeds, waited)) {
+                for b in approaches(field, &entries[group.clone()], [second_arm, first_arm], &mut on_second) {
+                    for car in on_first.iter().filter(|a| first_arm != second_arm || a.s > b.s).filter_map(|a| who_gives_way(a, b, speeds, waited)) {
                         caps.set(car.row, caps.get(car.row).min(car.giving_way));
                     }
                 }
@@ -76,10 +77,13 @@ fn who_gives_way<'a>(
 }
 
 /// The cars of a group that are in an arm or coming to it.
-fn approaches<'a>(field: &Field<'_>, group: &[Entry], arm: &Arm, room: &'a mut [Approach]) -> &'a [Approach] {
+fn approaches<'a>(field: &Field<'_>, group: &[Entry], [arm, other]: [&Arm; 2], room: &'a mut [Approach]) -> &'a [Approach] {
     let (model, speeds) = (field.tracker.track().model(), field.observations.speed.values());
     let horizon =
         field.classes.courses().iter().map(|course| course.tables().braking.horizon).fold(0.0, f64::max);
+    // Those that have the other arm still before them are not coming to this one yet.
+    let from_other = Some(model.wrap(arm.entry - other.entry)).filter(|&s| arm.route == other.route && s > 0.0);
+    let horizon = from_other.map_or(horizon, |s| s.min(horizon));
     let near = backward_within(model, group, arm.route, [arm.entry - horizon, arm.exit]);
     let approach = |(row, s): (usize, f64)| {
         let course = field.classes.of(field.class_of[row]);
@@ -89,8 +93,9 @@ fn approaches<'a>(field: &Field<'_>, group: &[Entry], arm: &Arm, room: &'a mut [
             [arm.entry, arm.exit].map(|end| (end - s) * model.routes[arm.route].metres_per_s());
         Approach {
             row,
+            s,
             enters: seconds(to_entry, speed, power),
-            leaves: seconds(to_exit, SLOW_SHARE * speed, SLOW_ACCELERATION.min(0.3 * power)),
+            leaves: seconds(to_exit, SLOW_SHARE * speed, SLOW_ACCELERATION.min(0.3 * power)).max(to_exit.min(arm.exit - arm.entry) / arm.slowest),
             can_stop: speed * speed < 2.0 * hardest * to_entry,
             giving_way: (2.0 * comfortable * (to_entry - course.vehicle.length)).max(0.0).sqrt() as f32,
         }

@@ -1,5 +1,6 @@
 //! The squared speeds between which a car may be at each node, however it came there.
 
+use super::forces::CRAWL;
 use super::path::Path;
 use super::speeds::Profile;
 use super::trouble::{jump_needs, runs};
@@ -8,6 +9,8 @@ use crate::vehicle::Vehicle;
 /// The share of the engine that a slow bot can count on, and what it adds to the speed that it needs.
 const POWER: f64 = 0.7;
 const SPARE: f64 = 1.2;
+/// The share of its grip that a car may need just to stand.
+const STANDING_GRIP: f64 = 0.6;
 
 impl Profile {
     /// The most from which it can brake for all that lies ahead.
@@ -23,6 +26,12 @@ impl Profile {
     /// The least with which it gets through the loops, walls, climbs and jumps ahead, but not over the ceiling.
     pub fn needs(path: &Path, vehicle: &Vehicle, ceiling: &[f64]) -> Vec<f64> {
         let mut least: Vec<f64> = path.nodes.iter().map(|node| SPARE * node.limits(vehicle).least).collect();
+        for (least, node) in least.iter_mut().zip(&path.nodes) {
+            // A car could stand on such a bank, but would slide as soon as it had to drive or steer.
+            if node.weight[1].abs() > STANDING_GRIP * vehicle.friction(0.0)[1] * node.weight[2] {
+                *least = least.max(CRAWL);
+            }
+        }
         for gap in runs(path, |index| path.nodes[index].gap) {
             least[gap.start] = SPARE * jump_needs(path, &gap);
         }

@@ -72,7 +72,13 @@ impl Node {
     pub fn traction(&self, vehicle: &Vehicle, squared: f64) -> f64 {
         let ([along, across], load) = (vehicle.friction(squared), self.load(vehicle, squared).max(0.0));
         let sideways = (self.bend * squared + self.weight[1]) / across;
-        if self.gap { 0.0 } else { along * (load * load - sideways * sideways).max(0.0).sqrt() }
+        let (spare, transfer) = ((load * load - sideways * sideways).max(0.0).sqrt(), vehicle.grip_transfer());
+        match transfer {
+            _ if self.gap || spare == 0.0 => 0.0,
+            0.0 => along * spare,
+            // The axle that loses load must still give its side force. This is within 2% of what that leaves.
+            _ => along * spare * spare / (spare + 2.0 * transfer * sideways * sideways / load),
+        }
     }
 
     /// The squared speed some metres on under full power, or some metres before under full braking.
