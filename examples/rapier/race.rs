@@ -32,7 +32,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let count: usize = arguments.next().map_or(Ok(4), |text| text.parse())?;
 
     let mut vehicle = Vehicle::default();
-    (vehicle.length, vehicle.width, vehicle.grip) = (LENGTH.into(), WIDTH.into(), (FRICTION * GRAVITY).into());
+    (vehicle.length, vehicle.width, vehicle.grip) =
+        (LENGTH.into(), WIDTH.into(), (FRICTION * GRAVITY).into());
     (vehicle.chassis.wheelbase, vehicle.boost, vehicle.grip_mode) = (Some(WHEELBASE.into()), 0.0, 0.0);
     let course = Course::new(&track, &vehicle)?;
     let mut bots = Bots::new(&course, BotOptions::default())?;
@@ -45,7 +46,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut cars = Vec::new();
     for key in 0..count {
         race.join(Car::new(key as u64), CarSize::new(vehicle.length, vehicle.width)?)?;
-        cars.push(add_car(&mut world, &track, -10.0 * (key + 1) as f64, if key % 2 == 0 { -0.3 } else { 0.3 }));
+        cars.push(add_car(
+            &mut world,
+            &track,
+            -10.0 * (key + 1) as f64,
+            if key % 2 == 0 { -0.3 } else { 0.3 },
+        ));
     }
 
     let mut ticks_off_road = 0;
@@ -58,13 +64,15 @@ fn main() -> Result<(), Box<dyn Error>> {
         race.update(&positions, TICK.into())?;
         let controls = bots.drive(race.tracker(), &positions, &velocities, &headings, TICK.into())?;
         cars.iter_mut().zip(controls).for_each(|(car, control)| apply(&mut world, car, control, &vehicle));
-        if std::env::var("TRACE").is_ok() { let k:usize=std::env::var("TRACE").unwrap().parse().unwrap(); let f = race.tracker().fixes(); let b=&world.bodies[cars[k].chassis]; let (v,h)=(b.linvel(), *b.rotation()*Vector::X); let c=controls[k]; eprintln!("{} {} {} {} {} {} {} {} {}", f.progress()[k], f.v()[k], v.length(), c.throttle, c.steer_angle, v.normalize().cross(h).z, c.steer, b.angvel().z, bots.intent(race.tracker(),k).unwrap().on_line as u8); } // TRACE
         world.step();
 
         let fixes = race.tracker().fixes();
         ticks_off_road += fixes.v().iter().filter(|v| v.abs() > 1.0).count();
-        let is_lost = |&row: &usize| fixes.height()[row] < -5.0 || bots.intent(race.tracker(), row).is_some_and(|bot| bot.stuck);
-        let is_racing = |&row: &usize| race.timing(row).is_some_and(|timing| timing.state == CarState::Running);
+        let is_lost = |&row: &usize| {
+            fixes.height()[row] < -5.0 || bots.intent(race.tracker(), row).is_some_and(|bot| bot.stuck)
+        };
+        let is_racing =
+            |&row: &usize| race.timing(row).is_some_and(|timing| timing.state == CarState::Running);
         if let Some(row) = (0..count).filter(is_racing).find(is_lost) {
             return Err(format!("car {row} needs a respawn at s = {:.0}", fixes.s()[row]).into());
         }
@@ -75,7 +83,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         let laps: Vec<f64> = race.laps(row).iter().map(|lap| lap.seconds).collect();
         let over = 100.0 * (laps.iter().copied().fold(f64::MAX, f64::min) / course.ideal_lap_time() - 1.0);
         let grip = bots.grip(row).unwrap_or_default();
-        println!("car {row}: laps {laps:.2?}, the best {over:.1}% over the ideal; it counts on {grip:.2} of the grip");
+        println!(
+            "car {row}: laps {laps:.2?}, the best {over:.1}% over the ideal; it counts on {grip:.2} of the grip"
+        );
     }
     Ok(())
 }
@@ -88,12 +98,15 @@ fn vector(point: [f64; 3]) -> Vector {
 fn road(track: &Track) -> Result<ColliderBuilder, Box<dyn Error>> {
     const ACROSS: u32 = 5;
     let spans = track.length().ceil() as u32;
-    let points = (0..=spans).map(|span| track.section(track.length() * f64::from(span) / f64::from(spans))).flat_map(|road| {
-        let (left, right) = (-road.width_left, road.width_right);
-        [left - VERGE, left, 0.0, right, right + VERGE].map(|offset| vector(road.at_offset(offset, 0.0)))
-    });
+    let points = (0..=spans)
+        .map(|span| track.section(track.length() * f64::from(span) / f64::from(spans)))
+        .flat_map(|road| {
+            let (left, right) = (-road.width_left, road.width_right);
+            [left - VERGE, left, 0.0, right, right + VERGE].map(|offset| vector(road.at_offset(offset, 0.0)))
+        });
     let corners = (0..spans * ACROSS).filter(|corner| corner % ACROSS < ACROSS - 1);
-    let triangles = corners.flat_map(|at| [[at, at + 1, at + ACROSS], [at + 1, at + ACROSS + 1, at + ACROSS]]);
+    let triangles =
+        corners.flat_map(|at| [[at, at + 1, at + ACROSS], [at + 1, at + ACROSS + 1, at + ACROSS]]);
     Ok(ColliderBuilder::trimesh(points.collect(), triangles.collect())?)
 }
 
@@ -101,8 +114,11 @@ fn add_car(world: &mut PhysicsWorld, track: &Track, s: f64, v: f64) -> DynamicRa
     let road = track.section(if track.is_closed() { s } else { 100.0 + s });
     let (forward, up) = (vector(road.forward), vector(road.up));
     let rotation = Rotation::from_mat3(&Matrix::from_cols(forward, up.cross(forward), up));
-    let body = RigidBodyBuilder::dynamic().pose(Pose::from_parts(vector(road.at_v(v, 0.55)), rotation)).can_sleep(false);
-    let (chassis, _) = world.insert(body, ColliderBuilder::cuboid(LENGTH / 2.0, WIDTH / 2.0, 0.2).mass(MASS).friction(0.2));
+    let body = RigidBodyBuilder::dynamic()
+        .pose(Pose::from_parts(vector(road.at_v(v, 0.55)), rotation))
+        .can_sleep(false);
+    let (chassis, _) =
+        world.insert(body, ColliderBuilder::cuboid(LENGTH / 2.0, WIDTH / 2.0, 0.2).mass(MASS).friction(0.2));
 
     let mut car = DynamicRayCastVehicleController::new(chassis);
     (car.index_forward_axis, car.index_up_axis) = (0, 2);
@@ -122,14 +138,23 @@ fn add_car(world: &mut PhysicsWorld, track: &Track, s: f64, v: f64) -> DynamicRa
 }
 
 /// A throttle of 1 is all of the engine, and one of -1 all that the tyres have. Two thirds of the braking is the front's.
-fn apply(world: &mut PhysicsWorld, car: &mut DynamicRayCastVehicleController, control: &Control, vehicle: &Vehicle) {
+fn apply(
+    world: &mut PhysicsWorld,
+    car: &mut DynamicRayCastVehicleController,
+    control: &Control,
+    vehicle: &Vehicle,
+) {
     for (index, wheel) in car.wheels_mut().iter_mut().enumerate() {
         let is_front = index < 2;
         wheel.steering = if is_front { control.steer_angle } else { 0.0 };
         wheel.engine_force = control.throttle.max(0.0) * MASS * vehicle.accel as f32 / 4.0;
-        wheel.brake = (-control.throttle).max(0.0) * MASS * vehicle.grip as f32 * TICK / if is_front { 3.0 } else { 6.0 };
+        wheel.brake = (-control.throttle).max(0.0) * MASS * vehicle.grip as f32 * TICK
+            / if is_front { 3.0 } else { 6.0 };
     }
     let PhysicsWorld { broad_phase, narrow_phase, bodies, colliders, .. } = world;
     let ground = QueryFilter::only_fixed();
-    car.update_vehicle(TICK, broad_phase.as_query_pipeline_mut(narrow_phase.query_dispatcher(), bodies, colliders, ground));
+    car.update_vehicle(
+        TICK,
+        broad_phase.as_query_pipeline_mut(narrow_phase.query_dispatcher(), bodies, colliders, ground),
+    );
 }

@@ -1,6 +1,6 @@
 //! Bots: the cars' motion in, controls out. `tick.rs` lists the stages.
 
-pub mod controller;
+mod controller;
 mod data;
 mod driver;
 mod intent;

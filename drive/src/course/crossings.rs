@@ -63,7 +63,11 @@ impl Arm {
         let margin = vehicle.length + model.table.gate(model.spot(route, from_s).cell).across().mag() / 2.0;
         let entry = model.unwrap_on(&model.routes[route], from_s) - margin;
         let exit = entry + model.wrap(to_s - from_s) + 2.0 * margin;
-        let squared = |step: u8| paths.at(PathKind::Middle, route, model.wrap(lerp(entry, exit, f64::from(step) / 16.0))).squared_speed;
+        let squared = |step: u8| {
+            paths
+                .at(PathKind::Middle, route, model.wrap(lerp(entry, exit, f64::from(step) / 16.0)))
+                .squared_speed
+        };
         Self { route, entry, exit, slowest: (0..=16).map(squared).fold(f32::MAX, f32::min).sqrt().into() }
     }
 }
@@ -93,5 +97,10 @@ fn joined_if_overlapping([a, b]: Crossing) -> Crossing {
     if a.route != b.route || a.entry.max(b.entry) > a.exit.min(b.exit) {
         return [a, b];
     }
-    [Arm { route: a.route, entry: a.entry.min(b.entry), exit: a.exit.max(b.exit), slowest: a.slowest.min(b.slowest) }; 2]
+    [Arm {
+        route: a.route,
+        entry: a.entry.min(b.entry),
+        exit: a.exit.max(b.exit),
+        slowest: a.slowest.min(b.slowest),
+    }; 2]
 }

@@ -14,6 +14,8 @@ use crate::vehicle::{GRAVITY, Model as VehicleModel, Units, Vehicle};
 /// The share of the grip that the speeds use, on the line and beside the middle path. The rest is for corrections.
 const LINE_GRIP: f64 = 0.96;
 const MIDDLE_GRIP: f64 = 0.88;
+/// The share of those for tyres that saturate, since a rear that slides is hard to catch.
+const SATURATING_GRIP: f64 = 0.95;
 /// The share of the road's width by which the middle path may be smoothed.
 const MIDDLE_SWAY: f64 = 0.05;
 /// Metres by which cars in traffic keep clearer of the edges than the line does.
@@ -63,7 +65,8 @@ impl DrivenPath {
         driven.squared = Profile::with_start(&driven.path, &careful, false).squared;
         keep_moving(&mut driven.squared, &driven.path, vehicle);
         // It is for real cars, whose load moves between their axles. A bot that counts on little grip must not lose its top speed by that.
-        let with_axles = Vehicle { model: VehicleModel::SingleTrack, top_speed: 2.0 * vehicle.top_speed, ..careful };
+        let with_axles =
+            Vehicle { model: VehicleModel::SingleTrack, top_speed: 2.0 * vehicle.top_speed, ..careful };
         driven.ceiling = Profile::ceiling(&driven.path, &with_axles);
         keep_moving(&mut driven.ceiling, &driven.path, vehicle);
         driven
@@ -198,14 +201,15 @@ impl DrivenPath {
 /// on an axle that has lost its load, so it plans as if they did.
 fn careful(vehicle: &Vehicle, share: f64) -> Vehicle {
     let saturates = vehicle.grip_transfer() > 0.0;
-    let mut careful = vehicle.with_grip_times(if saturates { share * crate::bots::controller::tune("SATG", 0.95) as f64 } else { share });
+    let mut careful = vehicle.with_grip_times(if saturates { share * SATURATING_GRIP } else { share });
     careful.chassis.saturate = true;
     careful
 }
 
 /// Where a profile crawls because the vehicle would stall, a bot keeps trying.
 fn keep_moving(squared_speeds: &mut [f64], path: &Path, vehicle: &Vehicle) {
-    let (slowest, grip) = ((SLOWEST * Units::of(vehicle).speed).min(vehicle.top_speed), vehicle.friction(0.0)[1] * GRAVITY);
+    let (slowest, grip) =
+        ((SLOWEST * Units::of(vehicle).speed).min(vehicle.top_speed), vehicle.friction(0.0)[1] * GRAVITY);
     for (squared, node) in squared_speeds.iter_mut().zip(&path.nodes) {
         let steering = vehicle.steering_limit(1.0 / node.bend.abs()).unwrap_or(0.0).max(1.0).min(slowest);
         *squared = squared.max((steering * steering).min(grip / 2.0 / node.bend.abs()));

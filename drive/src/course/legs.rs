@@ -5,6 +5,8 @@
 
 use trackspace_core::internal::{Model, RouteCells};
 
+use crate::line::{Corridor, LEAST_ROOM, RacingLine};
+
 #[derive(Clone, Debug)]
 pub struct Leg {
     /// On a circuit the second may pass the length.
@@ -77,5 +79,21 @@ pub fn road_of(model: &Model, mut route: usize, s: f64) -> usize {
             (_, Some(join), here) if here > to => join.route,
             _ => return route,
         };
+    }
+}
+
+/// Makes a branch's line lie on the main road's at both ends of its leg, where bots change from one line to another.
+pub fn meet_main_line(model: &Model, corridor: &mut Corridor, leg: [f64; 2], main: &RacingLine) {
+    let count = corridor.gates.len();
+    for end in leg.into_iter().filter(|&end| model.closed || (0.0 < end && end < model.length)) {
+        // Two gates give it the same heading too.
+        let after = corridor.gates.partition_point(|gate| gate.s < model.wrap(end));
+        for index in [after + count - 1, after] {
+            let gate = &mut corridor.gates[index % count];
+            if gate.route == 0 {
+                let metres = gate.clamp((main.at(gate.s).v + 1.0) / 2.0 * gate.width);
+                gate.range = [metres, metres + LEAST_ROOM];
+            }
+        }
     }
 }

@@ -100,13 +100,17 @@ impl Course {
             (legs::legs(model), LinePlanner::new(track).vehicle(vehicle.clone()).margin(margin));
         let mut ranges = vec![[0.0, model.length]; model.routes.len()];
         legs.iter().for_each(|leg| leg.routes[1..].iter().for_each(|&route| ranges[route] = leg.range));
-        let mut paths = PathTable::new(model, Strips::new(model, ranges.into_iter()));
+        let mut paths = PathTable::new(model, Strips::new(model, ranges.iter().copied()));
         let (mut lines, mut narrows, suspension) = (Vec::new(), Vec::new(), SUSPENSION_METRES * units.length);
         for route in 0..model.routes.len() {
             let mut corridor = Corridor { suspension, ..Corridor::squeezed(track, route, margin)? };
             narrows.push(narrow_corridor(model, &mut corridor, &options.checkpoints, vehicle));
-            let mut chain = HingeChain::new(track, corridor);
-            let (line, corridor) = (planner.solve(&mut chain, method, |_| {}), chain.corridor);
+            let mut for_line = corridor.clone();
+            lines
+                .first()
+                .into_iter()
+                .for_each(|main| legs::meet_main_line(model, &mut for_line, ranges[route], main));
+            let line = planner.solve(&mut HingeChain::new(track, for_line), method, |_| {});
             let driven = DrivenPath::line(&corridor, &line, vehicle);
             paths.fill(
                 model,

@@ -7,8 +7,8 @@ use crate::vehicle::{Model, Vehicle};
 
 /// Lengths of a car that its line keeps from a wall beyond half its width. Its corners swing out as it slips, and
 /// wheels slip more than the point model does.
-const POINT_WALL_LENGTHS: f64 = 0.16;
-const SINGLE_TRACK_WALL_LENGTHS: f64 = 0.3;
+const POINT_WALL_LENGTHS: f64 = 0.27;
+const SINGLE_TRACK_WALL_LENGTHS: f64 = 0.45;
 
 /// The settings of a [`Course`](crate::Course).
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -29,8 +29,8 @@ impl CourseOptions {
     pub(super) fn margin_for(&self, vehicle: &Vehicle) -> f64 {
         let lengths = match vehicle.model {
             _ if !self.walls => 0.0,
-            Model::Point => crate::bots::controller::tune("WALL", POINT_WALL_LENGTHS as f32) as f64,
-            Model::SingleTrack => crate::bots::controller::tune("WALL", SINGLE_TRACK_WALL_LENGTHS as f32) as f64,
+            Model::Point => POINT_WALL_LENGTHS,
+            Model::SingleTrack => SINGLE_TRACK_WALL_LENGTHS,
         };
         self.margin.unwrap_or(vehicle.width / 2.0 + lengths * vehicle.length)
     }

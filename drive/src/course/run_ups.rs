@@ -33,7 +33,14 @@ pub fn run_ups(model: &Model, paths: &PathTable, vehicle: &Vehicle) -> Vec<RunUp
         for s in places.filter(|&s| paths.needs_speed(route, model.wrap(s))) {
             match found.last_mut() {
                 Some(last) if s - last.exit < least + step => last.exit = s + step,
-                _ => found.push(RunUp { route, entry: s - step, exit: s + step, last_exit: f64::MIN, next_entry: to, speed: 0.0 }),
+                _ => found.push(RunUp {
+                    route,
+                    entry: s - step,
+                    exit: s + step,
+                    last_exit: f64::MIN,
+                    next_entry: to,
+                    speed: 0.0,
+                }),
             }
             let needed = paths
                 .launch_speed(route, model.wrap(s))

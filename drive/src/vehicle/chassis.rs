@@ -144,7 +144,8 @@ impl Axles {
 /// The share of its load that an axle loses under the hardest braking or acceleration.
 pub fn load_transfer(vehicle: &Vehicle) -> f64 {
     let [front, rear] = axle_distances(vehicle);
-    vehicle.friction(0.0)[0] * vehicle.chassis.mass_height.unwrap_or(HEIGHT_WIDTHS * vehicle.width) / front.min(rear)
+    vehicle.friction(0.0)[0] * vehicle.chassis.mass_height.unwrap_or(HEIGHT_WIDTHS * vehicle.width)
+        / front.min(rear)
 }
 
 fn axle_distances(vehicle: &Vehicle) -> [f64; 2] {

@@ -196,6 +196,8 @@ fn numbers(vehicle: &Vehicle, class: f32, ramps: &mut Ramps) -> Numbers {
     let (units, least_radius) = (Units::of(vehicle), RADIUS_PER_LENGTH * vehicle.length);
     let Vehicle { grip_by_speed, accel_by_speed, radius_by_speed, .. } = vehicle;
     let (along, across) = (&mut ramps.along, &mut ramps.across);
+    // Such tyres can brake harder in a bend than a bot plans to, which lets it make up for being late.
+    let has_no_limit = vehicle.model == Model::SingleTrack && !vehicle.chassis.saturate;
     Numbers {
         class,
         first_along: into_ramps(grip_by_speed, 1, vehicle.grip, 1.0 / GRAVITY, class, along),
@@ -210,7 +212,7 @@ fn numbers(vehicle: &Vehicle, class: f32, ramps: &mut Ramps) -> Numbers {
         boost: vehicle.boost as f32,
         boost_seconds: vehicle.boost_seconds as f32,
         grip_mode: vehicle.grip_mode as f32,
-        load_transfer: load_transfer(vehicle) as f32,
+        load_transfer: (load_transfer(vehicle) * if has_no_limit { 0.5 } else { 1.0 }) as f32,
         half_length: vehicle.length as f32 / 2.0,
         half_width: vehicle.width as f32 / 2.0,
         half_height: half_height(vehicle),

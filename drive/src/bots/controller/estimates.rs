@@ -8,7 +8,7 @@ use trackspace_core::internal::{Lanes, V3, atan2};
 use super::bearing::Bearing;
 use super::pedals::Pedals;
 use super::steering::Turn;
-use super::{Controller, MotionSource, tune};
+use super::{Controller, MotionSource};
 use crate::vehicle::{GRAVITY, Handling};
 
 trackspace_core::columns! {
@@ -38,7 +38,7 @@ trackspace_core::columns! {
 
 /// How fast each is learnt, in 1/s.
 const SLIP_LEARNING: f32 = 4.0;
-const UNDERSTEER_LEARNING: f32 = 1.5;
+const UNDERSTEER_LEARNING: f32 = 2.5;
 const SHORTFALL_LEARNING: f32 = 3.0;
 /// The greatest slip angle that is learnt from, and the ranges of the estimates.
 const MOST_SLIP: f32 = 0.25;
@@ -52,6 +52,18 @@ const GRIP_FALL: f32 = 5.0;
 const GRIP_RISE: f32 = 0.01;
 /// The radians beyond the expected slip angle from which the rear is sliding out.
 const SPINNING: f32 = 0.03;
+/// The share of the pedals that it gives up for each radian of that, and the least that it keeps.
+const PEDAL_CUT: f32 = 30.0;
+const LEAST_PEDAL: f32 = 0.2;
+/// The shortfall that a radian of it counts as.
+const SPIN_SHORTFALL: f32 = 4.0;
+/// The share of what the tyres are giving to which the grip's estimate can fall.
+const UNDER_GIVEN: f32 = 0.8;
+/// The share of the grip up to which tyres answer in proportion, and the share of the learning that goes on beyond.
+const LINEAR_SHARE: f32 = 0.75;
+const LEAST_LEARNING: f32 = 0.2;
+/// The geometry's steering angle, in radians, from which a bend is too tight to learn the understeer in.
+const TIGHT: f32 = 0.03;
 /// The gains on the error of the yaw rate: for the geometry, and in 1/s for the tyres' slip.
 const GEOMETRY_GAIN: f32 = 0.15;
 const YAW_GAIN: f32 = 10.0;
@@ -85,34 +97,40 @@ impl<M: MotionSource> Controller<'_, M> {
             answer.is_known & lanes.lt(0.999, turn.rolling) & lanes.within(turn.slip, -MOST_SLIP, MOST_SLIP);
         let step = lanes.select(learns, lanes.min(handling.per_time_unit * self.seconds, 0.1), 0.0);
         let per_rate = axles.wheelbase * turn.per_speed;
-        let (peak_slip, extra_slip) = own.learn_slip(lanes, row, turn, &answer, answer.yaw_rate * per_rate, step);
-        let spin = extra_slip - lanes.clamp(extra_slip, -tune("SPINAT", SPINNING), tune("SPINAT", SPINNING));
+        let (peak_slip, extra_slip) =
+            own.learn_slip(lanes, row, turn, &answer, answer.yaw_rate * per_rate, step);
+        let spin = extra_slip - lanes.clamp(extra_slip, -SPINNING, SPINNING);
         // A rear that slides out needs all of its grip, and the load that braking takes from it.
-        let kept = lanes.clamp(-lanes.abs(spin) * tune("CUT", 30.0) + 1.0, tune("KEEP", 0.2), 1.0);
+        let kept = lanes.clamp(-lanes.abs(spin) * PEDAL_CUT + 1.0, LEAST_PEDAL, 1.0);
         // The caller's brakes do not know of dips and crests, so -1 is what the tyres have on level road.
         let level = turn.load - car.path.dip * car.speed * car.speed;
-        let brakes = lanes.min(handling.along(lanes, car.speed) * lanes.max(level, 0.5 * GRAVITY as f32), handling.brake);
-        let throttle = lanes.select(lanes.lt(pedals.drive, 0.0), lanes.max(pedals.drive / brakes, -1.0), pedals.throttle);
+        let brakes = lanes
+            .min(handling.along(lanes, car.speed) * lanes.max(level, 0.5 * GRAVITY as f32), handling.brake);
+        let throttle = lanes.select(
+            lanes.lt(pedals.drive, 0.0),
+            lanes.max(pedals.drive / brakes, -1.0),
+            pedals.throttle,
+        );
         lanes.store(throttle * kept, &mut self.controls.throttle[row..]);
 
         let missing =
             lanes.select(answer.is_known, (turn.grip_share - answer.sideways) * peak_slip - spin, 0.0);
-        let wanted_rate = turn.rate_for(missing * tune("FSLIP", 1.0));
+        let wanted_rate = turn.rate_for(missing);
         let error = lanes.select(answer.is_known, wanted_rate - answer.yaw_rate, 0.0);
         let understeer = lanes.load(&own.understeer[row..]);
         let softness = peak_slip * axles.wheelbase / turn.grip * handling.per_time_unit;
-        let correction = error
-            * (per_rate * tune("GEO", GEOMETRY_GAIN) + softness * tune("FYAW", YAW_GAIN))
-            * turn.rolling;
+        let correction = error * (per_rate * GEOMETRY_GAIN + softness * YAW_GAIN) * turn.rolling;
         let geometry = atan2(lanes, wanted_rate * axles.wheelbase, lanes.max(car.speed, handling.speed_unit));
-        let angle = geometry + understeer * turn.grip_share + correction - lanes.select(answer.is_known & lanes.lt(0.999, turn.rolling), extra_slip, 0.0) * tune("CS", 1.0);
+        // When the rear steps out, the front wheels stay pointed along the way.
+        let angle = geometry + understeer * turn.grip_share + correction
+            - lanes.select(answer.is_known & lanes.lt(0.999, turn.rolling), extra_slip, 0.0);
         lanes.store(lanes.limit(angle, axles.max_angle), &mut wheels.angle[row..]);
 
         // A front that is sliding gains nothing by more angle, and in a tight bend the geometry's own errors drown the tyres'.
         let missing_angle = (correction + error * per_rate) * turn.grip_share;
         let trust = lanes.select(lanes.lt(0.0, missing_angle), linear(lanes, answer.sideways), kept * kept)
-            / (geometry * geometry * tune("TIGHT", 1000.0) + 1.0);
-        let understeer = understeer + missing_angle * trust * step * tune("UND", UNDERSTEER_LEARNING);
+            / (geometry * geometry * (1.0 / (TIGHT * TIGHT)) + 1.0);
+        let understeer = understeer + missing_angle * trust * step * UNDERSTEER_LEARNING;
         lanes.store(lanes.clamp(understeer, UNDERSTEER[0], UNDERSTEER[1]), &mut own.understeer[row..]);
         own.learn_grip(lanes, row, turn, &answer, spin, step);
         lanes.store(lanes.max(-throttle, 0.0) * brakes * kept / turn.grip, &mut own.braking[row..]);
@@ -164,7 +182,7 @@ impl EstimatesMut<'_> {
         let error = turn.slip - (peak_slip * answer.sideways - lever * geometry);
         // The lever's range is about eight times the peak slip's.
         let (share, turning) = (answer.sideways, geometry * 8.0);
-        let gain = lanes.clamp(error, -SPINNING, SPINNING) * (step * linear(lanes, share)) * tune("SL", SLIP_LEARNING)
+        let gain = lanes.clamp(error, -SPINNING, SPINNING) * (step * linear(lanes, share)) * SLIP_LEARNING
             / (share * share + turning * turning + 0.5);
         lanes.store(lanes.clamp(peak_slip + gain * share, 0.0, MOST_SLIP), &mut self.peak_slip[row..]);
         lanes.store(lanes.clamp(lever - gain * turning * 8.0, 0.0, 1.0), &mut self.slip_lever[row..]);
@@ -185,26 +203,23 @@ impl EstimatesMut<'_> {
         let asked = lanes.sqrt(turn.grip_share * turn.grip_share + braking * braking);
         let slowing = lanes.select(lanes.lt(0.0, braking), lanes.max(answer.braking, 0.0), 0.0);
         let given = lanes.sqrt(answer.sideways * answer.sideways + slowing * slowing);
-        let missing = asked - given + lanes.abs(spin) * tune("SPIN", 4.0);
+        let missing = asked - given + lanes.abs(spin) * SPIN_SHORTFALL;
         let shortfall = lanes.load(&self.shortfall[row..]);
-        let shortfall = shortfall + (lanes.clamp(missing, -0.5, 0.5) - shortfall) * step * tune("SHL", SHORTFALL_LEARNING);
+        let shortfall = shortfall + (lanes.clamp(missing, -0.5, 0.5) - shortfall) * step * SHORTFALL_LEARNING;
         lanes.store(shortfall, &mut self.shortfall[row..]);
         let holds = lanes.lt(grip * TESTING, lanes.abs(answer.sideways)) & lanes.lt(shortfall, 0.5 * SLIDING);
-        // It never falls far under what the tyres are giving.
-        let excess = lanes.max(grip - given * tune("FLOORG", 0.8), 0.0) * lanes.select(lanes.lt(grip * 0.7, asked), 1.0, 0.0);
-        let fall = lanes.max(shortfall - tune("SLIDING", SLIDING), 0.0) * excess * tune("FALL", GRIP_FALL);
-        let change = lanes.select(holds, tune("RISE", GRIP_RISE), 0.0) - fall;
-        lanes.store(
-            lanes.clamp(grip + change * step, GRIP[0], tune("MAXGRIP", GRIP[1])),
-            &mut self.grip[row..],
-        );
+        let excess = lanes.max(grip - given * UNDER_GIVEN, 0.0)
+            * lanes.select(lanes.lt(grip * TESTING, asked), 1.0, 0.0);
+        let fall = lanes.max(shortfall - SLIDING, 0.0) * excess * GRIP_FALL;
+        let change = lanes.select(holds, GRIP_RISE, 0.0) - fall;
+        lanes.store(lanes.clamp(grip + change * step, GRIP[0], GRIP[1]), &mut self.grip[row..]);
     }
 }
 
 /// How much is learnt at a share of the grip. Near the limit, tyres no longer answer in proportion.
 #[inline(always)]
 fn linear<L: Lanes>(lanes: L, share: L::F32) -> L::F32 {
-    lanes.clamp((-lanes.abs(share) + tune("LIN", 0.75)) * 4.0, tune("LINMIN", 0.05), 1.0)
+    lanes.clamp((-lanes.abs(share) + LINEAR_SHARE) * 4.0, LEAST_LEARNING, 1.0)
 }
 
 /// Gives the vectors that three columns had, and puts others in their place.

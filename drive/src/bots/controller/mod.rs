@@ -31,6 +31,12 @@ const OFF_ROAD_STALL: f32 = 0.5;
 /// The share of the road's width that a bot on the line expects to either side of the middle path.
 const ROOM_SHARE: f32 = 0.45;
 
+/// How many times farther ahead a bot with steered wheels aims, and at least how many lengths of its car. Its wheels
+/// turn its velocity at once, so with a near target it would shimmy.
+const WHEELS_AIM: f32 = 1.3;
+const WHEELS_AIM_LENGTHS: f32 = 2.0;
+/// The share of its estimate of the grip that a bot counts on in traffic.
+const OFF_LINE_GRIP: f32 = 0.9;
 /// Seconds by which a bot with steered wheels takes each bend early, since its car answers late.
 const PREVIEW: f32 = 0.12;
 
@@ -171,14 +177,14 @@ impl<M: MotionSource> Controller<'_, M> {
             most_speed: lanes.splat(f32::MAX),
             ceiling: None,
             is_off_road: lanes.lt(lanes.min(left, right), 0.0),
-            has_axles: self.wheels.is_some() && (!M::IS_FOREIGN || tune("AXLES", 1.0) > 0.0),
+            has_axles: self.wheels.is_some(),
             seconds: self.seconds,
         };
         let mut aim = Aim {
             lateral: lanes.load(&self.states.wanted_lateral[row..]),
             beside_line: lanes.splat(0.0),
             bend: car.path.bend,
-            least_lengths: if self.wheels.is_some() { tune("LEN", 2.0) } else { AIM_LENGTHS },
+            least_lengths: if self.wheels.is_some() { WHEELS_AIM_LENGTHS } else { AIM_LENGTHS },
             // The point model's velocity is that of its last chord.
             velocity_age: if self.wheels.is_some() { 0.0 } else { 0.5 * self.seconds },
             time_unit: lanes.max(handling.time_unit, steering::LEAST_TICKS * self.seconds),
@@ -191,13 +197,15 @@ impl<M: MotionSource> Controller<'_, M> {
                 aim.beside_line = lanes.load(&demands.miss[row..]) * car.path.to_other;
             }
             if let Some(estimates) = &self.estimates {
-                grip = grip * lanes.load(&estimates.grip[row..]) * lanes.select(car.is_off_line, tune("OFFG", 0.9), 1.0);
+                grip = grip
+                    * lanes.load(&estimates.grip[row..])
+                    * lanes.select(car.is_off_line, OFF_LINE_GRIP, 1.0);
             }
             limits.ceiling = Some(self.ceiling(lanes, row, car, indices, grip));
         }
         if self.wheels.is_some() {
-            aim.time_unit = aim.time_unit * tune("AIM", 1.3);
-            aim.bend = self.bend_ahead(lanes, row, car.speed * aim.time_unit * tune("PREVIEW", PREVIEW));
+            aim.time_unit = aim.time_unit * WHEELS_AIM;
+            aim.bend = self.bend_ahead(lanes, row, car.speed * aim.time_unit * PREVIEW);
         }
 
         let turn = Turn::new(lanes, handling, car, &aim, self.seconds);
@@ -268,13 +276,4 @@ impl<M: MotionSource> Controller<'_, M> {
         lanes.store(goal.off_line_squared, &mut found.off_line_squared[row..]);
         lanes.store(room, &mut found.room[row..]);
     }
-}
-
-pub fn tune(name: &'static str, default: f32) -> f32 {
-    static ALL: std::sync::LazyLock<Vec<(String, f32)>> = std::sync::LazyLock::new(|| {
-        std::env::vars()
-            .filter_map(|(k, v)| Some((k.strip_prefix("T_")?.to_owned(), v.parse().ok()?)))
-            .collect()
-    });
-    ALL.iter().find(|e| e.0 == name).map_or(default, |e| e.1)
 }

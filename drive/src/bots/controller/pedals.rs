@@ -20,8 +20,9 @@ const VERGE_PACE: f32 = 0.7;
 /// How fast an error of the speed is mended, in 1/s, and the m/s by which a bot stays under its profile.
 const SPEED_GAIN: f32 = 6.0;
 const SPEED_MARGIN: f32 = 0.02;
-/// The shares of the grip that the brakes and the engine may always take from a turn.
+/// The shares of the grip that the brakes and the engine may always take from a turn. Brakes unload a rear axle.
 const BRAKES_IN_TURN: f32 = 0.4;
+const AXLE_BRAKES_IN_TURN: f32 = 0.25;
 const ENGINE_IN_TURN: f32 = 0.05;
 /// The m/s that a bot must be short of its profile and of the traffic to spend boost.
 const BOOST_ROOM: f32 = 5.0;
@@ -139,10 +140,14 @@ impl<L: Lanes> Pedals<L> {
         let mut spare = lanes.sqrt(lanes.max(turn.load * turn.load - squared_sideways, 0.0));
         if limits.has_axles {
             // As in the speed profile, the axle that loses load must still give its side force.
-            spare = spare * spare / (spare + handling.load_transfer * 2.0 * squared_sideways / turn.load + 1e-6);
+            spare =
+                spare * spare / (spare + handling.load_transfer * 2.0 * squared_sideways / turn.load + 1e-6);
         }
         let spare = friction * spare;
-        let force = lanes.max(force, -lanes.max(spare, grip * if limits.has_axles { super::tune("BIT", 0.25) } else { BRAKES_IN_TURN }));
+        let force = lanes.max(
+            force,
+            -lanes.max(spare, grip * if limits.has_axles { AXLE_BRAKES_IN_TURN } else { BRAKES_IN_TURN }),
+        );
         let force = lanes.min(force, lanes.max(spare, grip * ENGINE_IN_TURN));
 
         let full = lanes.select(lanes.lt(force, 0.0), lanes.min(grip, handling.brake), engine);

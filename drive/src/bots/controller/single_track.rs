@@ -8,11 +8,17 @@ use trackspace_core::internal::{Lanes, atan2};
 use super::bearing::Bearing;
 use super::pedals::Pedals;
 use super::steering::{MOST_GAIN_PER_TICK, Turn};
-use super::{Controller, MotionSource, tune};
+use super::{Controller, MotionSource};
 use crate::vehicle::{Axles, Handling};
 
 /// How fast an error of the yaw rate is mended, in 1/s.
 const YAW_GAIN: f32 = 15.0;
+/// The share that it takes of the point model's gain on the slip angle, less a share of the tyres' own.
+const SLIP_GAIN_SHARE: f32 = 0.5;
+const OWN_SLIP_SHARE: f32 = 0.5;
+/// Seconds by which the wheels may be behind before the brakes wait for them, and the share of the brakes that never waits.
+const BRAKES_WAIT: f32 = 0.15;
+const LEAST_BRAKES: f32 = 0.2;
 /// The least share of the load that an axle is taken to have.
 const LEAST_LOAD_SHARE: f32 = 0.05;
 
@@ -30,21 +36,34 @@ impl<M: MotionSource> Controller<'_, M> {
     ) -> L::F32 {
         let axles = self.classes.handlings().axles(lanes, &self.class_of[row..]);
         let [yaw_rate, present] = self.motion.turning(lanes, self.first + row);
-        let gain = lanes.min(handling.per_time_unit * tune("YAW", YAW_GAIN), MOST_GAIN_PER_TICK / self.seconds);
-        let (state, boost) = (Yawing { axles: &axles, turn, yaw_rate, gain }, lanes.select(pedals.boosts, handling.boost, 0.0));
+        let gain = lanes.min(handling.per_time_unit * YAW_GAIN, MOST_GAIN_PER_TICK / self.seconds);
+        let (state, boost) = (
+            Yawing { axles: &axles, turn, yaw_rate, gain },
+            lanes.select(pedals.boosts, handling.boost, 0.0),
+        );
 
         // Braking unloads the rear at once, but the wheels take time to make up for it. So it waits for them.
-        let behind = lanes.abs(lanes.limit(state.angle(lanes, pedals.drive + boost).0, axles.max_angle * 2.0) - present);
-        let share = lanes.clamp(-behind / (axles.max_rate * handling.time_unit * tune("WAIT", 0.15)) + 2.0, 0.0, 1.0);
+        let behind = lanes
+            .abs(lanes.limit(state.angle(lanes, pedals.drive + boost).0, axles.max_angle * 2.0) - present);
+        let share =
+            lanes.clamp(-behind / (axles.max_rate * handling.time_unit * BRAKES_WAIT) + 2.0, 0.0, 1.0);
         let rolls = lanes.lt(turn.rolling, 0.999);
-        let drive = lanes.select(lanes.lt(pedals.drive, 0.0) & !rolls, pedals.drive * lanes.max(share, tune("LEAST", 0.2)), pedals.drive);
+        let drive = lanes.select(
+            lanes.lt(pedals.drive, 0.0) & !rolls,
+            pedals.drive * lanes.max(share, LEAST_BRAKES),
+            pedals.drive,
+        );
         let (sliding, wanted_rate) = state.angle(lanes, drive + boost);
         let rolling = atan2(lanes, turn.rate * axles.wheelbase, lanes.max(car.speed, handling.speed_unit));
 
         if let Some(wheels) = &mut self.wheels {
-            lanes.store(lanes.limit(lanes.select(rolls, rolling, sliding), axles.max_angle), &mut wheels.angle[row..]);
+            lanes.store(
+                lanes.limit(lanes.select(rolls, rolling, sliding), axles.max_angle),
+                &mut wheels.angle[row..],
+            );
             lanes.store(axles.max_rate, &mut wheels.angle_rate[row..]);
-            lanes.store(lanes.select(lanes.lt(drive, 0.0), 0.0, handling.top_speed), &mut wheels.speed[row..]);
+            lanes
+                .store(lanes.select(lanes.lt(drive, 0.0), 0.0, handling.top_speed), &mut wheels.speed[row..]);
             lanes.store(lanes.abs(drive), &mut wheels.accel[row..]);
         }
         wanted_rate
@@ -76,13 +95,16 @@ impl<L: Lanes> Yawing<'_, L> {
         let wanted_slip = wanted_force / rear - axles.rear * turn.rate * turn.per_speed;
         // The slower the car, the more the tyres mend the slip angle by themselves.
         let own_rate = rear / axles.rear_share * turn.per_speed;
-        let share = lanes.max(-own_rate * tune("OWN", 0.5) / turn.slip_gain + tune("SLIP", 0.45), 0.0);
+        let share = lanes.max(-own_rate * OWN_SLIP_SHARE / turn.slip_gain + SLIP_GAIN_SHARE, 0.0);
         let wanted_rate = turn.rate_for((wanted_slip - turn.slip) * share);
         // The yaw acceleration must be one that the wheels can take back in time.
-        let (error, jerk) = (wanted_rate - yaw_rate, axles.max_rate * front * axles.front * axles.per_inertia);
-        let yawing = lanes.limit(error * gain, lanes.sqrt(jerk * lanes.abs(error) * tune("JERK", 1.0)));
-        let rear_force = lanes.limit(rear * (turn.slip + axles.rear * yaw_rate * turn.per_speed), rear_grip * spare);
-        let front_force = lanes.limit((yawing / axles.per_inertia + rear_force * axles.rear) / axles.front, front_grip * spare);
+        let (error, jerk) =
+            (wanted_rate - yaw_rate, axles.max_rate * front * axles.front * axles.per_inertia);
+        let yawing = lanes.limit(error * gain, lanes.sqrt(jerk * lanes.abs(error)));
+        let rear_force =
+            lanes.limit(rear * (turn.slip + axles.rear * yaw_rate * turn.per_speed), rear_grip * spare);
+        let front_force = lanes
+            .limit((yawing / axles.per_inertia + rear_force * axles.rear) / axles.front, front_grip * spare);
         (front_force / front + axles.front * yaw_rate * turn.per_speed - turn.slip, wanted_rate)
     }
 }

@@ -143,7 +143,11 @@ fn wanted_bend<L: Lanes>(
     let toward = lanes
         .limit(to_path * per_reach, lanes.min(per_speed * MOST_DRIFT * handling.speed_unit, STEEPEST_AIM));
     let turn_round = lanes.select(lanes.lt(direction.left, 0.0), TURN_ROUND, -TURN_ROUND);
-    let miss = lanes.select(lanes.lt(direction.ahead, 0.0), turn_round, toward - direction.left - bend * car.speed * aim.velocity_age);
+    let miss = lanes.select(
+        lanes.lt(direction.ahead, 0.0),
+        turn_round,
+        toward - direction.left - bend * car.speed * aim.velocity_age,
+    );
     // An arc beside the path bends more on the inside, by 1 / (1 - inward), and spirals round it where the road rolls.
     let inward = lanes.clamp(bend * car.position.left, -MOST_INWARD, MOST_INWARD);
     let spiral = lanes.select(car.is_off_line, middle.squared_roll * car.position.left, 0.0);

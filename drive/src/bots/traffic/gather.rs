@@ -11,6 +11,7 @@ use trackspace_spatial::internal::{Dispatch, Entry, Indices, RoadRank, Scatter};
 use super::decide::Decide;
 use super::field::{Field, spans};
 use super::look_closely::{CloseLook, Seen};
+use super::rejoin::can_take_up_line;
 use super::slots::{AHEAD, BATCH, BEHIND, NO_CAR, SLOTS, Slots};
 use crate::bots::state::BotStates;
 use crate::vehicle::PARALLEL_FROM;
@@ -26,6 +27,7 @@ const BYSTANDER: u32 = u32::MAX;
 /// The bots' columns that are used here.
 #[derive(Clone, Copy)]
 struct BotColumns<'a> {
+    route: &'a [u16],
     lateral: &'a [f32],
     drift: &'a [f32],
     speed: &'a [f32],
@@ -49,6 +51,7 @@ pub fn choose_speeds_and_laterals(field: &Field<'_>, seconds: f64, states: &mut 
     let close_look = CloseLook::new(field, states.route);
     let turns = (REACTION * quickest / seconds).round().clamp(1.0, MOST_TURNS) as u32;
     let bots = BotColumns {
+        route: states.route,
         lateral: field.observations.lateral.padded(),
         drift: field.observations.drift.padded(),
         speed: field.observations.speed.padded(),
@@ -229,7 +232,10 @@ impl Gather<'_> {
         field.tracker.engine().backend().run(decide);
         for slot in filled.filter(|&slot| rows[slot] != BYSTANDER) {
             let car = rows[slot] as usize;
-            bots.off_line.set(car, slots.off_line[slot]);
+            let rejoins = slots.off_line[slot] < bots.off_line.get(car);
+            let stays_off = rejoins
+                && !can_take_up_line(field, car, bots.route[car], slots.speed[slot], slots.drift[slot]);
+            bots.off_line.set(car, if stays_off { 1.0 } else { slots.off_line[slot] });
             bots.wanted_lateral.set(car, slots.wanted_lateral[slot]);
             bots.waited.set(car, slots.waited[slot]);
             bots.cap.set(car, slots.cap[slot]);

@@ -47,12 +47,17 @@ pub fn give_way_at_crossings(field: &Field<'_>, states: &mut BotStates) {
         // A group belongs to the piece that it begins in.
         for group in spans(entries, piece, |entry| entry.group).filter(|group| group.start >= first) {
             for [first_arm, second_arm] in &field.classes.longest().crossings {
-                let on_first = approaches(field, &entries[group.clone()], [first_arm, second_arm], &mut on_first);
+                let on_first =
+                    approaches(field, &entries[group.clone()], [first_arm, second_arm], &mut on_first);
                 if on_first.is_empty() {
                     continue;
                 }
                 for b in approaches(field, &entries[group.clone()], [second_arm, first_arm], &mut on_second) {
-                    for car in on_first.iter().filter(|a| first_arm != second_arm || a.s > b.s).filter_map(|a| who_gives_way(a, b, speeds, waited)) {
+                    for car in on_first
+                        .iter()
+                        .filter(|a| first_arm != second_arm || a.s > b.s)
+                        .filter_map(|a| who_gives_way(a, b, speeds, waited))
+                    {
                         caps.set(car.row, caps.get(car.row).min(car.giving_way));
                     }
                 }
@@ -77,12 +82,18 @@ fn who_gives_way<'a>(
 }
 
 /// The cars of a group that are in an arm or coming to it.
-fn approaches<'a>(field: &Field<'_>, group: &[Entry], [arm, other]: [&Arm; 2], room: &'a mut [Approach]) -> &'a [Approach] {
+fn approaches<'a>(
+    field: &Field<'_>,
+    group: &[Entry],
+    [arm, other]: [&Arm; 2],
+    room: &'a mut [Approach],
+) -> &'a [Approach] {
     let (model, speeds) = (field.tracker.track().model(), field.observations.speed.values());
     let horizon =
         field.classes.courses().iter().map(|course| course.tables().braking.horizon).fold(0.0, f64::max);
     // Those that have the other arm still before them are not coming to this one yet.
-    let from_other = Some(model.wrap(arm.entry - other.entry)).filter(|&s| arm.route == other.route && s > 0.0);
+    let from_other =
+        Some(model.wrap(arm.entry - other.entry)).filter(|&s| arm.route == other.route && s > 0.0);
     let horizon = from_other.map_or(horizon, |s| s.min(horizon));
     let near = backward_within(model, group, arm.route, [arm.entry - horizon, arm.exit]);
     let approach = |(row, s): (usize, f64)| {
@@ -95,7 +106,8 @@ fn approaches<'a>(field: &Field<'_>, group: &[Entry], [arm, other]: [&Arm; 2], r
             row,
             s,
             enters: seconds(to_entry, speed, power),
-            leaves: seconds(to_exit, SLOW_SHARE * speed, SLOW_ACCELERATION.min(0.3 * power)).max(to_exit.min(arm.exit - arm.entry) / arm.slowest),
+            leaves: seconds(to_exit, SLOW_SHARE * speed, SLOW_ACCELERATION.min(0.3 * power))
+                .max(to_exit.min(arm.exit - arm.entry) / arm.slowest),
             can_stop: speed * speed < 2.0 * hardest * to_entry,
             giving_way: (2.0 * comfortable * (to_entry - course.vehicle.length)).max(0.0).sqrt() as f32,
         }

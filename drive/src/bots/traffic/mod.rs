@@ -9,6 +9,7 @@ mod gather;
 mod give_way;
 mod look_closely;
 mod opening;
+mod rejoin;
 mod run_ups;
 mod slots;
 

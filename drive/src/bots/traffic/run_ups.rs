@@ -34,15 +34,24 @@ pub fn wait_before_run_ups(field: &Field<'_>, states: &mut BotStates) {
     let (caps, waited) = (Scatter::new(states.cap), Scatter::new(states.waited));
     field.tracker.engine().for_pieces(Indices(0..entries.len()), PARALLEL_FROM, |first, Indices(piece)| {
         // A group belongs to the piece that it begins in.
-        for group in spans(entries, piece, |entry| entry.group).filter(|group| group.start >= first && group.len() > 1) {
+        for group in
+            spans(entries, piece, |entry| entry.group).filter(|group| group.start >= first && group.len() > 1)
+        {
             run_ups.iter().for_each(|run_up| admit(field, &entries[group.clone()], run_up, caps, waited));
         }
     });
 }
 
-fn admit(field: &Field<'_>, group: &[Entry], run_up: &RunUp, caps: Scatter<'_, f32>, waited: Scatter<'_, f32>) {
+fn admit(
+    field: &Field<'_>,
+    group: &[Entry],
+    run_up: &RunUp,
+    caps: Scatter<'_, f32>,
+    waited: Scatter<'_, f32>,
+) {
     let (weakest, speeds) = (field.classes.weakest(), field.observations.speed.values());
-    let (model, length, braking) = (weakest.track.model(), field.classes.longest().vehicle.length, weakest.braking);
+    let (model, length, braking) =
+        (weakest.track.model(), field.classes.longest().vehicle.length, weakest.braking);
     let within = |from: f64, to: f64| {
         let all = backward_within(model, group, run_up.route, [from, to]);
         let cars = all.filter(move |&(row, _)| row < speeds.len() && waited.get(row) < PARKED);

@@ -72,7 +72,8 @@ impl Node {
     pub fn traction(&self, vehicle: &Vehicle, squared: f64) -> f64 {
         let ([along, across], load) = (vehicle.friction(squared), self.load(vehicle, squared).max(0.0));
         let sideways = (self.bend * squared + self.weight[1]) / across;
-        let (spare, transfer) = ((load * load - sideways * sideways).max(0.0).sqrt(), vehicle.grip_transfer());
+        let (spare, transfer) =
+            ((load * load - sideways * sideways).max(0.0).sqrt(), vehicle.grip_transfer());
         match transfer {
             _ if self.gap || spare == 0.0 => 0.0,
             0.0 => along * spare,
