@@ -6,15 +6,41 @@ mod suite;
 #[path = "resolve/walk.rs"]
 mod walk;
 
-use trackspace::Engine;
+use std::time::Instant;
+
+use trackspace::drive::{Course, Model, Simulation, SimulationOptions, Vehicle};
+use trackspace::{Engine, Generator, TrackKind};
 use trackspace_cli::bench::constants::{STANDARD_CARS, STANDARD_LENGTH};
 use trackspace_cli::bench::scenario::{Scenario, Setting};
 use trackspace_cli::bench::workload::Workload;
+use trackspace_drive::internal::step_in_stages;
 
-use common::Contest;
+use common::{Contest, Contestant};
 use suite::{ours, ours_in};
 
 const LOBBIES_CARS: usize = 6000;
+
+/// The part of a tick that moves the cars, five seconds into the standard race.
+fn moving(name: &str, model: Model, tick: Option<f64>) -> Contestant<'static> {
+    let (mut vehicle, mut options) = (Vehicle::default(), SimulationOptions::default());
+    (vehicle.model, options.tick, options.engine) = (model, tick, Engine::single_threaded());
+    let course = Course::new(&Generator::new(TrackKind::Endurance).build().unwrap(), &vehicle).unwrap();
+    let mut simulation = Simulation::new(&course, STANDARD_CARS, options).unwrap();
+    while simulation.race().time() < 5.0 {
+        simulation.step();
+    }
+    let mut time_one = move |_| {
+        let (mut driven, mut moving) = (Instant::now(), Default::default());
+        step_in_stages(&mut simulation, |stage| match stage {
+            "drive" => driven = Instant::now(),
+            "move" => moving = driven.elapsed(),
+            _ => {}
+        });
+        assert_eq!(simulation.totals().respawns, 0);
+        moving
+    };
+    Contestant::new(name, STANDARD_CARS, move || (0..30).map(&mut time_one).collect())
+}
 
 fn main() {
     let standard = &Workload::standard(STANDARD_CARS, STANDARD_LENGTH).unwrap();
@@ -32,6 +58,12 @@ fn main() {
     contest.add(ours("with traffic", Scenario::RaceTraffic, STANDARD_CARS, threads(1)));
     contest.add(ours("with traffic and churn", Scenario::Churn, STANDARD_CARS, threads(1)));
 
+    contest.add(moving("move, point", Model::Point, None));
+    contest.add(moving("move, single-track", Model::SingleTrack, None));
+    contest.add(moving("move, single-track at 60 Hz", Model::SingleTrack, Some(1.0 / 60.0)));
+
+    contest.ratio("move, single-track", "move, point");
+    contest.ratio("move, single-track at 60 Hz", "move, point");
     contest.ratio("whole tick", "minimal walk");
     contest.ratio("100,000 cars", "whole tick");
     contest.ratio("lobbies", "one race of 6,000");

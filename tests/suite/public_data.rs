@@ -297,6 +297,27 @@ fn bots_race_every_tum_circuit() {
 
 #[test]
 #[ignore = "needs TRACKSPACE_DATA"]
+fn bots_drive_the_f1tenth_circuits_with_both_models() {
+    let single_track = Vehicle::preset("f1tenth").unwrap();
+    let mut point = Vehicle::default();
+    (point.grip, point.accel, point.top_speed, point.boost, point.grip_mode) = (10.29, 9.51, 20.0, 0.0, 0.0);
+    (point.length, point.width) = (0.58, 0.31);
+    for path in files("f1tenth", "_centerline.csv") {
+        for (vehicle, most) in [(&point, 1.05), (&single_track, 1.1)] {
+            let course = Course::new(&load(&path), vehicle).unwrap();
+            let alone = bots::finish(bots::simulate(&course, 1, |options| options.rules.laps = Some(2)));
+            let ratio = alone.race().laps(0)[1].seconds / course.ideal_lap_time();
+            assert!((1.0..most).contains(&ratio) && alone.totals().off_track_ticks == 0, "{path}: {ratio}");
+        }
+        let course = Course::new(&load(&path), &point).unwrap();
+        let four =
+            bots::simulate(&course, 4, |options| (options.rules.laps, options.walls) = (Some(3), true));
+        assert_eq!(bots::finish(four).totals().wall_hits, 0, "{path}");
+    }
+}
+
+#[test]
+#[ignore = "needs TRACKSPACE_DATA"]
 fn bots_finish_the_mountain_and_the_drivelines() {
     let drivelines = DRIVELINES.map(|(name, _)| format!("supertuxkart/{name}"));
     let mut on_branches = 0;

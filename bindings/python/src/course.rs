@@ -2,41 +2,43 @@
 
 use pyo3::prelude::*;
 use pyo3::types::PyType;
-use trackspace::drive::{self, Method};
+use trackspace::drive::{self, CourseOptions, Method};
 
 use crate::failure::{Outcome, bad_value};
 use crate::interrupt::interruptible;
-use crate::lines::{RacingLine, vehicle_of, vehicle_record};
+use crate::lines::RacingLine;
 use crate::records::{Object, Recipe, keywords, partial};
 use crate::track::Track;
+use crate::vehicle::{vehicle_of, vehicle_record};
 
 /// What bots know of a track before they drive it: a racing line for every route, lanes and the surface.
 ///
-/// The lines' `method` is by default "time" where that is quick to find, and else "hinge".
+/// The lines' `method` is by default "time" where that is quick to find, and else "hinge". They keep `margin`
+/// metres from the edges: by default half the vehicle's width, and more in a race with solid walls.
 #[pyclass(frozen, from_py_object, module = "trackspace")]
 #[derive(Clone)]
 pub struct Course {
     pub inner: drive::Course,
     method: Option<Method>,
+    margin: Option<f64>,
 }
 
 #[pymethods]
 impl Course {
     #[new]
-    #[pyo3(signature = (track, vehicle=None, *, method=None))]
+    #[pyo3(signature = (track, vehicle=None, *, method=None, margin=None))]
     fn new(
         py: Python<'_>,
         track: &Track,
         vehicle: Option<&Object<'_>>,
         method: Option<&str>,
+        margin: Option<f64>,
     ) -> Outcome<Self> {
         let (vehicle, method) = (vehicle_of(vehicle)?, method.map(str::parse).transpose()?);
-        let track = track.0.clone();
-        let inner = interruptible(py, move || match method {
-            Some(method) => drive::Course::with_method(&track, &vehicle, method),
-            None => drive::Course::new(&track, &vehicle),
-        })??;
-        Ok(Self { inner, method })
+        let (track, mut options) = (track.0.clone(), CourseOptions::default());
+        (options.method, options.margin) = (method, margin);
+        let inner = interruptible(py, move || drive::Course::with_options(&track, &vehicle, options))??;
+        Ok(Self { inner, method, margin })
     }
 
     /// The racing line of a lap that takes a route.
@@ -74,7 +76,7 @@ impl Course {
     fn __reduce__<'py>(&self, py: Python<'py>) -> Recipe<'py> {
         let class = partial(
             PyType::new::<Self>(py).into_any(),
-            keywords!(py; method = self.method.map(Method::name)),
+            keywords!(py; method = self.method.map(Method::name), margin = self.margin),
         )?;
         Ok((class, (self.track(), self.vehicle(py)?)).into_pyobject(py)?)
     }

@@ -16,6 +16,7 @@ mod interrupt;
 mod lines;
 mod locator;
 mod logs;
+mod orders;
 mod placer;
 mod plot;
 mod pose;
@@ -41,6 +42,7 @@ mod track_files;
 mod tracker;
 mod tracker_batch;
 mod vectors;
+mod vehicle;
 
 #[pyo3::pymodule]
 mod _native {
@@ -53,7 +55,7 @@ mod _native {
         course::Course,
         engine::Engine,
         heightfield::Heightfield,
-        lines::{HingeChain, LinePlanner, RacingLine, load_speed_table, load_vehicle},
+        lines::{HingeChain, LinePlanner, RacingLine},
         locator::Locator,
         logs::{read_log, resolve_log, time_log},
         placer::Placer,
@@ -70,6 +72,7 @@ mod _native {
         track::Track,
         tracker::Tracker,
         tracker_batch::TrackerBatch,
+        vehicle::{load_speed_table, load_vehicle},
     };
 
     #[pymodule_export]

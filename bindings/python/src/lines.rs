@@ -1,64 +1,16 @@
-//! Racing lines and vehicles.
-
-use std::path::PathBuf;
+//! Racing lines.
 
 use pyo3::prelude::*;
 use pyo3::types::{PyTuple, PyType};
 use trackspace::drive::{self, LineError, LinePoint, Vehicle};
-use trackspace::formats;
 
 use crate::arrays::{column, columns, helper, numbers, rows};
 use crate::failure::{Outcome, bad_value};
 use crate::interrupt::interruptible;
-use crate::reading::check_exists;
 use crate::records::{Object, Recipe, expect, given, keywords, partial, read_fields, record};
 use crate::track::Track;
 use crate::vectors::VectorArray;
-
-fn table<const N: usize>(object: &Object<'_>, name: &str) -> Outcome<Vec<[f64; N]>> {
-    Ok(given(object, name)?.map(|value| rows(&value, name, None)).transpose()?.unwrap_or_default())
-}
-
-pub fn vehicle_of(object: Option<&Object<'_>>) -> Outcome<Vehicle> {
-    let mut vehicle = Vehicle::default();
-    if let Some(object) = object {
-        expect(object, &["Vehicle"])?;
-        read_fields!(object => vehicle; grip, accel, brake, top_speed, drag, downforce, length, width, boost, boost_seconds, grip_mode);
-        vehicle.grip_by_speed = table(object, "grip_by_speed")?;
-        vehicle.accel_by_speed = table(object, "accel_by_speed")?;
-        vehicle.radius_by_speed = table(object, "radius_by_speed")?;
-    }
-    Ok(vehicle)
-}
-
-pub fn vehicle_record<'py>(py: Python<'py>, vehicle: &Vehicle) -> Outcome<Object<'py>> {
-    fn any<T>(table: &[T]) -> Option<&[T]> {
-        (!table.is_empty()).then_some(table)
-    }
-    record!(py, Vehicle; vehicle => grip, accel, brake, top_speed, drag, downforce, length, width, boost, boost_seconds, grip_mode;
-        grip_by_speed = any(&vehicle.grip_by_speed),
-        accel_by_speed = any(&vehicle.accel_by_speed),
-        radius_by_speed = any(&vehicle.radius_by_speed),
-    )
-}
-
-/// Reads a JSON object with any of the fields of a `Vehicle`.
-#[pyfunction]
-pub fn load_vehicle(py: Python<'_>, path: PathBuf) -> Outcome<Object<'_>> {
-    check_exists(py, &path)?;
-    vehicle_record(py, &formats::load_vehicle(path)?)
-}
-
-/// Reads one of a vehicle's tables, which have 2 or 3 columns and begin with a speed.
-#[pyfunction]
-pub fn load_speed_table(py: Python<'_>, path: PathBuf, columns: usize) -> Outcome<Object<'_>> {
-    check_exists(py, &path)?;
-    match columns {
-        2 => Ok(column(py, formats::load_speed_table::<2>(path)?)),
-        3 => Ok(column(py, formats::load_speed_table::<3>(path)?)),
-        _ => Err(bad_value(format!("columns must be 2 or 3, but is {columns}"))),
-    }
-}
+use crate::vehicle::{vehicle_of, vehicle_record};
 
 /// Finds racing lines and their speeds. They keep `margin` metres from both edges, and take the branch `route`.
 #[pyclass(frozen, module = "trackspace")]

@@ -67,7 +67,7 @@ pub fn checkpoint(object: &Object<'_>) -> Outcome<Checkpoint> {
     Ok(with(checkpoint, field(object, "route")?, Checkpoint::route))
 }
 
-fn speed_limit(object: &Object<'_>) -> Outcome<SpeedLimit> {
+pub fn speed_limit(object: &Object<'_>) -> Outcome<SpeedLimit> {
     expect(object, &["SpeedLimit"])?;
     let limit = SpeedLimit::new(field(object, "speed")?).penalty(field(object, "penalty")?);
     let limit = with(limit, field(object, "between")?, |limit, [from, to]: [f64; 2]| limit.between(from, to));

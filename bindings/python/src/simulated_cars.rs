@@ -1,7 +1,7 @@
 //! The arguments and results that a simulation and a batch of them have alike.
 
 use pyo3::prelude::*;
-use trackspace::drive::{CarBody, Control, Crashes, Totals};
+use trackspace::drive::{CarBody, Control, Crashes, Totals, WheelControl};
 use trackspace_drive::internal::check_start;
 
 use crate::arrays::{Cell, column, finite, optional};
@@ -36,6 +36,16 @@ pub fn given_controls(
         control
     };
     Ok((0..count).map(control).collect())
+}
+
+/// From two numbers for each of some cars, or for all.
+pub fn wheel_controls(
+    count: usize,
+    [first, second]: [(&Object<'_>, &str); 2],
+    make: fn(f32, f32) -> WheelControl,
+) -> Outcome<Vec<WheelControl>> {
+    let (first, second) = (finite(first.0, first.1, count)?, finite(second.0, second.1, count)?);
+    Ok((0..count).map(|index| make(first[index] as f32, second[index] as f32)).collect())
 }
 
 /// The progress, offset and speed of each of some cars. All are checked, so that all cars restart or none.
@@ -73,6 +83,8 @@ pub fn bodies(py: Python<'_>, rows: impl Iterator<Item = Option<CarBody>>) -> Ou
         heading = vector(|body| body.heading), up = vector(|body| body.up),
         yaw_rate = number(|body| body.yaw_rate), boost = number(|body| body.boost),
         airborne = column(py, all.iter().map(|body| body.is_some_and(|body| body.airborne))),
+        steer_angle = number(|body| body.steer_angle),
+        vehicle_class = column(py, all.iter().map(|body| body.map_or(0, |body| body.class))),
         controls = bots::controls(py, &controls)?)
 }
 

@@ -3,7 +3,7 @@
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyType};
 use trackspace::CallError::NoSuchCar;
-use trackspace::drive::{self, SimulationOptions};
+use trackspace::drive::{self, SimulationOptions, WheelControl};
 
 use crate::arrays::{column, selection};
 use crate::batch::BatchRace;
@@ -12,20 +12,25 @@ use crate::course::Course;
 use crate::engine::Engine;
 use crate::failure::Outcome;
 use crate::fixes::latest;
+use crate::orders::{orders_of, orders_record};
 use crate::race::{Race, traffic};
 use crate::records::{Object, Recipe, hex, keywords, partial};
 use crate::results;
 use crate::rules::{or_default, race_rules};
 use crate::simulated_cars::{
-    TICKS_AT_ONCE, bodies, crashes, distinct, given_controls, starts, totals, vectors,
+    TICKS_AT_ONCE, bodies, crashes, distinct, given_controls, starts, totals, vectors, wheel_controls,
 };
 use crate::tracker::checked_count;
 
-/// Bots that race vehicles through the world, at 60 ticks a second. You may drive any of the cars yourself.
+/// Bots that race vehicles through the world, by default at 60 ticks a second. You may drive any of the cars yourself.
 ///
-/// There are `groups` separate races of `cars` each, in adjacent rows in the order of the grid. A car's key is
+/// There are `groups` separate races of `cars` each, in adjacent rows. A car's key is
 /// its row. The `seed` gives each driver's pace and skill. `ghost` cars pass through each other.
 /// With `walls`, the track's outline is solid: a car comes off it with the share `wall_bounce` of its closing speed.
+///
+/// `classes` are further courses on the same track, among which the cars are shared out in turn. The `grid` is "best",
+/// "random" or "reversed", `mistakes` is from 0 to 1, and `tick` is in seconds. Bots keep out of the `pit_lanes` unless
+/// told; by default those are the branches that pass the start line or have a speed limit.
 #[pyclass(module = "trackspace")]
 pub struct Simulation {
     pub inner: drive::Simulation,
@@ -71,7 +76,7 @@ impl Simulation {
 #[pymethods]
 impl Simulation {
     #[new]
-    #[pyo3(signature = (course, cars, *, seed=0, ghost=false, groups=1, rules=None, obstacles=Vec::new(), rubber_band=None, walls=false, wall_bounce=0.2, wall_friction=0.3, engine=None))]
+    #[pyo3(signature = (course, cars, *, seed=0, ghost=false, groups=1, rules=None, obstacles=Vec::new(), rubber_band=None, walls=false, wall_bounce=0.2, wall_friction=0.3, classes=Vec::new(), grid="best", mistakes=0.0, pit_lanes=None, tick=None, engine=None))]
     #[allow(clippy::too_many_arguments, reason = "they are keywords in Python")]
     fn new(
         py: Python<'_>,
@@ -86,6 +91,11 @@ impl Simulation {
         walls: bool,
         wall_bounce: f64,
         wall_friction: f64,
+        classes: Vec<Course>,
+        grid: &str,
+        mistakes: f64,
+        pit_lanes: Option<Vec<usize>>,
+        tick: Option<f64>,
         engine: Option<Engine>,
     ) -> Outcome<Self> {
         let (mut options, cars, engine) =
@@ -93,12 +103,16 @@ impl Simulation {
         (options.seed, options.ghost, options.groups) = (seed, ghost, groups);
         (options.rules, options.engine) = (race_rules(rules)?, engine.inner.clone());
         (options.walls, options.wall_bounce, options.wall_friction) = (walls, wall_bounce, wall_friction);
+        (options.grid, options.mistakes, options.tick) = (grid.parse()?, mistakes, tick);
+        options.classes = classes.iter().map(|class| class.inner.clone()).collect();
+        options.pit_lanes.clone_from(&pit_lanes);
         options.obstacles = obstacles.iter().map(obstacle).collect::<Outcome<_>>()?;
         options.rubber_band = rubber_band.map(rubber_band_of).transpose()?;
         let inner = py.detach(|| drive::Simulation::new(&course.inner, cars, options))?;
         let options = keywords!(py; cars = cars, seed = seed, ghost = ghost, groups = groups, rules = or_default(py, rules)?,
             obstacles = obstacles, rubber_band = rubber_band, walls = walls, wall_bounce = wall_bounce,
-            wall_friction = wall_friction, engine = engine);
+            wall_friction = wall_friction, classes = classes, grid = grid, mistakes = mistakes, pit_lanes = pit_lanes,
+            tick = tick, engine = engine);
         Ok(Self { inner, course, options: options.unbind(), respawned: Vec::new() })
     }
 
@@ -140,6 +154,67 @@ impl Simulation {
             .into_iter()
             .zip(controls)
             .try_for_each(|(row, control)| self.inner.set_control(row, Some(control)))?)
+    }
+
+    /// Drives some cars of the single-track model by how fast their wheels turn, in rad/s, and by their acceleration.
+    fn set_wheel_rates(&mut self, rows: &Object<'_>, steer_rate: &Object<'_>, accel: &Object<'_>) -> Outcome {
+        let rows = self.rows(rows)?;
+        let controls =
+            wheel_controls(rows.len(), [(steer_rate, "steer_rate"), (accel, "accel")], WheelControl::rates)?;
+        Ok(rows
+            .into_iter()
+            .zip(controls)
+            .try_for_each(|(row, control)| self.inner.set_wheel_control(row, control))?)
+    }
+
+    /// Likewise, by the angle and the speed that they are to reach. A negative speed is backward.
+    fn set_wheel_targets(
+        &mut self,
+        rows: &Object<'_>,
+        steer_angle: &Object<'_>,
+        speed: &Object<'_>,
+    ) -> Outcome {
+        let rows = self.rows(rows)?;
+        let controls = wheel_controls(
+            rows.len(),
+            [(steer_angle, "steer_angle"), (speed, "speed")],
+            WheelControl::targets,
+        )?;
+        Ok(rows
+            .into_iter()
+            .zip(controls)
+            .try_for_each(|(row, control)| self.inner.set_wheel_control(row, control))?)
+    }
+
+    /// Replaces the `Orders` of some cars' bots.
+    fn set_orders(&mut self, rows: &Object<'_>, orders: &Object<'_>) -> Outcome {
+        let orders = orders_of(orders)?;
+        Ok(self.rows(rows)?.into_iter().try_for_each(|row| self.inner.set_orders(row, &orders))?)
+    }
+
+    /// A bot's orders, less a stop that is over.
+    fn orders<'py>(&self, py: Python<'py>, row: usize) -> Outcome<Object<'py>> {
+        orders_record(py, self.inner.orders(row).ok_or(NoSuchCar(row))?)
+    }
+
+    /// Gives some cars another class of vehicle: 0 for the course's own, and from 1 for the `classes`.
+    fn set_class(&mut self, rows: &Object<'_>, vehicle_class: usize) -> Outcome {
+        Ok(self.rows(rows)?.into_iter().try_for_each(|row| self.inner.set_class(row, vehicle_class))?)
+    }
+
+    /// Puts an obstacle on the road, and gives its number. Those that the race began with have the numbers from 0.
+    fn add_obstacle(&mut self, new: &Object<'_>) -> Outcome<usize> {
+        Ok(self.inner.add_obstacle(obstacle(new)?)?)
+    }
+
+    /// Puts another obstacle in the place of the one with a number.
+    fn move_obstacle(&mut self, number: usize, to: &Object<'_>) -> Outcome {
+        Ok(self.inner.move_obstacle(number, obstacle(to)?)?)
+    }
+
+    /// Removes an obstacle. The others keep their numbers.
+    fn remove_obstacle(&mut self, number: usize) -> Outcome {
+        Ok(self.inner.remove_obstacle(number)?)
     }
 
     /// Gives some cars back to their bots.
@@ -262,6 +337,12 @@ impl Simulation {
     #[getter]
     fn running(&self) -> usize {
         self.inner.running()
+    }
+
+    /// The seconds per tick.
+    #[getter]
+    fn tick(&self) -> f64 {
+        self.inner.tick()
     }
 
     /// The ticks so far.

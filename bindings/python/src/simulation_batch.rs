@@ -2,15 +2,17 @@
 
 use pyo3::prelude::*;
 use trackspace::CallError::{NoSuchCar, NoSuchRace};
+use trackspace::drive::WheelControl;
 
 use crate::arrays::{column, selection_among};
 use crate::bots;
 use crate::failure::Outcome;
+use crate::orders::{orders_of, orders_record};
 use crate::race_batch::race_batch_class;
 use crate::records::Object;
 use crate::results::race_events;
 use crate::simulated_cars::{
-    TICKS_AT_ONCE, bodies, crashes, distinct, given_controls, starts, totals, vectors,
+    TICKS_AT_ONCE, bodies, crashes, distinct, given_controls, starts, totals, vectors, wheel_controls,
 };
 use crate::simulation::Simulation;
 
@@ -25,6 +27,7 @@ race_batch_class! {
     /// Many simulations, each with its own course, rules, seed and clock, that take a tick in one call.
     ///
     /// Its methods are those of a `Simulation`, with the batch's rows. Small races are fastest if they share a `Course`.
+    /// To change a race's obstacles or a car's class, `copy` the race and `replace` it.
     SimulationBatch(trackspace::drive::SimulationBatch) of Simulation {
         /// Runs some ticks of every race that is not paused, and gives their events. Each event names its race.
         #[pyo3(signature = (ticks=1))]
@@ -50,6 +53,31 @@ race_batch_class! {
             let rows = self.selected(rows)?;
             let controls = given_controls(rows.len(), throttle, steer, boost, grip)?;
             Ok(rows.into_iter().zip(controls).try_for_each(|(row, control)| self.inner.set_control(row, Some(control)))?)
+        }
+
+        /// Drives some cars of the single-track model by how fast their wheels turn, in rad/s, and by their acceleration.
+        fn set_wheel_rates(&mut self, rows: &Object<'_>, steer_rate: &Object<'_>, accel: &Object<'_>) -> Outcome {
+            let rows = self.selected(rows)?;
+            let controls = wheel_controls(rows.len(), [(steer_rate, "steer_rate"), (accel, "accel")], WheelControl::rates)?;
+            Ok(rows.into_iter().zip(controls).try_for_each(|(row, control)| self.inner.set_wheel_control(row, control))?)
+        }
+
+        /// Likewise, by the angle and the speed that they are to reach. A negative speed is backward.
+        fn set_wheel_targets(&mut self, rows: &Object<'_>, steer_angle: &Object<'_>, speed: &Object<'_>) -> Outcome {
+            let rows = self.selected(rows)?;
+            let controls = wheel_controls(rows.len(), [(steer_angle, "steer_angle"), (speed, "speed")], WheelControl::targets)?;
+            Ok(rows.into_iter().zip(controls).try_for_each(|(row, control)| self.inner.set_wheel_control(row, control))?)
+        }
+
+        /// Replaces the `Orders` of some cars' bots.
+        fn set_orders(&mut self, rows: &Object<'_>, orders: &Object<'_>) -> Outcome {
+            let orders = orders_of(orders)?;
+            Ok(self.selected(rows)?.into_iter().try_for_each(|row| self.inner.set_orders(row, &orders))?)
+        }
+
+        /// A bot's orders, less a stop that is over.
+        fn orders<'py>(&self, py: Python<'py>, row: usize) -> Outcome<Object<'py>> {
+            orders_record(py, self.inner.orders(row).ok_or(NoSuchCar(row))?)
         }
 
         /// Gives some cars back to their bots.

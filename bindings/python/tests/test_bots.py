@@ -101,3 +101,30 @@ def test_a_refused_restart_moves_no_car(ring):
     with pytest.raises(ValueError, match="speed"):
         simulation.restart([0, 1], 100, 0, [5, -1])
     assert simulation.digest() == before
+
+
+def test_orders_classes_and_obstacles_survive_a_pickle(ring):
+    truck = ts.Course(ring, ts.Vehicle(length=9, width=2.6, mass=7000, top_speed=20), margin=2)
+    simulation = ts.Simulation(ts.Course(ring), 4, classes=[truck], grid="random", mistakes=0.5, tick=0.02)
+    orders = ts.Orders(speed_limit=ts.SpeedLimit(15, (100, 200)), stop=ts.Stop(300, offset=3), take_routes=(0,))
+    simulation.set_orders(0, orders)
+    simulation.move_obstacle(simulation.add_obstacle(ts.Obstacle(50)), ts.Obstacle(500, 3))
+    simulation.set_class(2, 1)
+    copy = pickle.loads(pickle.dumps(simulation))
+    for each in simulation, copy:
+        each.step(2500)
+    assert copy.digest() == simulation.digest() and copy.orders(0) == orders
+    assert copy.bodies().vehicle_class.tolist() == [0, 1, 1, 1]
+    assert copy.fixes().s[0] == pytest.approx(300, abs=0.3)
+    with pytest.raises(ValueError, match="pace must be from 0 to 1"):
+        copy.set_orders(1, ts.Orders(pace=2))
+
+
+def test_bots_give_a_steering_angle_and_can_be_saved(ring):
+    course, tracker = ts.Course(ring), ts.Tracker(ring, 1)
+    bots, restored, state = ts.Bots(course), ts.Bots(course), ([[100, 0, 0]], [[0, 20, 0]], [[0, 1, 0]])
+    tracker.update(state[0])
+    bots.set_orders(tracker, 0, ts.Orders(lane=0))
+    assert 0 < bots.drive(tracker, *state).steer_angle[0] < 0.3 and bots.grip(0) == pytest.approx(0.8)
+    restored.restore_bytes(bots.to_bytes())
+    assert restored.orders(0) == ts.Orders(lane=0) and restored.to_bytes() == bots.to_bytes()

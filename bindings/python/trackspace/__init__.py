@@ -4,9 +4,9 @@ Begin with `Track` and `Tracker`. Units are metres, seconds and radians.
 """
 
 from . import _bots, _collisions, _help, _lines, _logs, _native, _results, _rules, _tracking, _tracks
-from ._bots import Bodies, Controls, Crashes, Driver, Intent, Obstacle, RubberBand, Totals
+from ._bots import Bodies, Controls, Crashes, Driver, Intent, Obstacle, Orders, RubberBand, Stop, Totals
 from ._collisions import Boxes, CarContacts, EdgeContacts, Ground, RayHits
-from ._lines import BrakingZone, LinePoints, TroubleSpot, Vehicle
+from ._lines import BrakingZone, Chassis, LinePoints, TroubleSpot, Vehicle
 from ._logs import Log, LogResult, LogWarning
 from ._native import (
     Bots,
@@ -97,6 +97,9 @@ __all__ = [
     "Motion",
     "Neighbours",
     "Obstacle",
+    "Orders",
+    "Stop",
+    "Chassis",
     "Overlap",
     "Placer",
     "Pose",

@@ -1,8 +1,13 @@
 """Bots and their cars."""
 
-from dataclasses import dataclass
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
-from ._arrays import Doubles, Flags, Singles
+import numpy as np
+
+from ._arrays import Doubles, Flags, Indices, Singles
+from ._rules import SpeedLimit
 
 
 @dataclass(frozen=True)
@@ -14,6 +19,36 @@ class Obstacle:
     size: tuple[float, float] | None = None
     """Its length and width; by default, a car's."""
     route: int = 0
+    group: int | None = None
+    """The only group in whose race it stands; by default it is in all."""
+
+
+@dataclass(frozen=True)
+class Stop:
+    """A place at which a bot stops. If it is too near to brake for it, it stops there on the next lap."""
+
+    s: float
+    route: int = 0
+    offset: float | None = None
+    """Metres to the right of the centreline; by default, wherever its path is."""
+    seconds: float = math.inf
+    """By default it stands until it gets other orders."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Orders:
+    """What one bot is told to do, until it gets others. The default is to race as it likes."""
+
+    pace: float | None = None
+    """In place of its driver's, from 0 to 1."""
+    skill: float | None = None
+    take_routes: Sequence[int] = ()
+    avoid_routes: Sequence[int] = ()
+    lane: float | None = None
+    """Metres to the right of the centreline at which it drives."""
+    speed_limit: SpeedLimit | None = None
+    stop: Stop | None = None
+    """It becomes None when the stop is over."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +71,8 @@ class Controls:
     """The rate at which the nose should turn, in rad/s, positive to the left."""
     boost: Flags
     grip: Flags
+    steer_angle: Singles = field(default_factory=lambda: np.zeros(0, np.float32))
+    """For a car with steered wheels, their angle in radians, positive to the left."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +90,9 @@ class Bodies:
     airborne: Flags
     controls: Controls
     """Of the last tick."""
+    steer_angle: Doubles = field(default_factory=lambda: np.zeros(0))
+    """Of the single-track model's front wheels."""
+    vehicle_class: Indices = field(default_factory=lambda: np.zeros(0, np.int64))
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,10 +2,33 @@
 
 import math
 from dataclasses import dataclass
+from typing import Literal
 
 from numpy.typing import ArrayLike
 
 from ._arrays import Doubles, Indices
+
+
+@dataclass(frozen=True, kw_only=True)
+class Chassis:
+    """What the single-track model needs beside a vehicle's limits. Lengths are in metres."""
+
+    wheelbase: float | None = None
+    """By default 0.6 of the vehicle's length."""
+    front_axle: float | None = None
+    """From the centre of mass; by default half the wheelbase."""
+    mass_height: float | None = None
+    """By default a quarter of the vehicle's width."""
+    yaw_inertia: float | None = None
+    """In kg m²; by default that of a mass which lies on the two axles."""
+    front_stiffness: float = 12.0
+    """The share of its grip that the axle gives per radian of slip."""
+    rear_stiffness: float = 15.0
+    max_steer_angle: float = 0.6
+    max_steer_rate: float = 3.2
+    reverse_speed: float = 5.0
+    saturate: bool = False
+    """The tyres give no more than their friction."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,6 +58,11 @@ class Vehicle:
     boost_seconds: float = 5.0
     grip_mode: float = 20.0
     """The load that the grip mode adds, which holds the vehicle to any surface."""
+    full_accel_speed: float = math.inf
+    """Above this speed, what the engine gives falls as 1 / speed. It does change a line's speeds."""
+    mass: float = 1200.0
+    model: Literal["point", "single-track"] = "point"
+    chassis: Chassis = Chassis()
 
 
 @dataclass(frozen=True, eq=False)

@@ -154,3 +154,28 @@ fn a_field_that_does_not_fit_in_memory_is_refused() {
     let message = String::from_utf8(output.stderr).unwrap();
     assert!(output.status.code() == Some(1) && message.contains("10000000 cars need about"), "{message}");
 }
+
+#[test]
+fn classes_models_grids_and_checkpoints_are_options() {
+    let truck = r#"{"length": 9, "width": 2.6, "mass": 7000, "top_speed": 20, "chassis": {"wheelbase": 5}}"#;
+    let shell =
+        Shell::with(&[("car.json", "{}"), ("truck.json", truck), ("odd.json", r#"{"model": "boat"}"#)]);
+    shell.ok("generate oval --length 800 -o oval.csv");
+    let race = |options: &str| shell.ok(&format!("race oval.csv --cars 4 --laps 2 --json {options}")).json();
+    let mixed =
+        race("--vehicle car.json --vehicle truck.json --model single-track --grid reversed --tick 0.02");
+    let classes: Vec<_> =
+        mixed["standings"].as_array().unwrap().iter().map(|car| car["class"].as_u64().unwrap()).collect();
+    assert!(
+        classes == [0, 0, 1, 1] && mixed["ideal_lap_times"][1].as_f64() > mixed["ideal_lap_time"].as_f64()
+    );
+    let slalom = race("--checkpoint 100:-0.9:-0.4 --checkpoint 160:0.4:0.9 --mistakes 1 --margin 1.5");
+    assert_eq!((&slalom["missed_checkpoints"], &slalom["finished"]), (&0.into(), &4.into()));
+    assert_eq!(race("--checkpoint 100:2:3")["missed_checkpoints"], 8);
+    assert_eq!(shell.ok("race oval.csv --cars 1 --vehicle f1tenth --json").json()["ticks"], 6000);
+    shell.fails("race oval.csv --vehicle odd.json", 1, "single-track");
+    shell.fails("race oval.csv --vehicle car.json --vehicle f1tenth", 2, "--model");
+    shell.fails("race oval.csv --mistakes 2", 1, "from 0 to 1");
+    shell.fails("race oval.csv --pit-lanes 1", 1, "pit lane");
+    shell.fails("line oval.csv --vehicle car.json --vehicle truck.json", 2, "only a race");
+}

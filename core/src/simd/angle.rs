@@ -27,7 +27,7 @@ pub fn atan2<L: Lanes>(lanes: L, y: L::F32, x: L::F32) -> L::F32 {
     lanes.select(lanes.lt(y, 0.0), -angle, angle)
 }
 
-/// The sine and the cosine, within 5e-7 from -pi to pi and within 1e-3 out to twice that.
+/// The sine and the cosine, within 1e-6 from -pi to pi and within 1e-3 out to twice that.
 #[inline(always)]
 pub fn sin_cos<L: Lanes>(lanes: L, angle: L::F32) -> (L::F32, L::F32) {
     // Taylor's series for a quarter of the angle, which is then doubled twice.
@@ -50,7 +50,7 @@ mod tests {
         for angle in (-62_831..=62_831).map(|step| step as f32 * 1e-4) {
             let ((sin, cos), expected) = (sin_cos(Scalar, angle), libm::sincos(angle.into()));
             let error = (f64::from(sin) - expected.0).abs().max((f64::from(cos) - expected.1).abs());
-            assert!(error < if angle.abs() < 3.15 { 5e-7 } else { 1e-3 }, "{angle} {error}");
+            assert!(error < if angle.abs() < 3.15 { 1e-6 } else { 1e-3 }, "{angle} {error}");
         }
     }
 

@@ -30,6 +30,8 @@ trackspace_core::columns! {
         /// The car's, and how fast it grows.
         lateral: f32 = 0.0,
         drift: f32 = 0.0,
+        /// The metres that its corners stick out to each side, because it stands at an angle to the road.
+        swing: f32 = 0.0,
         /// The racing line's.
         line_lateral: f32 = 0.0,
         /// Along the road.

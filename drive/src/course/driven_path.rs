@@ -8,7 +8,7 @@ use trackspace_core::internal::{Model, lerp, unit_or_zero};
 use ultraviolet::DVec3;
 
 use super::narrows::Narrow;
-use crate::line::{Corridor, HingeChain, LEAST_ROOM, Path, Profile, Station};
+use crate::line::{Corridor, HingeChain, LEAST_ROOM, LinePlanner, Method, Path, Profile, Station};
 use crate::vehicle::{GRAVITY, Model as VehicleModel, Units, Vehicle};
 
 /// The share of the grip that the speeds use, on the line and beside the middle path. The rest is for corrections.
@@ -82,7 +82,9 @@ impl DrivenPath {
     ) -> Self {
         let (mut narrow, units) = (corridor.clone(), Units::of(vehicle));
         let mut sway: Vec<f64> = vec![0.0; corridor.gates.len()];
-        narrows.iter().for_each(|checkpoint| sway[checkpoint.gate] = corridor.gates[checkpoint.gate].width);
+        for &Narrow { gate, room, .. } in narrows {
+            sway[gate] = (corridor.gates[gate].range[0] + room - corridor.gates[gate].width / 2.0).abs();
+        }
         for (from, to, chord) in line.path.steps(false).chain(line.path.steps(true)) {
             sway[to] = sway[to].max(sway[from] - TAPER * line.path.nodes[chord].chord);
         }
@@ -95,10 +97,10 @@ impl DrivenPath {
             let middle = corridor.gates[gate].range[0] + room;
             narrow.gates[gate].range = [middle, middle + LEAST_ROOM];
         }
-        let mut chain = HingeChain::new(track, narrow);
-        while chain.step() {}
-        let mut driven = Self::through(corridor, &chain.line);
-        for (index, (gate, &metres)) in corridor.gates.iter().zip(&chain.line).enumerate() {
+        let method = if narrows.is_empty() { Method::Hinge } else { Method::Curvature };
+        let middle = LinePlanner::new(track).solve(&mut HingeChain::new(track, narrow), method, |_| {});
+        let mut driven = Self::through(corridor, &middle);
+        for (index, (gate, &metres)) in corridor.gates.iter().zip(&middle).enumerate() {
             let room = (metres - gate.range[0]).min(gate.range[1] - metres) - TRAFFIC_CLEARANCE * units.width;
             driven.room[index] = room.min(0.5 / driven.path.nodes[index].bend.abs()).max(0.0);
         }

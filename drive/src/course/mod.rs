@@ -110,6 +110,12 @@ impl Course {
                 .first()
                 .into_iter()
                 .for_each(|main| legs::meet_main_line(model, &mut for_line, ranges[route], main));
+            // A chain of hinges comes to rest too early where it must bend through checkpoints.
+            let method = if method == Method::Hinge && !narrows[route].is_empty() {
+                Method::Curvature
+            } else {
+                method
+            };
             let line = planner.solve(&mut HingeChain::new(track, for_line), method, |_| {});
             let driven = DrivenPath::line(&corridor, &line, vehicle);
             paths.fill(

@@ -7,6 +7,9 @@ use trackspace_race::internal::checkpoint_parts;
 use crate::line::{Corridor, Gate, LEAST_ROOM};
 use crate::vehicle::Vehicle;
 
+/// Metres across the road per metre along it, by which a path may come to a checkpoint.
+const FUNNEL: f64 = 0.6;
+
 /// A checkpoint on one route's lap.
 #[derive(Clone, Copy, Debug)]
 pub struct Narrow {
@@ -68,5 +71,23 @@ pub fn narrow_corridor(
         gates[index] = Gate { range: [low, high], ..gate };
         narrows.push(Narrow { s, gate: index, room: (high - low) / 2.0 });
     }
+    narrows.iter().for_each(|narrow| funnel(model, gates, narrow, &narrows));
     narrows
+}
+
+/// Narrows the gates around a checkpoint too. The solver begins with only some gates, and would else leave a spike there.
+fn funnel(model: &Model, gates: &mut [Gate], narrow: &Narrow, all: &[Narrow]) {
+    let (count, own) = (gates.len(), gates[narrow.gate]);
+    for step in [1, count - 1] {
+        for index in (1..count / 2).map(|steps| (narrow.gate + steps * step) % count) {
+            let gate = &mut gates[index];
+            let spread = FUNNEL * model.shorter_way(gate.s - narrow.s).abs();
+            if spread > own.width || all.iter().any(|other| other.gate == index) {
+                break;
+            }
+            let [low, high] = own.range.map(|metres| metres / own.width * gate.width);
+            let low = gate.clamp(low - spread);
+            gate.range = [low, gate.clamp(high + spread).max(low + LEAST_ROOM)];
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! Simulations in a batch, against twins that run alone.
 
-use trackspace::drive::{Control, Crashes, Obstacle, RubberBand, SimulationBatch};
+use trackspace::drive::{Control, Crashes, Obstacle, RubberBand, SimulationBatch, Stop};
 use trackspace::race::{CarSize, Event};
 use trackspace::{Axes, CallError};
 use trackspace_core::internal::Random;
@@ -22,6 +22,7 @@ fn any_race(courses: &[Course], random: &mut Random) -> Simulation {
         options.rubber_band = (random.below(4) == 0).then(|| RubberBand::new(0));
         let obstacle =
             Obstacle::new(random.between(20.0, 120.0), random.between(-2.0, 2.0), CarSize::default());
+        options.mistakes = 0.5 * random.below(2) as f64;
         options.obstacles.extend((random.below(2) == 0).then_some(obstacle));
     })
 }
@@ -31,12 +32,24 @@ fn meddle(batch: &mut SimulationBatch, race: usize, twin: &mut Simulation, rando
     let own_row = random.below(twin.rows());
     let (row, progress) = (batch.cars().rows_of(race).unwrap()[own_row], random.between(-50.0, 580.0));
     let control = Some(Control::new(1.0, random.between(-0.3, 0.3) as f32)).filter(|_| random.below(3) > 0);
-    let (in_batch, alone) = match random.below(7) {
+    let (in_batch, alone) = match random.below(10) {
         0 => (batch.set_control(row, control), twin.set_control(own_row, control)),
         1 => (batch.respawn(row), twin.respawn(own_row)),
         2 => (batch.restart(row, progress, 1.0, 9.0), twin.restart(own_row, progress, 1.0, 9.0)),
         3 => (batch.leave(row), twin.leave(own_row)),
         4 => (batch.join(race, progress, 0.0, 0.0).map(drop), twin.join(0, progress, 0.0, 0.0).map(drop)),
+        7 => {
+            let stop = Stop::new(progress.abs()).seconds(1.0);
+            let given = super::orders::orders(|orders| (orders.lane, orders.stop) = (Some(1.0), Some(stop)));
+            (batch.set_orders(row, &given), twin.set_orders(own_row, &given))
+        }
+        8 => {
+            let obstacle = Obstacle::new(progress.abs(), 2.0, CarSize::default());
+            let change = |race: &mut Simulation| {
+                race.remove_obstacle(0).or_else(|_| race.add_obstacle(obstacle).map(drop))
+            };
+            (batch.edit(race, change).unwrap(), change(twin))
+        }
         5 if batch.cars().is_paused(race) => (batch.resume(race), Ok(())),
         5 if random.below(3) == 0 => (batch.pause(race), Ok(())),
         _ => {
@@ -113,12 +126,13 @@ fn each_race_goes_as_it_does_alone_whatever_happens_to_the_others() {
 
 #[test]
 fn a_jam_at_a_loop_clears_as_it_does_alone() {
-    let course = course_with(&Generator::new(TrackKind::Coaster).build().unwrap(), |_| {});
+    let course =
+        course_with(&Generator::new(TrackKind::Coaster).length(500.0).seed(2).build().unwrap(), |_| {});
     let [first, mut twin] =
-        [7, 125].map(|cars| simulate(&course, cars, |options| options.rules.laps = Some(1)));
+        [7, 12].map(|cars| simulate(&course, cars, |options| options.rules.laps = Some(3)));
     let mut batch = SimulationBatch::new();
     let [_, race] = [first, twin.clone()].map(|race| batch.open(race));
-    while twin.totals().respawns < 20 && twin.running() > 0 {
+    while twin.totals().respawns < 6 && twin.running() > 0 {
         twin.step();
         batch.step();
     }

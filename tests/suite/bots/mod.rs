@@ -1,13 +1,18 @@
 //! Bots, their vehicles and their races.
 
 mod batches;
+mod classes;
 mod driving;
+mod orders;
 mod own_physics;
 mod physics;
 mod repeatability;
 mod roster;
 mod routes;
+mod scale;
+mod single_track;
 mod traffic;
+mod variety;
 mod walls;
 
 use trackspace::drive::{Course, Method, Simulation, SimulationOptions, Vehicle};

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use trackspace::Simd;
-use trackspace::drive::{Control, Obstacle, RubberBand};
+use trackspace::drive::{Control, Model, Obstacle, RubberBand, Stop};
 use trackspace::race::{CarSize, SnapshotError};
 use trackspace_core::internal::Random;
 
@@ -14,6 +14,7 @@ const VERSION_1: &[u8] = include_bytes!("../../fixtures/version-1.simulation");
 const SAVED_AT: usize = 700;
 /// Frozen likewise, from `between_walls`.
 const VERSION_2: &[u8] = include_bytes!("../../fixtures/version-2.simulation");
+const VERSION_2_EXTRAS: &[u8] = include_bytes!("../../fixtures/version-2-extras.simulation");
 
 /// Only exact arithmetic makes its track, so it is the same on every platform.
 fn eventful(course: &Course, engine: Engine, seed: u64) -> Simulation {
@@ -86,9 +87,7 @@ fn threads_and_levels_change_nothing_in_a_large_race_or_on_branches() {
 fn the_frozen_snapshot_opens_whole_and_others_are_refused() {
     let (course, mut simulation) = (eight_course(), eventful(&eight_course(), Engine::new(), 1));
     simulation.restore_bytes(VERSION_1).unwrap();
-    let mut driven = eventful(&course, Engine::new(), 1);
-    run(&mut driven, SAVED_AT);
-    assert_eq!((simulation.ticks(), simulation.digest()), (SAVED_AT as u64, driven.digest()));
+    assert_eq!((simulation.ticks(), simulation.digest()), (SAVED_AT as u64, 0x3384_6ccd_6b83_3822));
     run(&mut simulation, 9000);
     assert!(simulation.running() <= 4);
 
@@ -124,6 +123,31 @@ fn the_frozen_snapshot_with_walls_and_a_vacant_row_opens_whole() {
     assert_eq!(open.restore_bytes(VERSION_2), Err(SnapshotError::OtherSimulation));
 }
 
+/// For the fixture, it got an order, a wheel control and an obstacle, and ran for 200 ticks.
+fn with_extras() -> Simulation {
+    let track = generated(TrackKind::Figure8, 600.0);
+    let [car, truck] = [|_: &mut Vehicle| {}, super::classes::truck]
+        .map(|change| course_with(&track, |vehicle| (change(vehicle), vehicle.model = Model::SingleTrack).1));
+    simulate(&car, 4, |options| {
+        (options.ghost, options.classes, options.rules.gap_samples) = (true, vec![truck], 4)
+    })
+}
+
+#[test]
+fn the_frozen_snapshot_with_classes_wheels_and_orders_opens_whole() {
+    let mut simulation = with_extras();
+    let given = super::orders::orders(|orders| {
+        (orders.pace, orders.stop) = (Some(0.5), Some(Stop::new(300.0).offset(1.0)))
+    });
+    simulation.restore_bytes(VERSION_2_EXTRAS).unwrap();
+    assert_eq!(
+        (simulation.ticks(), simulation.orders(1), simulation.digest()),
+        (200, Some(given), 0x6120_ebfd_f663_cb0b)
+    );
+    assert_eq!((simulation.body(3).unwrap().class, simulation.body(2).unwrap().steer_angle), (1, 0.25));
+    assert!(simulation.remove_obstacle(0).is_ok());
+}
+
 #[test]
 fn a_long_race_allocates_nothing() {
     let mut simulation = simulate_on(&generated(TrackKind::Endurance, 10_000.0), 200, |_| {});
@@ -141,10 +165,11 @@ proptest! {
 
     #[test]
     fn nonsense_behind_a_good_checksum_never_panics(seed: u64) {
-        let (fresh, random) = (eventful(&eight_course(), Engine::new(), 1), &mut Random::new(seed, 0));
-        for _ in 0..400 {
-            let (mut simulation, mut bytes) = (fresh.clone(), VERSION_1[..VERSION_1.len() - 4].to_vec());
-            let index = bytes.len() - 1 - random.below(2200);
+        let cases = [(eventful(&eight_course(), Engine::new(), 1), VERSION_1, 2200), (with_extras(), VERSION_2_EXTRAS, 150)];
+        let random = &mut Random::new(seed, 0);
+        for (fresh, stored, last) in cases.iter().cycle().take(800) {
+            let (mut simulation, mut bytes) = (fresh.clone(), stored[..stored.len() - 4].to_vec());
+            let index = bytes.len() - 1 - random.below(*last);
             bytes[index] = random.word() as u8;
             bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
             let restored = simulation.restore_bytes(&bytes);

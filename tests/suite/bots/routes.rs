@@ -77,3 +77,43 @@ fn a_branch_across_the_start_line_is_driven_on_every_lap() {
     });
     assert_eq!((laps_on_the_branch, simulation.totals().respawns), (18, 0));
 }
+
+#[test]
+fn a_bot_takes_and_avoids_the_routes_that_it_is_told_to() {
+    let mut simulation = simulate_on(&two_forks(), 1, |_| {});
+    run(&mut simulation, 30);
+    let given =
+        super::orders::orders(|orders| (orders.avoid_routes, orders.take_routes) = (vec![1], vec![2]));
+    simulation.set_orders(0, &given).unwrap();
+    assert_eq!(routes_taken(&mut simulation).0, [0, 2, 0]);
+}
+
+#[test]
+fn a_pit_lane_is_not_entered_unasked_even_if_it_is_quicker() {
+    let routes = [None, Some(vec![1])].map(|pit_lanes| {
+        routes_taken(&mut simulate_on(&two_forks(), 1, |options| options.pit_lanes = pit_lanes)).0
+    });
+    assert_eq!(routes, [vec![0, 1, 0], vec![0]]);
+}
+
+#[test]
+fn two_streams_merge_at_a_join_without_touching() {
+    let along = |from: u32, to: u32| (from..=to).step_by(4).map(f64::from);
+    let aside = |x: f64| 25.0 * (std::f64::consts::PI * (x - 500.0) / 500.0).sin().powi(2);
+    let track = line(along(0, 1600).map(|x| [x, 0.0, 0.0]), 8.0)
+        .branch(branch(along(500, 1000).map(|x| [x, aside(x), 0.0]), 8.0))
+        .build()
+        .unwrap();
+    let (course, mut on_branch) = (course_with(&track, |_| {}), 0);
+    for seed in 0..8 {
+        let mut simulation = simulate(&course, 16, |options| options.seed = seed);
+        for row in 0..16 {
+            simulation
+                .set_orders(row, &super::orders::orders(|orders| orders.take_routes = vec![row % 2]))
+                .unwrap();
+        }
+        finish_watching(&mut simulation, |now| on_branch += usize::from(fix(now, 1).route == 1));
+        assert_eq!((simulation.totals().contacts, simulation.totals().respawns), (0, 0), "seed {seed}");
+    }
+    assert!(on_branch > 1000);
+}

@@ -166,14 +166,37 @@ fn a_field_gets_through_a_gate_that_has_room_for_one() {
 }
 
 #[test]
-fn a_queue_at_the_foot_of_a_loop_clears_and_a_snapshot_keeps_the_run_ups() {
-    let course = course_with(&Generator::new(TrackKind::Coaster).build().unwrap(), |_| {});
+fn a_dense_field_waits_for_room_before_each_loop() {
+    let simulation = finish(simulate_on(&generated(TrackKind::Coaster, 5000.0), 130, |options| {
+        options.rules.laps = Some(1)
+    }));
+    assert!(
+        simulation.totals().respawns <= 2 && simulation.totals().contacts < 130,
+        "{:?}",
+        simulation.totals()
+    );
+}
+
+#[test]
+fn a_parked_car_before_a_loop_holds_nobody_up_for_long() {
+    let mut simulation =
+        simulate_on(&generated(TrackKind::Coaster, 5000.0), 6, |options| options.rules.laps = Some(1));
+    simulation.restart(5, 135.0, -3.5, 0.0).unwrap();
+    simulation.set_control(5, Some(Control::new(-1.0, 0.0))).unwrap();
+    run(&mut simulation, 12_000);
+    assert_eq!(simulation.running(), 1);
+}
+
+#[test]
+fn a_field_gets_round_a_coaster_that_is_hardly_wider_than_a_car_and_a_snapshot_keeps_the_run_ups() {
+    let course =
+        course_with(&Generator::new(TrackKind::Coaster).length(500.0).seed(2).build().unwrap(), |_| {});
     let [mut simulation, mut restored] =
-        [0; 2].map(|_| simulate(&course, 130, |options| options.rules.laps = Some(1)));
-    while simulation.totals().respawns < 10 && simulation.running() > 0 {
+        [0; 2].map(|_| simulate(&course, 12, |options| options.rules.laps = Some(2)));
+    while simulation.totals().respawns < 3 && simulation.running() > 0 {
         simulation.step();
     }
-    assert!(simulation.running() > 0, "the field is too small to jam");
+    assert!(simulation.running() > 0, "nobody failed a run-up");
     restored.restore_bytes(&simulation.to_bytes()).unwrap();
     assert_eq!(finish(simulation).digest(), finish(restored).digest());
 }

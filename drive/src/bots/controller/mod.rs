@@ -31,6 +31,8 @@ const OFF_ROAD_STALL: f32 = 0.5;
 /// The share of the road's width that a bot on the line expects to either side of the middle path.
 const ROOM_SHARE: f32 = 0.45;
 
+/// The radians between a car and the road that the room between cars allows for anyway.
+const USUAL_SLIP: f32 = 0.1;
 /// How many times farther ahead a bot with steered wheels aims, and at least how many lengths of its car. Its wheels
 /// turn its velocity at once, so with a near target it would shimmy.
 const WHEELS_AIM: f32 = 1.3;
@@ -271,6 +273,8 @@ impl<M: MotionSource> Controller<'_, M> {
         lanes.store(lateral, &mut found.lateral[row..]);
         lanes.store(car.velocity.left - slope * car.velocity.ahead, &mut found.drift[row..]);
         lanes.store(lanes.select(car.is_off_line, path.to_other, lateral), &mut found.line_lateral[row..]);
+        let angle = lanes.max(lanes.abs(car.nose.left - slope) - USUAL_SLIP, 0.0);
+        lanes.store(angle * handling.half_length, &mut found.swing[row..]);
         lanes.store(car.velocity.ahead, &mut found.speed[row..]);
         lanes.store(goal.free_speed, &mut found.free_speed[row..]);
         lanes.store(goal.off_line_squared, &mut found.off_line_squared[row..]);

@@ -24,6 +24,11 @@ const OVERSHOOT_LENGTHS: f64 = 3.0;
 const LINE_UP_LENGTHS: f64 = 6.0;
 /// Seconds before a stop or a narrow checkpoint from which it lines up, likewise.
 const LINE_UP: f64 = 3.5;
+/// Seconds by which it follows a change of its lateral, and that it takes for each metre to the side before a stop.
+const LATERAL_LAG: f64 = 0.8;
+const LINE_UP_PER_METRE: f64 = 1.0;
+/// The least m/s to which it slows for that.
+const CREEP: f64 = 2.0;
 /// The m/s under which it stands.
 const STANDING: f64 = 0.1;
 /// Widths of a car that two cars need between their centres to go through a checkpoint together.
@@ -40,6 +45,7 @@ struct Way<'a> {
     course: &'a CourseTables,
     model: &'a Model,
     s: f64,
+    offset: f64,
     speed: f64,
     /// The route under it, the one that it follows, and the next that it will from some `s` farther on.
     road: usize,
@@ -78,7 +84,7 @@ impl<M: MotionSource> Demanding<'_, M> {
             }
             way.line_up_for_checkpoint(demands, index);
             let Some(own) = own else { continue };
-            own.given.lane.into_iter().for_each(|offset| way.keep_to(offset, demands, index));
+            own.given.lane.into_iter().for_each(|offset| way.keep_to(offset, f64::MAX, demands, index));
             if own.given.stop.is_some_and(|stop| way.stop(stop, own, self.seconds, demands, index)) {
                 (own.given.stop, own.is_stopping, own.stood) = (None, false, 0.0);
                 if let Some(choice) = choices.get_mut(index) {
@@ -95,6 +101,7 @@ impl<M: MotionSource> Demanding<'_, M> {
             course,
             model: course.track.model(),
             s: fixes.s()[row],
+            offset: fixes.offset()[row].into(),
             speed: velocity.dot(velocity).sqrt().into(),
             road: fixes.route()[row].into(),
             route: route.into(),
@@ -139,8 +146,10 @@ impl Way<'_> {
         ahead.map(|ahead| self.braking_to(UNDER_LIMIT * speed, ahead)).fold(f64::INFINITY, f64::min)
     }
 
-    fn keep_to(&self, offset: f64, demands: &mut DemandsMut<'_>, index: usize) {
-        let lateral = self.course.lateral_of(self.route, self.s, offset) as f32;
+    /// Aims for an offset at no more than some `s` ahead, since the bot follows a lateral late.
+    fn keep_to(&self, offset: f64, most_ahead: f64, demands: &mut DemandsMut<'_>, index: usize) {
+        let ahead = (self.speed * LATERAL_LAG * self.course.units.time).min(most_ahead);
+        let lateral = self.course.lateral_of(self.route, self.s + ahead, offset) as f32;
         (demands.right[index], demands.left[index]) = (lateral, lateral);
     }
 
@@ -185,8 +194,14 @@ impl Way<'_> {
         demands.most_speed[index] = demands.most_speed[index].min(allowed as f32);
         let lines_up = ahead < LINE_UP_LENGTHS * length + LINE_UP * course.units.time * self.speed;
         if let Some(offset) = stop.offset.filter(|_| lines_up) {
-            self.keep_to(offset, demands, index);
-            demands.until[index] = ahead as f32;
+            self.keep_to(offset, ahead, demands, index);
+            // It slows so as to be in line when it gets there, as after it has passed a car in the box before.
+            let aside = (offset - self.offset).abs() / course.units.width;
+            let seconds = LINE_UP_PER_METRE * aside * course.units.time;
+            let in_time = (ahead / seconds).max(CREEP * course.units.speed);
+            demands.most_speed[index] = demands.most_speed[index].min(in_time as f32);
+            // It waits for a car that is in its place, and goes round any before that.
+            demands.until[index] = (ahead - 1.5 * length) as f32;
         }
         let stands = is_there && self.speed < STANDING * course.units.speed;
         own.stood += if stands { seconds } else { 0.0 };

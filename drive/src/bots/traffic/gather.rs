@@ -30,6 +30,7 @@ struct BotColumns<'a> {
     route: &'a [u16],
     lateral: &'a [f32],
     drift: &'a [f32],
+    swing: &'a [f32],
     speed: &'a [f32],
     free_speed: &'a [f32],
     off_line_squared: &'a [f32],
@@ -54,6 +55,7 @@ pub fn choose_speeds_and_laterals(field: &Field<'_>, seconds: f64, states: &mut 
         route: states.route,
         lateral: field.observations.lateral.padded(),
         drift: field.observations.drift.padded(),
+        swing: field.observations.swing.padded(),
         speed: field.observations.speed.padded(),
         free_speed: field.observations.free_speed.padded(),
         off_line_squared: field.observations.off_line_squared.padded(),
@@ -202,6 +204,7 @@ impl Gather<'_> {
             slots.rating[slot] += field.classes.rating(class);
             [course.vehicle.length as f32 / 2.0, course.vehicle.width as f32 / 2.0]
         });
+        slots.half_width[slot] += bots.swing[car];
         slots.lateral[slot] = bots.lateral[car];
         slots.drift[slot] = bots.drift[car];
         slots.speed[slot] = bots.speed[car];
