@@ -26,6 +26,8 @@
 //! | run many races in one call | [`TrackerBatch`], `race::RaceBatch`, `drive::SimulationBatch` |
 //! | find the racing line and its speeds | `drive::LinePlanner` |
 //! | race bots, or let them drive your own physics | `drive::Simulation`, `drive::Bots` |
+//! | train a driver by reinforcement learning | `drive::Environment` |
+//! | plan in Frenet coordinates | [`Frenet`] |
 //! | find what touches what, also on moving bodies | [`Contacts`], [`Heightfield`], [`Pose`] |
 //! | simulate lidars, and cast rays at the road | [`Scanner`], [`Raycaster`], [`outline`] |
 //! | choose the SIMD level and the threads | [`Engine`] |
@@ -39,19 +41,21 @@ pub use trackspace_core::{
 };
 pub use trackspace_spatial::{
     BatchCars, BatchContacts, BatchRaycaster, Beams, Boxes, CallError, Car, Contact, Contacts, Coordinates,
-    EdgeContact, Engine, Fix, Fixes, Ground, HeightBand, Heightfield, HeightfieldError, Hint, Locator,
-    LookAhead, Motion, Overlap, Placer, Pose, RayHit, Raycaster, Real, RoadFrame, Scan, Scanner, Status,
-    Stretch, Tracker, TrackerBatch, TrackingRules, Transition, Vectors, Wall, WallSide, outline, overlaps,
+    EdgeContact, Engine, Fix, Fixes, Frenet, FrenetState, Ground, HeightBand, Heightfield, HeightfieldError,
+    Hint, Locator, LookAhead, Motion, Overlap, PathState, Placer, Pose, RayHit, Raycaster, Real, RoadFrame,
+    Scan, Scanner, Status, Stretch, Tracker, TrackerBatch, TrackingRules, Transition, Vectors, Wall,
+    WallSide, outline, overlaps,
 };
 
 /// How to go fast: racing lines, speed profiles, bots and their races.
 #[cfg(feature = "drive")]
 pub mod drive {
     pub use trackspace_drive::{
-        BotOptions, Bots, BrakingZone, CarBody, Chassis, Control, Course, CourseOptions, Crashes, Driver,
-        Grid, HingeChain, Intent, LineError, LinePlanner, LinePoint, Method, Model, Obstacle, Orders,
-        RacingLine, RubberBand, Simulation, SimulationBatch, SimulationError, SimulationOptions, Stop,
-        Totals, Trouble, TroubleSpot, Vehicle, WheelControl,
+        Autoreset, BotOptions, Bots, BrakingZone, CarBody, Chassis, Control, Course, CourseOptions,
+        CrashRule, Crashes, Driver, End, Environment, EnvironmentError, EnvironmentOptions, Episode, Grid,
+        HingeChain, Intent, Layout, LineError, LinePlanner, LinePoint, Method, Model, Obstacle, Orders,
+        RacingLine, Reset, RubberBand, Simulation, SimulationBatch, SimulationError, SimulationOptions,
+        StartPose, Stop, Totals, Trouble, TroubleSpot, Vehicle, WheelControl,
     };
 }
 

@@ -45,7 +45,7 @@ enum Command {
     Timing(timing::Timing),
     Score(score::Precision),
     Line(line::Line),
-    Race(race::BotRace),
+    Race(Box<race::BotRace>),
     Bench(bench::Bench),
     Compare(compare::Compare),
 }

@@ -5,6 +5,7 @@
 
 mod batch;
 mod collide;
+mod frenet;
 mod ordering;
 mod placer;
 mod races;
@@ -19,6 +20,7 @@ pub use collide::{
     BatchContacts, BatchRaycaster, Beams, Boxes, Contact, Contacts, EdgeContact, Ground, Heightfield,
     HeightfieldError, RayHit, Raycaster, Scan, Scanner, Wall, WallSide, outline,
 };
+pub use frenet::{Frenet, FrenetState, PathState};
 pub use placer::{Coordinates, LookAhead, Motion, Placer, RoadFrame};
 pub use races::{BatchCars, TrackerBatch};
 pub use resolve::{Locator, Overlap, Stretch, overlaps};

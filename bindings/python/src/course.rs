@@ -3,6 +3,7 @@
 use pyo3::prelude::*;
 use pyo3::types::PyType;
 use trackspace::drive::{self, CourseOptions, Method};
+use trackspace_drive::internal::course_options;
 
 use crate::failure::{Outcome, bad_value};
 use crate::interrupt::interruptible;
@@ -21,6 +22,13 @@ pub struct Course {
     pub inner: drive::Course,
     method: Option<Method>,
     margin: Option<f64>,
+}
+
+impl Course {
+    pub fn of(inner: &drive::Course) -> Self {
+        let CourseOptions { method, margin, .. } = *course_options(inner);
+        Self { inner: inner.clone(), method, margin }
+    }
 }
 
 #[pymethods]

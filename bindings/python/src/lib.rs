@@ -9,8 +9,10 @@ mod bots;
 mod contacts;
 mod course;
 mod engine;
+mod environment;
 mod failure;
 mod fixes;
+mod frenet;
 mod heightfield;
 mod interrupt;
 mod lines;
@@ -54,6 +56,8 @@ mod _native {
         contacts::Contacts,
         course::Course,
         engine::Engine,
+        environment::Environment,
+        frenet::Frenet,
         heightfield::Heightfield,
         lines::{HingeChain, LinePlanner, RacingLine},
         locator::Locator,

@@ -4,10 +4,10 @@ use pyo3::prelude::*;
 use pyo3::types::{PyTuple, PyType};
 use trackspace::drive::{self, LineError, LinePoint, Vehicle};
 
-use crate::arrays::{column, columns, helper, numbers, rows};
-use crate::failure::{Outcome, bad_value};
+use crate::arrays::{column, columns, helper, numbers};
+use crate::failure::Outcome;
 use crate::interrupt::interruptible;
-use crate::records::{Object, Recipe, expect, given, keywords, partial, read_fields, record};
+use crate::records::{Object, Recipe, keywords, partial, record};
 use crate::track::Track;
 use crate::vectors::VectorArray;
 use crate::vehicle::{vehicle_of, vehicle_record};
@@ -103,7 +103,7 @@ pub struct RacingLine {
 }
 
 fn points_record<'py>(py: Python<'py>, points: &[LinePoint]) -> Outcome<Object<'py>> {
-    columns!(py, LinePoints; points => s, position, v, offset, curvature, speed, acceleration, time, distance, route)
+    columns!(py, LinePoints; points => s, position, v, offset, curvature, speed, acceleration, time, distance, route, heading)
 }
 
 #[pymethods]
@@ -118,6 +118,14 @@ impl RacingLine {
         let (places, mut points) = (numbers(s, "s", None)?, Vec::new());
         s.py().detach(|| self.inner.targets(&places, 0.0, &mut points));
         points_record(s.py(), &points)
+    }
+
+    /// The line at some seconds from its first point, on a flying lap. A circuit's times wrap, and an open track's end.
+    fn at_time<'py>(&self, seconds: &Object<'py>) -> Outcome<Object<'py>> {
+        let times: Vec<f64> = numbers(seconds, "seconds", None)?;
+        let points: Vec<_> =
+            seconds.py().detach(|| times.into_iter().map(|time| self.inner.at_time(time)).collect());
+        points_record(seconds.py(), &points)
     }
 
     /// Metres along the line.

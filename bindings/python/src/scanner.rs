@@ -63,7 +63,7 @@ fn writable<'py, T: Element>(
 /// any track, and batches.
 #[pyclass(module = "trackspace")]
 pub struct Scanner {
-    inner: trackspace::Scanner,
+    pub inner: trackspace::Scanner,
     track: Option<Track>,
     /// The constructor's keywords, for pickles.
     options: Py<PyDict>,

@@ -1,7 +1,7 @@
 //! The bot race.
 
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict, PyType};
+use pyo3::types::{PyBytes, PyDict, PyTuple, PyType};
 use trackspace::CallError::NoSuchCar;
 use trackspace::drive::{self, SimulationOptions, WheelControl};
 
@@ -14,7 +14,7 @@ use crate::failure::Outcome;
 use crate::fixes::latest;
 use crate::orders::{orders_of, orders_record};
 use crate::race::{Race, traffic};
-use crate::records::{Object, Recipe, hex, keywords, partial};
+use crate::records::{Object, Recipe, hex, keywords, partial, record};
 use crate::results;
 use crate::rules::{or_default, race_rules};
 use crate::simulated_cars::{
@@ -68,6 +68,35 @@ impl BatchRace for Simulation {
 }
 
 impl Simulation {
+    /// One that a learning environment has made with these options.
+    pub fn of_environment(
+        py: Python<'_>,
+        inner: drive::Simulation,
+        cars: usize,
+        options: &SimulationOptions,
+        engine: &Engine,
+    ) -> Outcome<Self> {
+        let rules = record!(py, RaceRules; standings = false, events = PyTuple::empty(py))?;
+        let options = keywords!(py; cars = cars, seed = options.seed, ghost = options.ghost, groups = options.groups, rules = rules,
+            walls = options.walls, classes = options.classes.iter().map(Course::of).collect::<Vec<_>>(), tick = options.tick,
+            engine = engine.clone());
+        Ok(Self {
+            course: Course::of(inner.course()),
+            inner,
+            options: options.unbind(),
+            respawned: Vec::new(),
+        })
+    }
+
+    /// After that environment has stepped or reset it.
+    pub fn follow(&mut self, py: Python<'_>, options: &SimulationOptions) -> Outcome {
+        self.inner.respawned().clone_into(&mut self.respawned);
+        Ok(self
+            .options
+            .bind(py)
+            .update(keywords!(py; seed = options.seed, groups = options.groups).as_mapping())?)
+    }
+
     fn rows(&self, rows: &Object<'_>) -> Outcome<Vec<usize>> {
         selection(rows, self.inner.race().tracker())
     }

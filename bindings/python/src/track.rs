@@ -74,19 +74,22 @@ impl Track {
         Self::made(road.py(), || builder.build())
     }
 
-    /// An "oval", "figure8", "coaster" or "endurance" circuit, which is the same on every platform.
+    /// An "oval", "figure8", "coaster", "endurance" or flat random "circuit", which is the same on every platform.
+    ///
+    /// With another `width` than 12 m, it is a scale model of one of that width.
     #[classmethod]
-    #[pyo3(signature = (kind, *, length=None, seed=0, axes="z-up"))]
+    #[pyo3(signature = (kind, *, length=None, width=None, seed=0, axes="z-up"))]
     fn generate(
         class: &Bound<'_, PyType>,
         kind: &str,
         length: Option<f64>,
+        width: Option<f64>,
         seed: u64,
         axes: &str,
     ) -> Outcome<Self> {
         let generator =
             with(Generator::new(kind.parse()?).seed(seed).axes(axes.parse()?), length, Generator::length);
-        Ok(Self(interruptible(class.py(), move || generator.build())??))
+        Ok(Self(interruptible(class.py(), move || with(generator, width, Generator::width).build())??))
     }
 
     /// Reads a file or folder of any format, or with `other_edge` a road's two edges.

@@ -106,7 +106,9 @@ def test_a_refused_restart_moves_no_car(ring):
 def test_orders_classes_and_obstacles_survive_a_pickle(ring):
     truck = ts.Course(ring, ts.Vehicle(length=9, width=2.6, mass=7000, top_speed=20), margin=2)
     simulation = ts.Simulation(ts.Course(ring), 4, classes=[truck], grid="random", mistakes=0.5, tick=0.02)
-    orders = ts.Orders(speed_limit=ts.SpeedLimit(15, (100, 200)), stop=ts.Stop(300, offset=3), take_routes=(0,))
+    orders = ts.Orders(
+        speed_limit=ts.SpeedLimit(15, (100, 200)), stop=ts.Stop(300, offset=3), take_routes=(0,)
+    )
     simulation.set_orders(0, orders)
     simulation.move_obstacle(simulation.add_obstacle(ts.Obstacle(50)), ts.Obstacle(500, 3))
     simulation.set_class(2, 1)

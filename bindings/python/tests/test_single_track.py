@@ -54,7 +54,7 @@ def test_it_agrees_to_a_centimetre_after_ten_seconds(car, steering, speed, tick)
     simulation.restart(0, 500, 0, speed)
     state = np.array([0, 0, 0, speed, 0, 0, 0], float)
     for _ in range(40):
-        # The wheels are drawn back to the middle. Hard braking would spin the car, and magnify any difference.
+        # The wheels are drawn back to the middle. Hard braking would spin the car.
         given = np.float32([random.uniform(-steering, steering) - 2 * state[2], random.uniform(-1.5, 3)])
         given[1] = max(given[1], (0.5 - state[3]) / 0.3)
         simulation.set_wheel_rates(0, *given)

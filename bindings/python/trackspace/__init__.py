@@ -3,9 +3,10 @@
 Begin with `Track` and `Tracker`. Units are metres, seconds and radians.
 """
 
-from . import _bots, _collisions, _help, _lines, _logs, _native, _results, _rules, _tracking, _tracks
+from . import _bots, _collisions, _frenet, _help, _lines, _logs, _native, _results, _rules, _tracking, _tracks
 from ._bots import Bodies, Controls, Crashes, Driver, Intent, Obstacle, Orders, RubberBand, Stop, Totals
 from ._collisions import Boxes, CarContacts, EdgeContacts, Ground, RayHits
+from ._frenet import FrenetStates, PathStates
 from ._lines import BrakingZone, Chassis, LinePoints, TroubleSpot, Vehicle
 from ._logs import Log, LogResult, LogWarning
 from ._native import (
@@ -13,6 +14,7 @@ from ._native import (
     Contacts,
     Course,
     Engine,
+    Frenet,
     Heightfield,
     HingeChain,
     LinePlanner,
@@ -56,7 +58,7 @@ from ._tracks import Centreline, Gates, Overlap, Ranges, Route, Sections, Stretc
 
 __version__ = _native.VERSION
 
-for _module in (_bots, _collisions, _lines, _logs, _results, _rules, _tracking, _tracks):
+for _module in (_bots, _collisions, _frenet, _lines, _logs, _results, _rules, _tracking, _tracks):
     _help.describe_fields(_module)
 
 __all__ = [
@@ -66,6 +68,7 @@ __all__ = [
     "BrakingZone",
     "CarContacts",
     "Centreline",
+    "Chassis",
     "Checkpoint",
     "ClassicRule",
     "Contacts",
@@ -79,6 +82,8 @@ __all__ = [
     "Event",
     "FairRule",
     "Fixes",
+    "Frenet",
+    "FrenetStates",
     "Gap",
     "Gates",
     "Ground",
@@ -98,9 +103,8 @@ __all__ = [
     "Neighbours",
     "Obstacle",
     "Orders",
-    "Stop",
-    "Chassis",
     "Overlap",
+    "PathStates",
     "Placer",
     "Pose",
     "Race",
@@ -125,6 +129,7 @@ __all__ = [
     "SpeedLimit",
     "Standing",
     "Status",
+    "Stop",
     "Stretch",
     "Timing",
     "Totals",

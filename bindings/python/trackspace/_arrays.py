@@ -98,3 +98,28 @@ def indices(value: ArrayLike, rows: int) -> ArrayLike:
     if np.shape(value) != (rows,):
         raise ValueError(f"a mask must have the shape ({rows},), but has {np.shape(value)}")
     return np.flatnonzero(value)
+
+
+def flattened(arrays: list[tuple[ArrayLike, str, int]]) -> tuple[tuple[int, ...], list[NDArray[Any]]]:
+    """The shared leading shape, and each array as a table. Each comes with its name and last axis, or 0."""
+    checked = [(_checked(value, name, "f"), name, (width,) if width else ()) for value, name, width in arrays]
+    for array, name, item in checked:
+        if item and array.shape[-1:] != item:
+            raise ValueError(f"{name} must have the shape (..., {item[0]}), but has {array.shape}")
+    try:
+        shape = np.broadcast_shapes(*(array.shape[: array.ndim - len(item)] for array, _, item in checked))
+    except ValueError as error:
+        shapes = ", ".join(f"{name} has {array.shape}" for array, name, _ in checked)
+        raise ValueError(f"the shapes do not fit together: {shapes}") from error
+    return shape, [np.broadcast_to(array, shape + item).reshape(-1, *item) for array, _, item in checked]
+
+
+def shaped(array: NDArray[Any], shape: tuple[int, ...]) -> NDArray[Any]:
+    """A table with a leading shape in place of its rows."""
+    return array.reshape(shape + array.shape[1:])
+
+
+def any_solid(value: ArrayLike, y_up: bool) -> NDArray[Any]:
+    """Positions of any leading shape, with a height of 0 if they had none."""
+    array = _checked(value, "position", "f")
+    return np.insert(array, 1 if y_up else 2, 0.0, axis=-1) if array.shape[-1:] == (2,) else array

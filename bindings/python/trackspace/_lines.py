@@ -1,9 +1,10 @@
 """Vehicles and racing lines."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from ._arrays import Doubles, Indices
@@ -81,6 +82,8 @@ class LinePoints:
     distance: Doubles
     """Metres along the line from the first point."""
     route: Indices
+    heading: Doubles = field(default_factory=lambda: np.empty(0))
+    """The direction of travel, in radians from the x axis and anticlockwise as seen from above."""
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,10 @@
-"""A Gymnasium vector environment over the bot simulation. It needs the package's `gym` extra.
+"""Gymnasium environments for learning to race. They need the package's `gym` extra.
 
-Importing this registers it as "trackspace/Racing-v0", for `gymnasium.make_vec`.
+Importing this registers "trackspace/Racing-v0", for `gymnasium.make` and `gymnasium.make_vec`.
 """
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import gymnasium
 import numpy as np
@@ -12,153 +12,173 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
-from . import Coordinates, Course, Engine, Fixes, Placer, RaceRules, Simulation, Track, Vehicle
+from . import Simulation
 from ._arrays import Doubles, Flags, Singles
+from ._learning import TERMINATES, TRUNCATES, Options, Path, Races, Tracks, Vehicles, check_render_mode
+from ._picture import Picture
 
-__all__ = ["RacingEnv"]
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
-_TURN_RATE = 2.0
-"""Radians per second at full steering."""
-_GRID_SPACING = 4.0
-"""Car lengths between the cars of a race as it starts."""
-_SIGHT = 200.0
-"""Metres within which another car is seen."""
+__all__ = ["RacingEnv", "SingleRacingEnv"]
 
 
 class RacingEnv(VectorEnv[Singles, ArrayLike, NDArray[Any]]):
-    """`num_envs` separate races in one simulation, each with one agent behind `opponents` bots.
+    """`num_envs` learning cars in separate races, which all take their step in one native call.
 
-    An action is the throttle and the steering, from -1 to 1 and positive to the left. It holds for
-    `ticks_per_step` ticks of 1/60 s. The reward is the metres of progress.
+    An action is the throttle and the steering, from -1 to 1 and positive to the left. With the single-track
+    model it is a target speed in m/s and a target steering angle. The reward is the metres of progress.
 
-    An observation holds `v`, the heading error, and the speeds along and across the road; the distance,
-    sideways distance and closing speed of the car ahead, or (200, 0, 0) if none is within 200 m; and for each
-    of `distances`, the metres forward and left to the left edge and then to the right edge.
+    Each episode draws what it races:
+        track: a Track, a file, a generator's name, or a list of those. By default "figure8".
+        vehicle: a Vehicle, a file, "f1tenth", or a list of those. `model` replaces their models.
+        friction, mass: ranges, in place of the vehicle's own.
+        start_speed: a range of shares of the racing line's speed; (0.3, 0.7) by default.
 
-    An episode starts at a random place and speed. It terminates when the car's centre leaves the road, it is
-    respawned, or an open track ends, and is truncated after `max_episode_steps`. The next step resets it.
-    It does not render; film its `simulation` with a `Replay`.
+    A race has:
+        agents: learning cars in adjacent slots; 1 by default. The first to end ends its race.
+        opponents: bots, which start ahead of them; 0 by default.
+        crash: with "bump", the default, cars are solid and an episode ends when the car's centre leaves the
+            road. "ignore" lets cars pass through each other. "terminate" ends it when the body touches a wall
+            or a car, and "solid" makes both solid.
+        tick, ticks_per_step: an action holds for 4 ticks by default, each of 1/60 s for the point model.
+        laps, max_episode_steps: after how many an episode ends; by default after 1,000 steps.
+
+    An observation has these parts, and `layout` has the slice of each:
+        own: `v`, the heading error, and the speeds along and across the road.
+        ahead: the distance, sideways distance and closing speed of the car ahead, or (200, 0, 0) if none is
+            within 200 m.
+        edges: for each of `distances`, the metres forward and left to the left edge and then to the right.
+        turning: with `turning=True`, the yaw rate and the steering angle.
+        neighbours: for that many of the nearest cars, the metres forward and left, and the velocity less the
+            agent's; or (200, 0, 0, 0).
+        lidar: the ranges of that many beams, or of a `Scanner` with a dict's arguments.
+
+    `info` has `progress`, `laps`, `lap_time`, `best_lap_time`, the reason for the `end`, and the `track`,
+    `vehicle`, `friction` and `mass` that were drawn.
     """
 
-    metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP, "render_modes": []}  # noqa: RUF012
+    metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP, "render_modes": ["rgb_array"]}  # noqa: RUF012
 
     def __init__(
         self,
         num_envs: int = 1,
-        track: Track | None = None,
-        vehicle: Vehicle | None = None,
+        track: Tracks = None,
+        vehicle: Vehicles = None,
         *,
-        opponents: int = 0,
-        distances: Sequence[float] = (5, 10, 20, 40, 80, 160),
-        ticks_per_step: int = 4,
-        max_episode_steps: int = 1000,
-        engine: Engine | None = None,
-        render_mode: None = None,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        render_mode: str | None = None,
+        **options: "Unpack[Options]",
     ) -> None:
-        if min(num_envs, ticks_per_step, max_episode_steps) < 1 or opponents < 0:
-            raise ValueError(
-                "num_envs, ticks_per_step and max_episode_steps must be at least 1, and opponents at least 0"
-            )
-        if render_mode is not None:
-            raise ValueError(f"render_mode must be None, but is {render_mode!r}")
-        self.num_envs = num_envs
-        self.single_action_space = gymnasium.spaces.Box(-1, 1, (2,))
-        self.single_observation_space = gymnasium.spaces.Box(-np.inf, np.inf, (7 + 4 * len(distances),))
+        mode, self.render_mode = AutoresetMode(autoreset_mode), check_render_mode(render_mode)
+        self._races = races = Races(num_envs, track, vehicle, mode.value, options)
+        self.num_envs, self.layout, self.course = num_envs, races.layout, races.native.course()
+        self.metadata = {**self.metadata, "autoreset_mode": mode, "render_fps": races.steps_per_second}
+        self.single_action_space, self.single_observation_space = races.action_space, races.observation_space
         self.action_space = batch_space(self.single_action_space, num_envs)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
-        self.course = Course(track or Track.generate("figure8"), vehicle)
-        self._line, self._placer = self.course.line(), Placer(self.course.track, engine)
-        self._engine, self._distances = engine, np.array(distances, float)
-        self._ticks_per_step, self._max_steps = ticks_per_step, max_episode_steps
-        # The rows of each race, with the agent last.
-        self._rows = np.arange(num_envs * (opponents + 1)).reshape(num_envs, -1)
-        self._agents = self._rows[:, -1]
-        self._simulation: Simulation | None = None
-        self._steps, self._progress = np.zeros(num_envs, int), np.zeros(num_envs)
-        self._ended = np.zeros(num_envs, bool)
 
     @property
     def simulation(self) -> Simulation:
-        """The simulation since the last `reset`, for a `Replay` or your own observations."""
-        if self._simulation is None:
-            raise gymnasium.error.ResetNeeded("call reset first")
-        return self._simulation
+        """The races on the first agent's track, for a `Replay`, your own observations or placing cars."""
+        return self._races.simulation()
+
+    def car(self, agent: int) -> tuple[Simulation, int]:
+        """The simulation that an agent is in for this episode, and its row there."""
+        return self._races.simulation(agent), self._races.native.place_of(agent)[1]
+
+    def reset(
+        self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Singles, dict[str, Any]]:
+        """Starts races afresh. The same seeds and actions give the same episodes.
+
+        The options have one value for each agent. `reset_mask` chooses whose races start, `track` is an index
+        in the list of tracks, and `poses` are rows of x, y, heading and perhaps speed.
+        """
+        first = seed if seed is None or isinstance(seed, int | np.integer) else next(iter(seed), None)
+        super().reset(seed=None if first is None else int(first))
+        observations = self._races.reset(self.np_random, seed, options)
+        return observations, self._races.infos(np.zeros(self.num_envs, int))
+
+    def step(self, actions: ArrayLike) -> tuple[Singles, Doubles, Flags, Flags, dict[str, Any]]:
+        """Gives the observations, rewards, terminations, truncations and infos."""
+        observations, rewards, ends = self._races.step(actions, (self.num_envs, 2))
+        info = self._races.infos(ends)
+        if self.metadata["autoreset_mode"] == AutoresetMode.SAME_STEP and (ended := info["_end"]).any():
+            last = np.full(self.num_envs, None)
+            for agent, row in zip(
+                np.flatnonzero(ended), self._races.native.final_observations(), strict=True
+            ):
+                last[agent] = row
+            final = {name: value & ended if name[0] == "_" else value for name, value in info.items()}
+            info = self._races.infos(np.zeros_like(ends), begun=True)
+            info |= {"final_obs": last, "_final_obs": ended, "final_info": final, "_final_info": ended}
+        return observations, rewards, TERMINATES[ends], TRUNCATES[ends], info
+
+    def render(self) -> tuple[Picture, ...] | None:
+        """With the mode "rgb_array", a picture from above each agent's car."""
+        return tuple(map(self._races.picture, range(self.num_envs))) if self.render_mode else None
+
+
+class SingleRacingEnv(gymnasium.Env[Singles, ArrayLike]):
+    """One learning car, with the arguments of `RacingEnv`. It is what `gymnasium.make` gives.
+
+    It has no limit on its steps by default, since `make` adds one. With `replay`, each episode is filmed.
+    """
+
+    metadata = {"render_modes": ["rgb_array"], "render_fps": 15}  # noqa: RUF012
+
+    def __init__(
+        self,
+        track: Tracks = None,
+        vehicle: Vehicles = None,
+        *,
+        render_mode: str | None = None,
+        replay: bool = False,
+        **options: "Unpack[Options]",
+    ) -> None:
+        if options.get("agents", 1) != 1:
+            raise ValueError(
+                "agents must be 1 here; for more, use gymnasium.make_vec or trackspace.pettingzoo"
+            )
+        self.render_mode, self._is_filmed = check_render_mode(render_mode), replay
+        self._races = races = Races(None, track, vehicle, "Disabled", {"max_episode_steps": None, **options})
+        self.metadata = {**self.metadata, "render_fps": races.steps_per_second}
+        self.layout, self.action_space = races.layout, races.action_space
+        self.observation_space = races.observation_space
+
+    @property
+    def simulation(self) -> Simulation:
+        """The race of this episode, with the agent in its last row."""
+        return self._races.simulation()
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Singles, dict[str, Any]]:
-        """Starts every race afresh. The same seed and actions give the same episodes."""
-        if options:
-            raise ValueError(f"reset takes no options, but got {', '.join(options)}")
+        """Starts an episode. The options are `track` and `poses`, as for `RacingEnv`."""
         super().reset(seed=seed)
-        cars = self._rows.shape[1]
-        self._simulation = Simulation(
-            self.course,
-            cars,
-            seed=int(self.np_random.integers(2**63)),
-            ghost=cars == 1,
-            groups=self.num_envs,
-            rules=RaceRules(standings=False, events=()),
-            engine=self._engine,
+        return self._races.reset(self.np_random, seed, options, self._is_filmed)[0], self._races.native.info(
+            0
         )
-        self._restart(np.ones(self.num_envs, bool))
-        fix = self._simulation.fixes()
-        self._progress, self._ended = fix.progress[self._agents], np.zeros(self.num_envs, bool)
-        return self._observe(fix), {}
 
-    def step(self, actions: ArrayLike) -> tuple[Singles, Doubles, Flags, Flags, dict[str, Any]]:
-        """Gives the observations, rewards, terminations and truncations."""
-        simulation, track, controls = self.simulation, self.course.track, np.clip(actions, -1, 1)
-        if controls.shape != (self.num_envs, 2):
-            raise ValueError(f"actions must have the shape ({self.num_envs}, 2), but have {controls.shape}")
-        simulation.set_control(self._agents, controls[:, 0], _TURN_RATE * controls[:, 1])
-        simulation.step(self._ticks_per_step)
-        self._steps += 1
-        playing, respawned = ~self._ended, np.isin(self._agents, simulation.respawned)
-        if self._ended.any():
-            self._restart(self._ended)
+    def step(self, action: ArrayLike) -> tuple[Singles, float, bool, bool, dict[str, Any]]:
+        """Gives the observation, reward, termination, truncation and info."""
+        observations, rewards, ends = self._races.step(action, (2,))
+        end, info = ends.item(), self._races.native.info(0)
+        return observations[0], rewards.item(), TERMINATES.item(end), TRUNCATES.item(end), info
 
-        fix = simulation.fixes()
-        progress = fix.progress[self._agents]
-        rewards = np.where(playing & ~respawned, progress - self._progress, 0.0)
-        finished = (progress >= track.length) & (not track.closed)
-        terminated = playing & (respawned | finished | (np.abs(fix.v[self._agents]) > 1))
-        truncated = self._steps >= self._max_steps
-        self._progress, self._ended = progress, terminated | truncated
-        return self._observe(fix), rewards, terminated, truncated, {}
+    def render(self) -> Picture | None:
+        """With the mode "rgb_array", a picture from above the car."""
+        return self._races.picture(0) if self.render_mode else None
 
-    def _restart(self, races: Flags) -> None:
-        rows, track, random = self._rows[races], self.course.track, self.np_random
-        first = random.uniform(0, track.length if track.closed else track.length / 2, (len(rows), 1))
-        s = (first + _GRID_SPACING * self.course.vehicle.length * np.arange(rows.shape[1])[::-1]).ravel()
-        road = track.sections(s)
-        offset = random.uniform(-road.width_left, road.width_right) / 2
-        pace = np.repeat(random.uniform(0.3, 0.7, len(rows)), rows.shape[1])
-        self.simulation.restart(rows.ravel(), s, offset, pace * self._line.at(s).speed)
-        self._steps[races] = 0
-
-    def _observe(self, fix: Fixes) -> Singles:
-        rows, velocities = self._agents, self.simulation.velocities
-        headings, car_ahead = (
-            self.simulation.headings[rows],
-            self._car_ahead(fix, np.linalg.norm(velocities, axis=1)),
-        )
-        at = Coordinates(fix.s[rows], v=fix.v[rows], height=fix.height[rows], route=fix.route[rows])
-        motion = self._placer.motion(at, velocities[rows], headings)
-        road = self._placer.look_ahead(at, headings, self._distances)
-        edges = np.concatenate([road.left_edge[..., :2], road.right_edge[..., :2]], axis=2)
-        own = [fix.v[rows], motion.heading_error, motion.along, motion.across]
-        return np.column_stack([*own, car_ahead, edges.reshape(self.num_envs, -1)])
-
-    def _car_ahead(self, fix: Fixes, speeds: Singles) -> Singles:
-        # The race's own traffic would sort all rows again for each car that restarts.
-        rows, own, track = self._rows, self._agents[:, None], self.course.track
-        gaps = (fix.s[rows] - fix.s[own]) % track.length if track.closed else fix.s[rows] - fix.s[own]
-        gaps[(gaps <= 0) | (gaps >= _SIGHT) | (fix.route[rows] != fix.route[own])] = np.inf
-        # With nobody in sight, this is the agent itself.
-        ahead = self._agents - gaps[:, ::-1].argmin(axis=1)
-        across, closing = fix.offset[ahead] - fix.offset[self._agents], speeds[self._agents] - speeds[ahead]
-        return np.column_stack([np.minimum(gaps.min(axis=1), _SIGHT).astype(np.float32), across, closing])
+    def save_replay(self, path: Path) -> None:
+        """Writes the episode so far as a web page."""
+        self._races.save_replay(path)
 
 
-gymnasium.register("trackspace/Racing-v0", vector_entry_point="trackspace.gym:RacingEnv")
+gymnasium.register(
+    "trackspace/Racing-v0",
+    entry_point="trackspace.gym:SingleRacingEnv",
+    vector_entry_point="trackspace.gym:RacingEnv",
+    max_episode_steps=1000,
+)

@@ -5,7 +5,6 @@ use std::f64::consts::{PI, TAU};
 use ultraviolet::DVec3;
 
 use super::sketch::{Hills, Sketch, Stroke, direction};
-use crate::support::math::{UP, turn_about, unit_or_zero};
 use crate::support::random::Random;
 
 /// Metres of the ring that one section takes.
@@ -36,7 +35,10 @@ pub fn sketch(length: f64, random: &mut Random) -> Sketch {
     sketch.strokes.push(Stroke::level((corners[0].0 + corners[1].0) / 2.0));
     for index in 1..=corners.len() {
         let [before, here, after] = [index - 1, index, index + 1].map(|index| corners[index % corners.len()]);
-        round_corner(&mut sketch, [before.0, here.0, after.0], here.1, random);
+        // Short arcs bank less, so that the road never twists abruptly.
+        sketch.round_corner([before.0, here.0, after.0], here.1, |angle, radius| {
+            random.between(2.0, 12.0).to_radians() * (angle.abs() * radius / (60.0 * PI)).min(1.0)
+        });
     }
     let drawn = sections as f64 * ROAD_PER_SECTION;
     for (wavelength, slope) in [(9_000.0, 0.03), (2_300.0, 0.03), (700.0, 0.02)] {
@@ -80,16 +82,4 @@ fn section_corners(kind: usize, random: &mut Random) -> Vec<Corner> {
             [SECTION - 80.0, 0.0, 300.0],
         ],
     }
-}
-
-/// Draws the arc at the middle point, with a smaller radius if the sides are too short for the one wanted.
-fn round_corner(sketch: &mut Sketch, [before, here, after]: [DVec3; 3], radius: f64, random: &mut Random) {
-    let (arriving, leaving) = (here - before, after - here);
-    let angle = turn_about(UP, arriving, leaving);
-    let tangent_per_radius = libm::tan(angle.abs() / 2.0);
-    let radius = radius.min(0.49 * arriving.mag().min(leaving.mag()) / tangent_per_radius);
-    // Short arcs bank less, so that the road never twists abruptly.
-    let banking = random.between(2.0, 12.0).to_radians() * (angle.abs() * radius / (60.0 * PI)).min(1.0);
-    let start = here - unit_or_zero(arriving) * (radius * tangent_per_radius);
-    sketch.arc(start, libm::atan2(arriving.y, arriving.x), angle, radius, banking);
 }

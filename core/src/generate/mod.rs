@@ -4,6 +4,7 @@
 mod circuits;
 mod coaster;
 mod endurance;
+mod random_circuit;
 mod sketch;
 
 use std::fmt;
@@ -12,6 +13,7 @@ use std::str::FromStr;
 use crate::support::names::choose_name;
 use crate::support::random::Random;
 use crate::{Axes, Track, TrackBuilder, TrackError, UnknownName};
+use sketch::WIDTH;
 
 const SHORTEST: f64 = 10.0;
 const LONGEST: f64 = 1e7;
@@ -28,6 +30,8 @@ pub enum TrackKind {
     Coaster,
     /// Hairpins, straights, hills and banking; 100 km by default.
     Endurance,
+    /// A flat circuit whose whole shape comes from the seed, with straights, hairpins and chicanes; 3 km by default.
+    Circuit,
 }
 
 impl TrackKind {
@@ -38,6 +42,7 @@ impl TrackKind {
             Self::Figure8 => "figure8",
             Self::Coaster => "coaster",
             Self::Endurance => "endurance",
+            Self::Circuit => "circuit",
         }
     }
 }
@@ -52,7 +57,11 @@ impl FromStr for TrackKind {
     type Err = UnknownName;
 
     fn from_str(name: &str) -> Result<Self, UnknownName> {
-        choose_name(name, &[Self::Oval, Self::Figure8, Self::Coaster, Self::Endurance], Self::name)
+        choose_name(
+            name,
+            &[Self::Oval, Self::Figure8, Self::Coaster, Self::Endurance, Self::Circuit],
+            Self::name,
+        )
     }
 }
 
@@ -63,6 +72,7 @@ impl FromStr for TrackKind {
 pub struct Generator {
     kind: TrackKind,
     length: f64,
+    width: f64,
     seed: u64,
     axes: Axes,
 }
@@ -75,13 +85,20 @@ impl Generator {
             TrackKind::Figure8 => 1_500.0,
             TrackKind::Coaster => 5_000.0,
             TrackKind::Endurance => 100_000.0,
+            TrackKind::Circuit => 3_000.0,
         };
-        Self { kind, length, seed: 0, axes: Axes::ZUp }
+        Self { kind, length, width: WIDTH, seed: 0, axes: Axes::ZUp }
     }
 
     /// The length of a lap, from 10 m to 10,000 km.
     pub fn length(self, metres: f64) -> Self {
         Self { length: metres, ..self }
+    }
+
+    /// The road's width, from 0.01 to 1,000 m. The track is then a scale model of one that is 12 m wide, so its bends and
+    /// the spacing of its gates change with the width too.
+    pub fn width(self, metres: f64) -> Self {
+        Self { width: metres, ..self }
     }
 
     /// Chooses one track of the family.
@@ -97,21 +114,31 @@ impl Generator {
     /// Generates the track.
     ///
     /// # Errors
-    /// If the length is out of range.
+    /// If the length or the width is out of range.
     pub fn build(self) -> Result<Track, TrackError> {
         if !(SHORTEST..=LONGEST).contains(&self.length) {
             let cause =
                 format!("a generated track is {SHORTEST} m to {LONGEST} m long, not {} m", self.length);
             return Err(TrackError::new(cause));
         }
-        let random = &mut Random::new(self.seed, self.kind as u64);
+        let (scale, widths) = (self.width / WIDTH, self.length / self.width);
+        let least = if self.kind == TrackKind::Circuit { random_circuit::SHORTEST_WIDTHS } else { 0.8 };
+        if !(0.01..=1e3).contains(&self.width) || !(least..=LONGEST / WIDTH).contains(&widths) {
+            let most = (LONGEST / WIDTH).floor();
+            return Err(TrackError::new(format!(
+                "a generated {} is 0.01 to 1000 m wide, and {least} to {most} times as long as that; not {} by {} m",
+                self.kind, self.length, self.width
+            )));
+        }
+        let (length, random) = (self.length / scale, &mut Random::new(self.seed, self.kind as u64));
         let sketch = match self.kind {
-            TrackKind::Oval => circuits::oval(self.length, random),
-            TrackKind::Figure8 => circuits::figure8(self.length, random),
-            TrackKind::Coaster => coaster::sketch(self.length, random),
-            TrackKind::Endurance => endurance::sketch(self.length, random),
+            TrackKind::Oval => circuits::oval(length, random),
+            TrackKind::Figure8 => circuits::figure8(length, random),
+            TrackKind::Coaster => coaster::sketch(length, random),
+            TrackKind::Endurance => endurance::sketch(length, random),
+            TrackKind::Circuit => random_circuit::sketch(length, random),
         };
-        TrackBuilder::from_centreline(sketch.finish(self.length, self.axes))
+        TrackBuilder::from_centreline(sketch.finish(length, scale, self.axes))
             .closed(true)
             .axes(self.axes)
             .build()

@@ -5,11 +5,11 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 use ultraviolet::DVec3;
 
 use crate::description::AxesConversion;
-use crate::support::math::{UP, ease, lerp, unit_or_zero};
+use crate::support::math::{UP, ease, lerp, turn_about, unit_or_zero};
 use crate::support::polyline::{distances, forwards};
 use crate::{Axes, CentrePoint};
 
-const WIDTH: f64 = 12.0;
+pub const WIDTH: f64 = 12.0;
 const SPACING: f64 = 2.0;
 /// Metres between the points of a curved piece of the sketch.
 const DRAWING_STEP: f64 = 0.25;
@@ -75,6 +75,22 @@ impl Sketch {
         at(1.0)
     }
 
+    /// Draws the arc at the middle point, with a smaller radius if the sides are too short for the one wanted. `banking`
+    /// is given its angle and its radius.
+    pub fn round_corner(
+        &mut self,
+        [before, here, after]: [DVec3; 3],
+        radius: f64,
+        banking: impl FnOnce(f64, f64) -> f64,
+    ) {
+        let (arriving, leaving) = (here - before, after - here);
+        let angle = turn_about(UP, arriving, leaving);
+        let tangent_per_radius = libm::tan(angle.abs() / 2.0);
+        let radius = radius.min(0.49 * arriving.mag().min(leaving.mag()) / tangent_per_radius);
+        let start = here - unit_or_zero(arriving) * (radius * tangent_per_radius);
+        self.arc(start, libm::atan2(arriving.y, arriving.x), angle, radius, banking(angle, radius));
+    }
+
     fn hills_at(&self, fraction: f64) -> f64 {
         self.hills
             .iter()
@@ -82,7 +98,8 @@ impl Sketch {
             .sum()
     }
 
-    pub fn finish(self, length: f64, axes: Axes) -> Vec<CentrePoint> {
+    /// The result is `enlargement` times a track of this length.
+    pub fn finish(self, length: f64, enlargement: f64, axes: Axes) -> Vec<CentrePoint> {
         let positions: Vec<DVec3> = self.strokes.iter().map(|stroke| stroke.position).collect();
         let along = distances(&positions, true);
         let drawn = along[along.len() - 1];
@@ -106,7 +123,8 @@ impl Sketch {
             let right = unit_or_zero(forward.cross(stroke.up));
             let (sin, cos) = libm::sincos(stroke.banking);
             let up = right.cross(forward) * cos + right * sin;
-            CentrePoint::new(axes.to_world(stroke.position * scale), WIDTH * size).with_up(axes.to_world(up))
+            CentrePoint::new(axes.to_world(stroke.position * scale * enlargement), WIDTH * size * enlargement)
+                .with_up(axes.to_world(up))
         };
         samples.iter().zip(forwards(&centres, true)).map(point).collect()
     }

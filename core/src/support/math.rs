@@ -56,3 +56,9 @@ pub fn ease(t: f64) -> f64 {
     let t = t.clamp(0.0, 1.0);
     t * t * (3.0 - 2.0 * t)
 }
+
+/// The unit vector square to `up` that looks like a level direction from above. It is zero on a vertical surface that
+/// runs along that direction.
+pub fn onto_surface(level: DVec3, up: DVec3) -> DVec3 {
+    unit_or_zero((level * up.z - UP * level.dot(up)) * up.z.signum())
+}

@@ -21,6 +21,16 @@ impl Random {
         Self(mix(mix(seed) ^ stream.wrapping_mul(GOLDEN)))
     }
 
+    /// The stream that goes on from a [`state`](Self::state).
+    pub fn from_state(state: u64) -> Self {
+        Self(state)
+    }
+
+    /// Where the stream is.
+    pub fn state(&self) -> u64 {
+        self.0
+    }
+
     /// 64 random bits.
     pub fn word(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(GOLDEN);

@@ -64,6 +64,11 @@ pub struct CourseTables {
     adapted: Mutex<Option<Course>>,
 }
 
+/// What a course was built with.
+pub fn course_options(course: &Course) -> &CourseOptions {
+    &course.0.options
+}
+
 impl Course {
     /// With the default [`CourseOptions`].
     ///

@@ -25,4 +25,6 @@ pub struct LinePoint {
     pub distance: f64,
     /// The route that it is on.
     pub route: usize,
+    /// The direction of travel, in radians from the x axis and anticlockwise as seen from above; from -pi to pi.
+    pub heading: f64,
 }

@@ -1,7 +1,9 @@
 //! A finished line with its speeds.
 
+use std::f64::consts::TAU;
+
 use trackspace_core::Track;
-use trackspace_core::internal::{AxesConversion, TrackModel, lerp};
+use trackspace_core::internal::{AxesConversion, TrackModel, forward, lerp};
 
 use super::corridor::Gate;
 use super::point::LinePoint;
@@ -47,6 +49,7 @@ impl RacingLine {
                 time,
                 distance: length,
                 route: gate.route,
+                heading: heading_at(placed, index, path.closed),
             };
             if index < path.chords() {
                 let next = profile.squared[path.next(index)];
@@ -146,8 +149,26 @@ impl RacingLine {
             speed,
             time: from.time + 2.0 * metres / (from.speed + speed).max(f64::MIN_POSITIVE),
             distance: from.distance + metres,
+            heading: libm::remainder(from.heading + t * libm::remainder(to.heading - from.heading, TAU), TAU),
             ..from
         }
+    }
+
+    /// Where a car that drives the line is, some seconds after the first point. On a circuit that may be any number of
+    /// laps later, and on an open track it stays at the nearer end.
+    pub fn at_time(&self, seconds: f64) -> LinePoint {
+        let (model, points) = (self.track.model(), &self.points);
+        let seconds =
+            if model.closed { seconds.rem_euclid(self.lap_time) } else { seconds.clamp(0.0, self.lap_time) };
+        let index = points.partition_point(|point| point.time <= seconds).max(1) - 1;
+        let (from, since) = (points[index], seconds - points[index].time);
+        let (to_s, to_distance) = match points.get(index + 1) {
+            Some(to) => (to.s, to.distance),
+            None if model.closed => (points[0].s + model.length, self.length),
+            None => return from,
+        };
+        let metres = (from.speed + 0.5 * from.acceleration * since) * since;
+        self.at(lerp(from.s, to_s, metres / (to_distance - from.distance)))
     }
 
     /// The line [`Self::at`] some metres of `s` ahead of each of a batch, such as a tracker's `s` column.
@@ -156,4 +177,17 @@ impl RacingLine {
         targets.clear();
         targets.extend(s.iter().map(|s| self.at(s + ahead)));
     }
+}
+
+/// Midway between the directions of the chords before and after a point.
+fn heading_at(placed: &[Placed], index: usize, closed: bool) -> f64 {
+    let count = placed.len();
+    let [before, after] = if closed {
+        [(index + count - 1) % count, (index + 1) % count]
+    } else {
+        [index.max(1) - 1, (index + 1).min(count - 1)]
+    };
+    let [before, here, after] = [before, index, after].map(|index| placed[index].station.position);
+    let direction = forward(here - before, after - here);
+    libm::atan2(direction.y, direction.x)
 }

@@ -14,7 +14,7 @@ use crate::bots::{BotData, BotOrders};
 use crate::course::Classes;
 use crate::per_race::PerRace;
 use crate::road_users::{Company, RoadUsers};
-use crate::vehicle::{Controls, Model, OneMotion, Vehicles, WheelControls};
+use crate::vehicle::{Controls, Model, OneMotion, Variations, Vehicles, WheelControls};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Counts {
@@ -26,6 +26,8 @@ pub struct Counts {
 #[derive(Clone, Debug)]
 pub struct Cars {
     pub vehicles: Vehicles,
+    /// With no rows until a car has one.
+    pub variations: Variations,
     pub controls: Controls,
     /// Only the single-track model has any rows.
     pub wheel_controls: WheelControls,
@@ -47,6 +49,7 @@ impl Cars {
     pub fn new(model: Model, bots: BotData, road: RoadUsers, counts: PerRace<Counts>) -> Self {
         Self {
             vehicles: Vehicles::default(),
+            variations: Variations::default(),
             controls: Controls::default(),
             wheel_controls: WheelControls::default(),
             model,
@@ -67,6 +70,7 @@ impl Cars {
     /// Rows that go must be vacant. New ones are to be filled or vacated.
     pub fn resize(&mut self, rows: usize) {
         self.vehicles.resize(rows);
+        self.variations.resize(if self.variations.friction.values().is_empty() { 0 } else { rows });
         self.controls.resize(rows);
         self.wheel_controls.resize(if self.model == Model::SingleTrack { rows } else { 0 });
         self.crashes.resize(rows);
@@ -85,6 +89,20 @@ impl Cars {
     #[inline]
     pub fn class(&self, row: usize) -> u8 {
         self.vehicles.class.values()[row]
+    }
+
+    /// See [`Variations`].
+    pub fn variation(&self, row: usize) -> [f32; 2] {
+        [&self.variations.friction, &self.variations.per_mass]
+            .map(|column| column.values().get(row).copied().unwrap_or(1.0))
+    }
+
+    pub fn vary(&mut self, row: usize, variation: [f32; 2]) {
+        if variation != self.variation(row) {
+            self.variations.resize(self.rows());
+            let columns = self.variations.view();
+            [columns.friction[row], columns.per_mass[row]] = variation;
+        }
     }
 
     #[inline]
@@ -136,6 +154,7 @@ impl Cars {
             self.wheel_controls.view().copy_row(row, &source.wheel_controls, source_row);
         }
         self.crashes.view().copy_row(row, &source.crashes, source_row);
+        self.vary(row, source.variation(source_row));
         self.bots.copy_bot(row, &source.bots, source_row);
         self.give_control(row, source.given_control(source_row));
         self.set_status(tracker, row, source.status(source_row));
@@ -197,6 +216,7 @@ impl Cars {
         (self.vehicles.class.padded_mut()[row], self.vehicles.steer_angle.padded_mut()[row]) = (0, 0.0);
         self.crashes.view().blank(row);
         self.give_control(row, None);
+        self.vary(row, [1.0; 2]);
         self.set_status(tracker, row, CarStatus::VACANT);
     }
 }

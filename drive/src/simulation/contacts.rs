@@ -12,7 +12,7 @@ use super::crashes::NewCrashes;
 use super::status::{CarStatus, Ghost};
 use crate::course::Classes;
 use crate::road_users::RoadUsers;
-use crate::vehicle::{OneMotion, Vehicle, Vehicles, to_f64};
+use crate::vehicle::{OneMotion, Vehicle, to_f64};
 
 /// The share of their closing speed with which cars part.
 const BOUNCE: f64 = 0.2;
@@ -171,10 +171,11 @@ fn prolong_ghost(race: &Race, cars: &mut Cars, row: usize) -> bool {
 }
 
 /// Pushes the cars of each touch apart, each by the other's share of their mass. An obstacle does not move.
-pub fn part_cars(classes: &Classes, fixes: &Fixes, touches: &Touches, vehicles: &mut Vehicles, seconds: f64) {
+pub fn part_cars(classes: &Classes, fixes: &Fixes, touches: &Touches, cars: &mut Cars, seconds: f64) {
     let (ground, axes) = (&classes.first().ground, classes.first().track.axes());
     for touch in touches.iter() {
         let (row, normal) = (touch.car as usize, DVec3::from(touch.normal.map(f64::from)));
+        let (vehicles, per_mass) = (&cars.vehicles, |row: usize| f64::from(cars.variation(row)[1]));
         let course_of = |row: usize| classes.of(vehicles.class.values()[row]);
         let (own, vehicle) = (vehicles.get(row, axes), &course_of(row).vehicle);
         let mut pushed =
@@ -188,7 +189,10 @@ pub fn part_cars(classes: &Classes, fixes: &Fixes, touches: &Touches, vehicles: 
             ));
             let share = vehicle.length / (vehicle.length + course.vehicle.length);
             let lever = |share: f64| ((car.position - own.position) * share).cross(normal).dot(up);
-            let (inertia, weight) = (inertia(&course.vehicle), vehicle.mass / course.vehicle.mass);
+            let (inertia, weight) = (
+                inertia(&course.vehicle),
+                vehicle.mass / course.vehicle.mass * (per_mass(other as usize) / per_mass(row)),
+            );
             (first.lever, *second) = (
                 lever(share),
                 Some(Pushed { row: other as usize, car, lever: lever(1.0 - share), inertia, weight }),
@@ -206,8 +210,8 @@ pub fn part_cars(classes: &Classes, fixes: &Fixes, touches: &Touches, vehicles: 
         for Pushed { row, car, lever, inertia, weight } in pushed.into_iter().flatten() {
             let (position, velocity) =
                 (car.position + normal * (weight * shift), car.velocity + normal * (weight * impulse));
-            vehicles.set(row, axes, OneMotion { position, velocity, ..car });
-            vehicles.yaw_rate.padded_mut()[row] -= (weight.abs() * impulse * lever / inertia) as f32;
+            cars.vehicles.set(row, axes, OneMotion { position, velocity, ..car });
+            cars.vehicles.yaw_rate.padded_mut()[row] -= (weight.abs() * impulse * lever / inertia) as f32;
         }
     }
 }

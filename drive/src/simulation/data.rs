@@ -220,15 +220,20 @@ impl SimulationData {
     }
 
     /// Drops what the next tick was to do to a car where it was.
-    fn forget(&mut self, row: usize) {
+    pub fn forget(&mut self, row: usize) {
         self.requests.cancel(row);
         self.touches.forget(row);
     }
 
     /// For a car that the race has, with no position yet.
     fn start(&mut self, row: usize, start: Start, status: CarStatus) -> Result<(), CallError> {
-        let place = Place::at_offset(self.course_of(row), start.progress, start.offset, start.speed);
+        let place = Place::on_route(self.course_of(row), 0, start.progress, start.offset, start.speed);
         self.cars.start(&self.classes, self.race.tracker(), row, place, status);
+        self.resolve_row(row)
+    }
+
+    /// Tells the race where one car has been set down.
+    pub fn resolve_row(&mut self, row: usize) -> Result<(), CallError> {
         let position = position_columns(&self.classes, &self.cars).map(|column| column[row]);
         self.race.update_rows_at(&[row], &[position], &[self.race.time_of(row)]).map(drop)
     }

@@ -8,6 +8,7 @@ mod crashes;
 mod data;
 mod given;
 mod grid;
+mod learners;
 mod merge;
 mod options;
 mod placement;
@@ -22,7 +23,9 @@ mod walls;
 
 pub use batch::{SimulationBatch, step_batch_in_stages};
 pub use crashes::Crashes;
+pub use given::Given;
 pub use grid::Grid;
+pub use learners::{Learners, Placing};
 pub use options::{SimulationError, SimulationOptions, memory_needed};
 pub use results::{CarBody, Totals};
 pub use single::{Simulation, check_start, obstacle_corners, step_in_stages};

@@ -27,10 +27,10 @@ pub struct Place {
 }
 
 impl Place {
-    /// On the main road, some metres to the right of the centreline.
-    pub fn at_offset(course: &CourseTables, s: f64, offset: f64, speed: f64) -> Self {
+    /// Some metres to the right of the centreline.
+    pub fn on_route(course: &CourseTables, route: usize, s: f64, offset: f64, speed: f64) -> Self {
         let s = course.track.model().wrap(s);
-        Self { route: 0, s, lateral: course.lateral_of(0, s, offset), speed }
+        Self { route, s, lateral: course.lateral_of(route, s, offset), speed }
     }
 
     /// That of a car there, facing along the road.

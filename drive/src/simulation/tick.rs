@@ -14,6 +14,11 @@ use crate::vehicle::{Model, World, move_vehicles};
 
 /// Tells `done` of each part when it is done.
 pub fn tick(data: &mut SimulationData, done: &mut dyn FnMut(&'static str)) {
+    tick_with(data, true, done);
+}
+
+/// Unless `bots_drive`, every car must have a given control, and the bots' intents stay as they were.
+pub fn tick_with(data: &mut SimulationData, bots_drive: bool, done: &mut dyn FnMut(&'static str)) {
     let SimulationData {
         race,
         cars,
@@ -33,18 +38,31 @@ pub fn tick(data: &mut SimulationData, done: &mut dyn FnMut(&'static str)) {
     if cars.road.update(tracker) {
         touches.place_obstacles(&cars.road);
     }
-    let (class_of, motion) = (cars.vehicles.class.padded(), &cars.vehicles.motion(axes));
-    let scene = Scene { classes, class_of, tracker, road: &cars.road, motion, seconds };
-    let wheels = (cars.model == Model::SingleTrack).then_some(&mut cars.wheel_controls);
-    drive(&scene, &mut cars.bots, Outputs { controls: &mut cars.controls, wheels, estimates: None });
+    if bots_drive {
+        let (class_of, motion) = (cars.vehicles.class.padded(), &cars.vehicles.motion(axes));
+        let scene = Scene { classes, class_of, tracker, road: &cars.road, motion, seconds };
+        let wheels = (cars.model == Model::SingleTrack).then_some(&mut cars.wheel_controls);
+        drive(&scene, &mut cars.bots, Outputs { controls: &mut cars.controls, wheels, estimates: None });
+    } else {
+        cars.bots.races.all_mut().iter_mut().for_each(|race| race.ticks += 1);
+    }
     let controls = (&mut cars.controls, &mut cars.wheel_controls);
     apply_given_controls(tracker.engine(), &mut cars.given_controls, (handlings, &cars.vehicles), controls);
     done("drive");
 
-    part_cars(classes, tracker.fixes(), touches, &mut cars.vehicles, seconds);
+    part_cars(classes, tracker.fixes(), touches, cars, seconds);
     let (ground, fixes) = (&classes.first().ground, PaddedFixes::of(tracker.fixes()));
     let (controls, wheel_controls) = (&cars.controls, &cars.wheel_controls);
-    let world = World { handlings, ground, axes, fixes, controls, wheel_controls, seconds };
+    let world = World {
+        handlings,
+        ground,
+        axes,
+        fixes,
+        controls,
+        wheel_controls,
+        variations: &cars.variations,
+        seconds,
+    };
     move_vehicles(tracker.engine(), &world, &mut cars.vehicles, touches.boxes_of_cars(&cars.road));
     cars.crashes.begin_tick();
     if let Some(material) = data.walls {

@@ -14,7 +14,7 @@ pub use chassis::{Axles, Chassis, Model};
 pub use control::{Control, Controls, ControlsMut};
 pub use dynamics::{TICK, World, move_vehicles, usual_tick};
 pub use handling::{GRIP_MODE_DRAG, Handling, Handlings, PEAK_SLIP, RIDE_WIDTHS, half_height};
-pub use motion::{Kinematics, Motion, OneMotion, Vehicles, to_f64};
+pub use motion::{Kinematics, Motion, OneMotion, Variations, Vehicles, to_f64};
 pub use spec::{GRAVITY, Vehicle};
 pub use units::Units;
 pub use wheel_control::{WheelControl, WheelControls, WheelControlsMut};

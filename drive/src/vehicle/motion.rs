@@ -30,6 +30,15 @@ trackspace_core::columns! {
     }
 }
 
+// How single cars differ from their class. A heavier one has the same engine, drag and yaw inertia.
+trackspace_core::columns! {
+    pub struct Variations, VariationsMut {
+        /// Its friction over its class's, and its class's mass over its own.
+        friction: f32 = 1.0,
+        per_mass: f32 = 1.0,
+    }
+}
+
 /// One vehicle per lane, in the internal axes. The nose is a unit vector.
 pub struct Kinematics<L: Lanes> {
     pub position: V3<L::F64>,

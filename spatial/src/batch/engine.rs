@@ -55,10 +55,6 @@ impl Engine {
         Ok(Self { threads, ..self })
     }
 
-    pub(crate) fn on_calling_thread(&self) -> Self {
-        Self { backend: self.backend, threads: Threads::None }
-    }
-
     /// The SIMD level in use.
     pub fn simd(&self) -> Simd {
         self.backend.level()
@@ -74,6 +70,9 @@ impl Engine {
 pub trait Dispatch {
     /// The level that kernels run at.
     fn backend(&self) -> Backend;
+
+    /// The same level, with no threads.
+    fn on_calling_thread(&self) -> Self;
 
     /// Calls `work` with the first row and the columns of each piece of a batch, and with the working memory of
     /// the thread that it runs on. A small batch is one piece, on the calling thread.
@@ -98,6 +97,10 @@ pub trait Dispatch {
 impl Dispatch for Engine {
     fn backend(&self) -> Backend {
         self.backend
+    }
+
+    fn on_calling_thread(&self) -> Self {
+        Self { backend: self.backend, threads: Threads::None }
     }
 
     #[inline]

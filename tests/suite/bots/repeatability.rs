@@ -142,7 +142,7 @@ fn the_frozen_snapshot_with_classes_wheels_and_orders_opens_whole() {
     simulation.restore_bytes(VERSION_2_EXTRAS).unwrap();
     assert_eq!(
         (simulation.ticks(), simulation.orders(1), simulation.digest()),
-        (200, Some(given), 0x6120_ebfd_f663_cb0b)
+        (200, Some(given), 0x3cc1_6213_ba83_f073)
     );
     assert_eq!((simulation.body(3).unwrap().class, simulation.body(2).unwrap().steer_angle), (1, 0.25));
     assert!(simulation.remove_obstacle(0).is_ok());

@@ -32,6 +32,10 @@ pub fn saved_extras(data: &SimulationData) -> ExtrasV2 {
             )
             .collect(),
         wheel_controls: (0..cars.rows()).filter_map(wheel_control).collect(),
+        variations: (0..cars.rows())
+            .map(|row| (row as u32, cars.variation(row)))
+            .filter(|own| own.1 != [1.0; 2])
+            .collect(),
         orders: OrdersV1::of_all(&cars.bots.orders),
         obstacles: list
             .given()
@@ -65,6 +69,9 @@ impl Extras {
             && stored.steer_angles.len() == if has_wheels { rows } else { 0 }
             && stored.steer_angles.iter().all(|angle| angle.abs() < 2.0)
             && stored.wheel_controls.iter().all(is_control)
+            && stored.variations.iter().all(|(row, shares)| {
+                is_car(*row) && shares.iter().all(|share| (1e-12..=1e12).contains(share))
+            })
             && stored.orders.iter().all(|orders| is_car(orders.row));
         let orders = stored.orders.iter().map(|orders| Some((orders.row as usize, orders.restored(track)?)));
         let obstacles = match &stored.obstacles {
@@ -88,6 +95,7 @@ impl Extras {
                 Some(Given::Wheels(WheelControl { angle, angle_rate, speed, accel })),
             );
         }
+        self.stored.variations.into_iter().for_each(|(row, variation)| cars.vary(row as usize, variation));
         self.orders.into_iter().for_each(|(row, orders)| cars.bots.put_orders(row, orders));
     }
 }

@@ -41,6 +41,8 @@ pub struct ExtrasV2 {
     pub steer_angles: Vec<f32>,
     /// A row, and its target angle, the rate toward that, its target speed and the rate toward that.
     pub wheel_controls: Vec<(u32, [f32; 4])>,
+    /// A row, with its friction over its class's and its class's mass over its own.
+    pub variations: Vec<(u32, [f32; 2])>,
     pub orders: Vec<OrdersV1>,
     /// `None` if they are those that it began with.
     pub obstacles: Option<Vec<Option<ObstacleV1>>>,
@@ -51,6 +53,7 @@ pub struct ExtrasV2 {
 impl ExtrasV2 {
     pub fn is_empty(&self) -> bool {
         self.classes.len() + self.steer_angles.len() + self.wheel_controls.len() + self.orders.len() == 0
+            && self.variations.is_empty()
             && self.obstacles.is_none()
             && !self.gained_traffic
     }

@@ -23,14 +23,9 @@ pub struct Footing<L: Lanes> {
     pub load: L::F32,
     pub grounded: L::Mask,
     pub on_verge: L::Mask,
-}
-
-impl<L: Lanes> Footing<L> {
-    /// The share of their friction that the tyres have here.
-    #[inline(always)]
-    pub fn grip_share(&self, lanes: L) -> L::F32 {
-        lanes.select(self.on_verge, VERGE_GRIP, 1.0)
-    }
+    /// The share of its class's friction that the car has here, and its class's mass over its own.
+    pub grip_share: L::F32,
+    pub per_mass: L::F32,
 }
 
 impl Step<'_> {
@@ -62,13 +57,23 @@ impl Step<'_> {
         let grounded = touches & lanes.le(0.0, sinking);
         let push = lanes.select(grounded, sinking, 0.0);
         lanes.store(lanes.select(grounded, 0.0, air_time + seconds), &mut self.vehicles.air_time[row..]);
+        let on_verge = lanes.lt(lanes.min(left, right), 0.0);
+        let (mut grip_share, mut per_mass) = (lanes.select(on_verge, VERGE_GRIP, 1.0), lanes.splat(1.0));
+        if let Some(friction) =
+            self.world.variations.friction.padded().get(car..).filter(|rest| !rest.is_empty())
+        {
+            grip_share = grip_share * lanes.load(friction);
+            per_mass = lanes.load(&self.world.variations.per_mass.padded()[car..]);
+        }
         Footing {
+            grip_share,
+            per_mass,
             normal: surface.normal,
             velocity: falling + surface.normal * (push - pressed),
             lift: lanes.select(grounded | (touches & lanes.lt(height, 0.0)), -height, 0.0),
             load: lanes.min(push * self.per_second, lanes.max(handling.acceleration_unit, 1.0) * MOST_LOAD),
             grounded,
-            on_verge: lanes.lt(lanes.min(left, right), 0.0),
+            on_verge,
         }
     }
 }

@@ -15,7 +15,7 @@ use super::PARALLEL_FROM;
 use super::chassis::Model;
 use super::control::Controls;
 use super::handling::{GRIP_MODE_DRAG, Handling, Handlings};
-use super::motion::{Kinematics, Vehicles, VehiclesMut};
+use super::motion::{Kinematics, Variations, Vehicles, VehiclesMut};
 use super::wheel_control::WheelControls;
 use crate::surface::Ground;
 use footing::Footing;
@@ -48,6 +48,8 @@ pub struct World<'a> {
     pub controls: &'a Controls,
     /// Only the single-track model has any.
     pub wheel_controls: &'a WheelControls,
+    /// With no rows if every car is as its class.
+    pub variations: &'a Variations,
     pub seconds: f64,
 }
 
@@ -146,7 +148,7 @@ impl Step<'_> {
         footing: &Footing<L>,
         speed: L::F32,
     ) -> L::F32 {
-        speed * handling.drag * speed
+        speed * handling.drag * speed * footing.per_mass
             + lanes.select(footing.on_verge & footing.grounded, VERGE_DRAG, 0.0)
             + lanes.load(&self.world.controls.grip.padded()[self.first + row..])
                 * (handling.grip_mode * GRIP_MODE_DRAG)

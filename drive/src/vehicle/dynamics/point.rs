@@ -73,13 +73,13 @@ impl Step<'_> {
         let (velocity, seconds, per_second) = (footing.velocity, self.seconds, self.per_second);
         let speed = lanes.sqrt(velocity.dot(velocity));
         let per_speed = lanes.reciprocal(lanes.max(speed, TINY));
-        let load = footing.load * footing.grip_share(lanes);
+        let load = footing.load * footing.grip_share;
         let (along, across) = (handling.along(lanes, speed) * load, handling.across(lanes, speed) * load);
 
         let throttle = lanes.load(&self.world.controls.throttle.padded()[self.first + row..]);
         let drag = self.drag(lanes, row, handling, footing, speed);
-        let drive =
-            lanes.max(throttle, 0.0) * handling.engine(lanes, speed) + self.boost(lanes, row, handling);
+        let drive = lanes.max(throttle, 0.0) * handling.engine(lanes, speed) * footing.per_mass
+            + self.boost(lanes, row, handling);
         let to_top_speed = (handling.top_speed - speed) * per_second + drag;
         let drive = lanes.min(drive, lanes.max(to_top_speed, 0.0));
         // Neither the brakes nor the side force do more than stop the motion that they oppose.

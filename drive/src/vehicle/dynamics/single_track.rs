@@ -29,6 +29,8 @@ const LEAST_DETERMINANT: f32 = 0.1;
 struct State<F> {
     /// Negative backward. The slip angle is then from the tail.
     speed: F,
+    /// Of the speed, since the tick began.
+    gain: F,
     slip: F,
     yaw: F,
     yaw_rate: F,
@@ -49,6 +51,7 @@ struct Conditions<'a, L: Lanes> {
     weight: [L::F32; 2],
     drag: L::F32,
     boost: L::F32,
+    per_mass: L::F32,
     /// The targets within the vehicle's limits, and the rates toward them.
     angle: L::F32,
     angle_rate: L::F32,
@@ -86,7 +89,7 @@ impl Step<'_> {
 
         let (axles, controls) =
             (handlings.axles(lanes, &self.vehicles.class[row..]), self.world.wheel_controls);
-        let (target, grip_share) = (lanes.load(&controls.speed.padded()[car..]), footing.grip_share(lanes));
+        let (target, grip_share) = (lanes.load(&controls.speed.padded()[car..]), footing.grip_share);
         let conditions = Conditions {
             handling,
             any_saturates: handlings.any_saturates,
@@ -99,15 +102,18 @@ impl Step<'_> {
             ],
             drag: self.drag(lanes, row, handling, footing, speed),
             boost: self.boost(lanes, row, handling),
+            per_mass: footing.per_mass,
             angle: lanes.limit(lanes.load(&controls.angle.padded()[car..]), axles.max_angle),
             angle_rate: lanes.min(lanes.load(&controls.angle_rate.padded()[car..]), axles.max_rate),
             speed: lanes.min(lanes.max(target, -axles.reverse_speed), handling.top_speed),
             accel: lanes.load(&controls.accel.padded()[car..]),
-            axles,
+            axles: Axles { per_inertia: axles.per_inertia / footing.per_mass, ..axles },
         };
+        let slip = atan2(lanes, left, ahead);
         let mut state = State {
             speed: speed * sign,
-            slip: atan2(lanes, left, ahead),
+            gain: lanes.splat(0.0),
+            slip,
             yaw: lanes.splat(0.0),
             yaw_rate: lanes.load(&self.vehicles.yaw_rate[row..]),
             steer_angle: lanes.load(&self.vehicles.steer_angle[row..]),
@@ -122,10 +128,19 @@ impl Step<'_> {
 
         let rising = normal * footing.velocity.dot(normal);
         let way = nose * state.way[0] + side * state.way[1] + rising * lanes.splat(self.seconds);
+        let travel = nose * ahead + side * left;
         let ((yaw_sin, yaw_cos), (slip_sin, slip_cos)) =
             (sin_cos(lanes, state.yaw), sin_cos(lanes, state.slip));
-        let (nose, side) = (nose * yaw_cos + side * yaw_sin, side * yaw_cos - nose * yaw_sin);
-        Moved { nose, side, velocity: (nose * slip_cos + side * slip_sin) * state.speed + rising, way }
+        let (across, nose, side) =
+            (side * ahead - nose * left, nose * yaw_cos + side * yaw_sin, side * yaw_cos - nose * yaw_sin);
+        let afresh = (nose * slip_cos + side * slip_sin) * state.speed + rising;
+        // Made afresh on every tick, the velocity would gather a rounding error of one sign. So only its change is worked out.
+        let (sin, cos) = sin_cos(lanes, (state.yaw + (state.slip - slip)) * 0.5);
+        let gain = state.gain * per_speed;
+        let (longer, turned) = (gain - (gain + sign) * (sin * sin * 2.0), (gain + sign) * (sin * cos * 2.0));
+        let changed = before.velocity
+            + (travel * longer + across * turned + (rising - normal * before.velocity.dot(normal)));
+        Moved { nose, side, velocity: lanes.select3(lanes.lt(KINEMATIC, speed), changed, afresh), way }
     }
 }
 
@@ -159,6 +174,7 @@ impl<L: Lanes> Conditions<'_, L> {
         let mut mean = [first[0] + (end[0] - first[0]) * GAMMA, first[1] + (end[1] - first[1]) * GAMMA];
 
         (state.speed, state.steer_angle) = (state.speed + gain, state.steer_angle + turn);
+        state.gain = state.gain + gain;
         let rolls = self.grounded & lanes.lt(lanes.abs(mean_speed), KINEMATIC);
         if lanes.bitmask(rolls) != 0 {
             mean = self.rolling(lanes, rolls, mean_speed, mean_angle, mean);
@@ -186,8 +202,10 @@ impl<L: Lanes> Conditions<'_, L> {
     ) -> Forces<L::F32> {
         let Self { handling, axles, .. } = self;
         // The engine's limit is that of the middle of the step.
-        let gain = lanes.min(handling.engine(lanes, state.speed), self.accel) * (0.5 * seconds);
-        let engine = lanes.min(handling.engine(lanes, state.speed + gain), self.accel) + self.boost;
+        let gain =
+            lanes.min(handling.engine(lanes, state.speed) * self.per_mass, self.accel) * (0.5 * seconds);
+        let engine =
+            lanes.min(handling.engine(lanes, state.speed + gain) * self.per_mass, self.accel) + self.boost;
         let wanted = (self.speed - state.speed) * (1.0 / seconds) - outside;
         let drive = lanes.min(lanes.max(wanted, -lanes.min(axles.brake, self.accel)), engine);
         let drive = lanes.select(self.grounded, drive, 0.0);
