@@ -2,7 +2,7 @@
 //! release.
 
 pub use crate::course::course_options;
-pub use crate::environment::Pickling;
+pub use crate::environment::{Pickling, stepped_episodes};
 pub use crate::simulation::{
     check_start, memory_needed, obstacle_corners, step_batch_in_stages, step_in_stages,
 };

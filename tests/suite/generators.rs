@@ -72,3 +72,34 @@ fn a_coaster_has_its_stunts() {
     assert!(overlaps(&track).iter().any(|overlap| overlap.clearance > 6.0), "decks");
     assert_eq!(overlaps(&Generator::new(TrackKind::Figure8).build().unwrap()).len(), 1);
 }
+
+#[test]
+fn random_circuits_are_flat_and_of_the_chosen_size() {
+    for (seed, (length, width)) in
+        [(150.0, 2.2), (400.0, 2.2), (900.0, 15.0), (5_000.0, 12.0), (30_000.0, 8.0)]
+            .into_iter()
+            .cycle()
+            .take(40)
+            .enumerate()
+    {
+        let track =
+            Generator::new(TrackKind::Circuit).length(length).width(width).seed(seed as u64).build().unwrap();
+        let ranges = track.ranges();
+        near(track.length(), length, 1e-6);
+        ranges.width.iter().for_each(|&found| near(found, width, 1e-6));
+        assert!(
+            track.is_closed() && track.warnings().is_empty() && overlaps(&track).is_empty(),
+            "{length} {seed}"
+        );
+        assert!(ranges.height == [0.0; 2] && ranges.radius[0] > width / 2.0, "{length} {seed}: {ranges:?}");
+    }
+    assert_eq!(digest(&Generator::new(TrackKind::Circuit).seed(1).build().unwrap()), 0);
+    assert!(
+        Generator::new(TrackKind::Circuit)
+            .length(50.0)
+            .build()
+            .unwrap_err()
+            .to_string()
+            .contains("times as long")
+    );
+}

@@ -261,3 +261,17 @@ fn a_road_with_next_to_no_width_gets_a_bounded_number_of_points() {
     let found = LinePlanner::new(&track).margin(0.0).plan(Method::Curvature).unwrap();
     assert!(found.points().len() < 10_100 && (found.length() - 5000.0).abs() < 0.01);
 }
+
+#[test]
+fn a_line_is_sampled_by_time_with_its_heading() {
+    let line = LinePlanner::new(&r50()).centreline().unwrap();
+    let (first, lap) = (line.at_time(0.0), line.lap_time());
+    let later = line.at_time(2.0 * lap + lap / 8.0);
+    near_point(later.position, on_circle(50.0, std::f64::consts::FRAC_PI_4), 0.02);
+    near(later.heading - first.heading, std::f64::consts::FRAC_PI_4, 1e-3);
+
+    // From rest, at the default 5 m/s².
+    let line = LinePlanner::new(&straight(1000.0)).centreline().unwrap();
+    [0.3, 4.0, 9.0].into_iter().for_each(|time| near(line.at_time(time).s, 2.5 * time * time, 0.01));
+    assert_eq!((line.at_time(-1.0).s, line.at_time(1e3).s), (0.0, 1000.0));
+}

@@ -10,6 +10,7 @@ mod collisions;
 mod determinism;
 mod editing;
 mod files;
+mod frenet;
 mod generators;
 mod inverse;
 mod junctions;

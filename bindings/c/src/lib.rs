@@ -6,6 +6,8 @@
 #![allow(clippy::missing_safety_doc, reason = "the rules are the same for all, and stand once in the header")]
 
 mod build;
+mod environment;
+mod environment_options;
 mod events;
 mod fixes;
 mod log_check;
@@ -20,6 +22,7 @@ mod track;
 mod tracker;
 mod traffic;
 mod vectors;
+mod vehicle;
 
 /// It changes only if a function or a structure of this header does. Additions keep it.
 pub const TRACKSPACE_ABI_VERSION: u32 = 1;

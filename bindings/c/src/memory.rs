@@ -64,6 +64,13 @@ pub fn fill<T>(slots: &mut [MaybeUninit<T>], items: impl IntoIterator<Item = T>)
     }
 }
 
+/// For a call that takes numbers and overwrites them.
+pub fn zeroed(slots: &mut [MaybeUninit<f32>]) -> &mut [f32] {
+    slots.fill(MaybeUninit::new(0.0));
+    // SAFETY: all have just been initialised.
+    unsafe { &mut *(std::ptr::from_mut(slots) as *mut [f32]) }
+}
+
 /// Writes a list whose length the caller cannot know: always its length, and its items if `data` is not null.
 ///
 /// # Safety

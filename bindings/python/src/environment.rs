@@ -4,7 +4,7 @@ use numpy::{IntoPyArray, PyArrayMethods, PyReadonlyArrayDyn};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
 use trackspace::drive::{self, Autoreset, EnvironmentOptions, Episode, Layout, Reset, StartPose};
-use trackspace_drive::internal::{ENDS, Pickling};
+use trackspace_drive::internal::{ENDS, Pickling, stepped_episodes};
 
 use crate::arrays::column;
 use crate::course::Course;
@@ -28,8 +28,6 @@ pub struct Environment {
     engine: Engine,
     /// The simulations that Python has asked for, by track. Between calls the true state is in these.
     lent: Vec<(usize, Py<Simulation>)>,
-    /// As the last step or reset left them.
-    episodes: Vec<Episode>,
 }
 
 fn options_of(settings: &Object<'_>, engine: &Engine) -> Outcome<EnvironmentOptions> {
@@ -98,7 +96,7 @@ impl Environment {
         let cars_per_race = options.agents.saturating_add(options.opponents);
         let inner = interruptible(py, move || drive::Environment::new(&tracks, &vehicles, options))?
             .map_err(bad_value)?;
-        Ok(Self { episodes: inner.episodes().to_vec(), inner, cars_per_race, engine, lent: Vec::new() })
+        Ok(Self { inner, cars_per_race, engine, lent: Vec::new() })
     }
 
     /// The names of the ends, by their numbers from 1, and whether each is a truncation.
@@ -118,9 +116,8 @@ impl Environment {
                 reset
             };
         let resets: Vec<Reset> = resets.into_iter().map(reset).collect();
-        let mut observations = vec![0.0; self.episodes.len() * self.inner.layout().len()];
+        let mut observations = vec![0.0; self.inner.episodes().len() * self.inner.layout().len()];
         self.with_all(py, |inner| inner.reset(&resets, &mut observations))??;
-        self.inner.episodes().clone_into(&mut self.episodes);
         self.table(py, observations)
     }
 
@@ -130,22 +127,19 @@ impl Environment {
         py: Python<'py>,
         actions: PyReadonlyArrayDyn<'py, f32>,
     ) -> Outcome<(Object<'py>, Object<'py>, Object<'py>)> {
-        let (actions, mut episodes) = (actions.as_slice()?.as_chunks().0, std::mem::take(&mut self.episodes));
-        let mut observations = vec![0.0; episodes.len() * self.inner.layout().len()];
-        let stepped = self.with_all(py, |inner| {
-            inner.step(actions, &mut observations).map(|now| now.clone_into(&mut episodes))
-        });
-        self.episodes = episodes;
-        stepped??;
-        let rewards = column(py, self.episodes.iter().map(|episode| episode.reward));
-        let ends = column(py, self.episodes.iter().map(|episode| episode.end.map_or(0, |end| end as usize)));
+        let actions = actions.as_slice()?.as_chunks().0;
+        let mut observations = vec![0.0; actions.len() * self.inner.layout().len()];
+        self.with_all(py, |inner| inner.step(actions, &mut observations).map(drop))??;
+        let outcome = |own: &Episode| (own.reward, own.end.map_or(0, |end| end as isize));
+        let (rewards, ends): (Vec<_>, Vec<_>) = stepped_episodes(&self.inner).iter().map(outcome).unzip();
+        let (rewards, ends) = (column(py, rewards), column(py, ends));
         Ok((self.table(py, observations)?, rewards, ends))
     }
 
     /// How the last step left one agent's episode, or with `begun` the one that followed it.
     #[pyo3(signature = (agent, begun=false))]
     fn info<'py>(&self, py: Python<'py>, agent: usize, begun: bool) -> Outcome<Bound<'py, PyDict>> {
-        let episodes = if begun { self.inner.episodes() } else { &self.episodes };
+        let episodes = if begun { self.inner.episodes() } else { stepped_episodes(&self.inner) };
         let own = episodes.get(agent).ok_or_else(|| bad_value(format!("there is no agent {agent}")))?;
         let info = keywords!(py; progress = own.progress, laps = own.laps, track = own.track, vehicle = own.vehicle,
             friction = own.friction, mass = own.mass);
@@ -159,14 +153,27 @@ impl Environment {
     /// The same for all agents as arrays, without the ends, and with NaN for a lap time that there is not.
     #[pyo3(signature = (begun=false))]
     fn infos<'py>(&self, py: Python<'py>, begun: bool) -> Outcome<Bound<'py, PyDict>> {
-        let all = if begun { self.inner.episodes() } else { &self.episodes };
-        let numbers = |of: fn(&Episode) -> f64| column(py, all.iter().map(of));
-        let counts = |of: fn(&Episode) -> usize| column(py, all.iter().map(of));
-        Ok(keywords!(py; progress = numbers(|own| own.progress), laps = counts(|own| own.laps as usize),
-            track = counts(|own| own.track), vehicle = counts(|own| own.vehicle),
-            friction = numbers(|own| own.friction), mass = numbers(|own| own.mass),
-            lap_time = numbers(|own| own.lap_time.unwrap_or(f64::NAN)),
-            best_lap_time = numbers(|own| own.best_lap_time.unwrap_or(f64::NAN))))
+        let all = if begun { self.inner.episodes() } else { stepped_episodes(&self.inner) };
+        // One pass, since the episodes do not fit in the nearest cache.
+        let mut numbers: [Vec<f64>; 5] = std::array::from_fn(|_| vec![0.0; all.len()]);
+        let mut counts: [Vec<isize>; 3] = std::array::from_fn(|_| vec![0; all.len()]);
+        for (agent, own) in all.iter().enumerate() {
+            let [last, best] = [own.lap_time, own.best_lap_time].map(|time| time.unwrap_or(f64::NAN));
+            numbers
+                .iter_mut()
+                .zip([own.progress, own.friction, own.mass, last, best])
+                .for_each(|(all, own)| all[agent] = own);
+            counts
+                .iter_mut()
+                .zip([own.laps as usize, own.track, own.vehicle])
+                .for_each(|(all, own)| all[agent] = own.cast_signed());
+        }
+        let [progress, friction, mass, last, best] = numbers.map(|all| all.into_pyarray(py));
+        let [laps, track, vehicle] = counts.map(|all| all.into_pyarray(py));
+        Ok(
+            keywords!(py; progress = progress, laps = laps, track = track, vehicle = vehicle, friction = friction, mass = mass,
+            lap_time = last, best_lap_time = best),
+        )
     }
 
     /// Those of the agents that the last step reset at once.
@@ -232,7 +239,6 @@ impl Environment {
     /// Takes such a state.
     fn restore_bytes(&mut self, py: Python<'_>, data: &[u8]) -> Outcome {
         self.with_all(py, |inner| inner.restore_bytes(data))??;
-        self.inner.episodes().clone_into(&mut self.episodes);
         Ok(())
     }
 }

@@ -234,7 +234,8 @@ class Races:
         masks = dict.fromkeys(infos, everyone) | dict.fromkeys(
             ("lap_time", "best_lap_time"), infos["laps"] > 0
         )
-        infos["end"], masks["end"] = END_NAMES[ends], ends > 0
+        infos["end"], masks["end"] = np.empty(self.slots, object), ends > 0
+        infos["end"][masks["end"]] = END_NAMES[ends[masks["end"]]]
         return infos | {f"_{name}": mask for name, mask in masks.items()}
 
     def simulation(self, agent: int = 0) -> Simulation:

@@ -64,8 +64,9 @@ pub struct Environment {
     /// One for each track.
     pools: Vec<Pool>,
     races: Vec<RaceState>,
-    /// One for each agent: as it is, and as the last step left it before any reset.
+    /// One for each agent.
     episodes: Vec<Episode>,
+    /// Those as the last step left them, if it then reset any. Else this is empty.
     stepped: Vec<Episode>,
     final_observations: Vec<f32>,
 }
@@ -112,7 +113,7 @@ impl Environment {
             layout: Layout::of(&options),
             pools: tracks.iter().map(pool).collect::<Result<_, _>>()?,
             races: (0..options.races).map(race).collect(),
-            stepped: episodes.clone(),
+            stepped: Vec::new(),
             episodes,
             final_observations: Vec::new(),
             options,
@@ -131,6 +132,7 @@ impl Environment {
         check_length("observations", self.episodes.len() * self.layout.len(), observations.len())?;
         resets.iter().try_for_each(|reset| self.check_reset(reset))?;
         self.mend_pools();
+        self.stepped.clear();
         let mut seeds = vec![None; self.races.len()];
         resets.iter().for_each(|reset| seeds[reset.race] = reset.seed);
         if let Some(seeds) = seeds.into_iter().collect::<Option<Vec<u64>>>() {
@@ -152,7 +154,7 @@ impl Environment {
         let wrong = actions.as_flattened().iter().find(|number| number.is_nan());
         check_range("an action", "finite", wrong.map_or(0.0, |&number| number.into()), wrong.is_none())?;
         self.take_step(actions, observations);
-        Ok(&self.stepped)
+        Ok(stepped_episodes(self))
     }
 
     /// Every agent's episode as it is now.
@@ -221,4 +223,9 @@ impl Environment {
         }
         Ok(())
     }
+}
+
+/// What the last step gave, until the next reset.
+pub fn stepped_episodes(environment: &Environment) -> &[Episode] {
+    if environment.stepped.is_empty() { &environment.episodes } else { &environment.stepped }
 }

@@ -62,6 +62,7 @@ impl Pickling for Environment {
         {
             return Err(SnapshotError::OtherSimulation);
         }
+        self.stepped.clear();
         self.pools.iter_mut().zip(pools).try_for_each(|(pool, saved)| pool.restore(saved, &self.options))?;
         let race = |SavedRace(state, place, has_ended)| RaceState {
             random: Random::from_state(state),

@@ -6,6 +6,7 @@ use ultraviolet::DVec3;
 
 use super::episode::{Episode, StartPose};
 use super::options::EnvironmentOptions;
+use crate::course::PathKind;
 use crate::simulation::{Learners, Placing, Simulation};
 
 /// Lengths of a car between the cars of a race as it starts.
@@ -50,7 +51,12 @@ pub fn start_race(
             let spot = model.spot(0, s);
             let road = model.table.extended_section(spot.cell, spot.t);
             let offset = (random.between(0.0, 1.0) - road.share) * road.across().mag() / 2.0;
-            Placing { s, offset, speed: pace * course.tables().lines[0].at(s).speed, ..usual }
+            Placing {
+                s,
+                offset,
+                speed: pace * f64::from(course.tables().paths.at(PathKind::Line, 0, s).squared_speed.sqrt()),
+                ..usual
+            }
         });
         if let Some(agent) = agent {
             let own_friction = vehicle.friction(0.0)[1];

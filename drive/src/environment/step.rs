@@ -31,11 +31,12 @@ impl Environment {
                 self.judge(race);
             }
         }
-        self.stepped.clone_from(&self.episodes);
         self.observe(|_| true, observations);
 
         self.final_observations.clear();
+        self.stepped.clear();
         if autoreset == Autoreset::SameStep && self.races.iter().any(|race| race.has_ended) {
+            self.stepped.clone_from(&self.episodes);
             let (ended, each): (Vec<bool>, _) =
                 (self.races.iter().map(|race| race.has_ended).collect(), self.options.agents);
             for race in (0..ended.len()).filter(|&race| ended[race]) {

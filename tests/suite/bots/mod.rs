@@ -3,6 +3,7 @@
 mod batches;
 mod classes;
 mod driving;
+mod learning;
 mod orders;
 mod own_physics;
 mod physics;

@@ -2,7 +2,7 @@
 
 use trackspace::drive::{Control, Obstacle, Simulation, SimulationOptions};
 use trackspace::race::{Detail, EventKind};
-use trackspace::{Engine, Simd, Track, TrackKind};
+use trackspace::{Engine, Generator, Simd, Track, TrackKind};
 
 use super::{course_with, finish, finish_watching, fix, generated, run, simulate, simulate_on, speed};
 use crate::shapes::*;
@@ -200,4 +200,24 @@ fn each_car_is_told_what_it_touched_and_how_hard() {
     told.sort_unstable();
     assert_eq!((told, simulation.totals().contacts), (vec![(0, 1), (1, 0), (2, 100)], 2));
     assert!(!simulation.crashes().car.contains(&true) && simulation.crashes().speed == [0.0; 4]);
+}
+
+#[test]
+fn a_car_that_stands_beside_a_wall_stays_there() {
+    let track = Generator::new(TrackKind::Circuit).length(900.0).build().unwrap();
+    let course = course_with(&track, |_| {});
+    let mut simulation = simulate(&course, 1, |options| (options.walls, options.groups) = (true, 300));
+    for row in 0..300 {
+        simulation.restart(row, 3.0 * row as f64, [-4.9, 4.9][row % 2], 0.0).unwrap();
+        simulation.set_control(row, Some(Control::new(-1.0, 0.0))).unwrap();
+    }
+    for _ in 0..60 {
+        simulation.step();
+    }
+    for (row, &s) in simulation.race().tracker().fixes().s().iter().enumerate().skip(1) {
+        assert!(
+            (s - 3.0 * row as f64).abs() < 1.0 && simulation.positions()[0][row].is_finite(),
+            "{row} is at {s}"
+        );
+    }
 }

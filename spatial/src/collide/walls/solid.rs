@@ -76,7 +76,8 @@ impl WallTest {
         let meetings = self.near.segments.iter().filter_map(|wall| {
             let (area, side) = (cross(wall.from, wall.to), |end: DVec2| cross(step, end));
             let fraction = area / (side(wall.to) - side(wall.from));
-            (area >= 0.0 && side(wall.from) <= 0.0 && side(wall.to) >= 0.0 && fraction <= 1.0)
+            // A point that stands still, or moves along the wall, has no finite fraction.
+            (area >= 0.0 && side(wall.from) <= 0.0 && side(wall.to) >= 0.0 && (0.0..=1.0).contains(&fraction))
                 .then_some((fraction, wall))
         });
         let (fraction, wall) =
