@@ -1,4 +1,4 @@
-"""Spreads a sweep of seeded bot races over Dask, and checks it against a serial run.
+"""Evaluates a driving policy over many tracks and seeds with Dask, and checks that against a serial run.
 
 With no argument it starts a cluster on this machine. Give a scheduler's address to use your own, whose
 workers need trackspace too.
@@ -7,23 +7,45 @@ workers need trackspace too.
 import sys
 from itertools import product
 
+import numpy as np
 from distributed import Client
+from numpy.typing import NDArray
 
 import trackspace
+from trackspace.gym import RacingEnv
 
-GRIPS, SEEDS = (9.0, 12.0, 15.0), range(8)
+TRACKS, SEEDS, CARS = range(8), range(3), 16
+ANGLES = np.linspace(-1.4, 1.4, 29)
 
 
-def race(case: tuple[float, int], track: trackspace.Track) -> tuple[str, float]:
-    """The digest of one race, and when its last car finished."""
-    grip, seed = case
-    course, rules = trackspace.Course(track, trackspace.Vehicle(grip=grip)), trackspace.RaceRules(laps=2)
-    # The workers already fill the cores.
-    simulation = trackspace.Simulation(
-        course, 12, seed=seed, rules=rules, engine=trackspace.Engine(threads=1)
+def policy(ranges: NDArray[np.float32]) -> NDArray[np.float64]:
+    """Steers towards open road, and slows for a wall ahead. Put your own here."""
+    room = np.minimum(ranges, 4) ** 2
+    speed = np.clip(1 + 0.5 * ranges[:, len(ANGLES) // 2], 0, 5)
+    return np.column_stack([speed, 0.8 * (room * ANGLES).sum(axis=1) / room.sum(axis=1)])
+
+
+def evaluate(case: tuple[int, int]) -> tuple[str, float]:
+    """The digest of some cars' tries at one lap, and the share that complete it."""
+    track, seed = case
+    env = RacingEnv(
+        CARS,
+        trackspace.Track.generate("circuit", length=150, width=2.2, seed=track),
+        "f1tenth",
+        lidar={"angles": ANGLES},
+        crash="terminate",
+        friction=(0.7, 1.1),
+        start_speed=0,
+        laps=1,
+        max_episode_steps=3000,
+        autoreset_mode="Disabled",
+        # The workers already fill the cores.
+        engine=trackspace.Engine(threads=1),
     )
-    simulation.step(36_000)
-    return simulation.digest(), simulation.race().standings()[-1].timing.finish_time or float("nan")
+    observations, info = env.reset(seed=seed * CARS)
+    while not info["_end"].all():
+        observations, _, _, _, info = env.step(policy(observations[:, env.layout["lidar"]]))
+    return env.simulation.digest(), np.mean(info["end"] == "finished")
 
 
 def connect() -> Client:
@@ -41,12 +63,12 @@ def connect() -> Client:
 
 
 def main() -> None:
-    track, cases = trackspace.Track.generate("figure8", length=900), list(product(GRIPS, SEEDS))
+    cases = list(product(TRACKS, SEEDS))
     with connect() as client:
-        results = client.gather(client.map(race, cases, track=track))
-    for (grip, seed), (digest, seconds) in zip(cases, results, strict=True):
-        print(f"grip {grip:4.1f}, seed {seed}: the last car is home in {seconds:7.3f} s, digest {digest}")
-    if [digest for digest, _ in results] != [race(case, track)[0] for case in cases]:
+        results = client.gather(client.map(evaluate, cases))
+    for (track, seed), (digest, share) in zip(cases, results, strict=True):
+        print(f"track {track}, seed {seed}: {share:4.0%} of laps completed, digest {digest}")
+    if results != [evaluate(case) for case in cases]:
         raise SystemExit("the digests differ from those of a serial run")
     print("the digests are those of a serial run")
 

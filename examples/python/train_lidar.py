@@ -30,7 +30,7 @@ SET_UP: dict[str, Any] = {
     "ticks_per_step": 5,
 }
 COPIES, STARTS, STEPS = 128, 16, 300
-SPREAD, RATE, CRASH_METRES = 0.05, 0.02, 30.0
+SPREAD, RATE, CRASH_METRES = 0.05, 0.02, 100.0
 
 
 def act(weights: Numbers, observations: Numbers, layout: dict[str, slice]) -> Numbers:
@@ -38,7 +38,9 @@ def act(weights: Numbers, observations: Numbers, layout: dict[str, slice]) -> Nu
     own = observations[:, layout["own"]]
     speed = np.hypot(own[:, 2:3], own[:, 3:4])
     ranges, turning = observations[:, layout["lidar"]], observations[:, layout["turning"]]
-    senses = np.hstack([np.log(ranges + 0.1) - 0.7, speed / 3 - 1, turning * np.float32([0.5, 4]), np.ones_like(speed)])
+    senses = np.hstack(
+        [np.log(ranges + 0.1) - 0.7, speed / 3 - 1, turning * np.float32([0.5, 4]), np.ones_like(speed)]
+    )
     first, second = np.split(weights.reshape(len(weights), INPUTS + 2, HIDDEN), [INPUTS], axis=1)
     hidden = np.tanh(senses.reshape(len(weights), -1, INPUTS) @ first)
     pace, steering = np.tanh(hidden @ second.transpose(0, 2, 1)).reshape(-1, 2).T
@@ -46,12 +48,22 @@ def act(weights: Numbers, observations: Numbers, layout: dict[str, slice]) -> Nu
 
 
 def circuits(seeds: range) -> list[trackspace.Track]:
-    """From 1.6 to 2.8 m wide."""
-    return [trackspace.Track.generate("circuit", length=200, width=1.6 + 0.2 * (seed % 7), seed=seed) for seed in seeds]
+    """From 1.4 to 2.6 m wide."""
+    return [
+        trackspace.Track.generate("circuit", length=200, width=1.4 + 0.2 * (seed % 7), seed=seed)
+        for seed in seeds
+    ]
 
 
 def train(generations: int) -> Numbers:
-    env = RacingEnv(COPIES * STARTS, circuits(range(64)), autoreset_mode="Disabled", start_speed=(0, 0.3), friction=(0.9, 1.1), **SET_UP)
+    env = RacingEnv(
+        COPIES * STARTS,
+        circuits(range(64)),
+        autoreset_mode="Disabled",
+        start_speed=(0, 0.3),
+        friction=(0.9, 1.1),
+        **SET_UP,
+    )
     random, start = np.random.default_rng(0), time.perf_counter()
     weights, momentum = 0.05 * random.standard_normal(WEIGHTS, np.float32), np.zeros(WEIGHTS, np.float32)
     for generation in range(generations):
@@ -68,13 +80,17 @@ def train(generations: int) -> Numbers:
         weights += RATE * (1 - 0.8 * generation / generations) * momentum / np.sqrt(np.mean(momentum**2))
         if generation % 10 == 0 or generation == generations - 1:
             seconds, metres = time.perf_counter() - start, info["progress"].mean()
-            print(f"generation {generation:3}, {seconds:3.0f} s: {metres:5.1f} m on average, {crashed.mean():4.0%} crash")
+            print(
+                f"generation {generation:3}, {seconds:3.0f} s: {metres:5.1f} m on average, {crashed.mean():4.0%} crash"
+            )
     return weights
 
 
 def drive_laps(weights: Numbers, track: trackspace.Track, seed: int, starts: int = 64) -> tuple[float, float]:
     """The share of cars that complete a lap from rest without touching a wall, and their mean time."""
-    env = RacingEnv(starts, track, autoreset_mode="Disabled", start_speed=0, laps=1, max_episode_steps=10_000, **SET_UP)
+    env = RacingEnv(
+        starts, track, autoreset_mode="Disabled", start_speed=0, laps=1, max_episode_steps=10_000, **SET_UP
+    )
     observations, info = env.reset(seed=seed * starts)
     while not info["_end"].all():
         observations, _, _, _, info = env.step(act(weights[None], observations, env.layout))
@@ -92,13 +108,17 @@ def film(weights: Numbers, track: trackspace.Track, path: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("tracks", nargs="*", help="files to try the policy on; by default new generated circuits")
+    parser.add_argument(
+        "tracks", nargs="*", help="files to try the policy on; by default new generated circuits"
+    )
     parser.add_argument("--generations", type=int, default=150)
     parser.add_argument("--save", help="write the weights to this .npy file")
     parser.add_argument("--replay", help="film a lap of the first track as this web page")
     arguments = parser.parse_args()
     tracks = {path: trackspace.Track.load(path) for path in arguments.tracks}
-    tracks = tracks or {f"new circuit {index}": track for index, track in enumerate(circuits(range(1000, 1007)))}
+    tracks = tracks or {
+        f"new circuit {index}": track for index, track in enumerate(circuits(range(1000, 1007)))
+    }
 
     weights = train(arguments.generations)
     if arguments.save:

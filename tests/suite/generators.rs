@@ -93,7 +93,7 @@ fn random_circuits_are_flat_and_of_the_chosen_size() {
         );
         assert!(ranges.height == [0.0; 2] && ranges.radius[0] > width / 2.0, "{length} {seed}: {ranges:?}");
     }
-    assert_eq!(digest(&Generator::new(TrackKind::Circuit).seed(1).build().unwrap()), 0);
+    assert_eq!(digest(&Generator::new(TrackKind::Circuit).seed(1).build().unwrap()), 17721562840044064575);
     assert!(
         Generator::new(TrackKind::Circuit)
             .length(50.0)

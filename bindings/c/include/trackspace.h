@@ -24,6 +24,10 @@ typedef struct TrackspaceRace TrackspaceRace;
 typedef struct TrackspaceLogCheck TrackspaceLogCheck;
 // A race's state in memory, for rolling back.
 typedef struct TrackspaceSnapshot TrackspaceSnapshot;
+// A car's size and limits.
+typedef struct TrackspaceVehicle TrackspaceVehicle;
+// Many races with learning cars in them, which all take a step in one call.
+typedef struct TrackspaceEnvironment TrackspaceEnvironment;
 
 // It changes only if a function or a structure of this header does. Additions keep it.
 #define TRACKSPACE_ABI_VERSION 1
@@ -109,6 +113,16 @@ typedef enum {
     TRACKSPACE_CAR_STATE_DISQUALIFIED = 4,
 } TrackspaceCarState;
 
+// When a race whose episode has ended begins again.
+typedef enum {
+    // In the next step, which ignores its actions.
+    TRACKSPACE_AUTORESET_NEXT_STEP = 0,
+    // At once; `trackspace_environment_final_observations` has how it ended.
+    TRACKSPACE_AUTORESET_SAME_STEP = 1,
+    // When you reset it.
+    TRACKSPACE_AUTORESET_OFF = 2,
+} TrackspaceAutoreset;
+
 // Which axis points up, and the handedness: for a track, the positions on it and every result.
 typedef enum {
     // The convention of the file's format, or else z up.
@@ -129,6 +143,33 @@ typedef enum {
     TRACKSPACE_CLOSURE_OPEN = 1,
     TRACKSPACE_CLOSURE_CLOSED = 2,
 } TrackspaceClosure;
+
+// What the body of an agent's car does at walls and other cars.
+typedef enum {
+    // Cars bump each other, and an episode ends when the car's centre leaves the road.
+    TRACKSPACE_CRASH_BUMP = 0,
+    // An episode ends when the car touches a wall or another car.
+    TRACKSPACE_CRASH_TERMINATE = 1,
+    // Walls and cars are solid, and the episode goes on.
+    TRACKSPACE_CRASH_SOLID = 2,
+    // Cars pass through each other, and an episode ends when the car's centre leaves the road.
+    TRACKSPACE_CRASH_IGNORE = 3,
+} TrackspaceCrash;
+
+// Why an episode has ended.
+typedef enum {
+    // It goes on.
+    TRACKSPACE_END_NONE = 0,
+    TRACKSPACE_END_OFF_ROAD = 1,
+    TRACKSPACE_END_WALL = 2,
+    TRACKSPACE_END_CAR = 3,
+    TRACKSPACE_END_RESPAWNED = 4,
+    // It drove its laps, or came to the end of an open track.
+    TRACKSPACE_END_FINISHED = 5,
+    TRACKSPACE_END_TIME_LIMIT = 6,
+    // The episode of another agent in its race ended.
+    TRACKSPACE_END_RACE_OVER = 7,
+} TrackspaceEnd;
 
 // How much of a car must be past an edge for it to be off the track.
 typedef enum {
@@ -184,6 +225,80 @@ typedef struct {
     // Zero makes it square to the gate and the road.
     double up[3];
 } TrackspaceGate;
+
+// The settings of a learning environment. Begin with `trackspace_environment_options()`.
+typedef struct {
+    // Of this structure, which later releases may lengthen.
+    size_t size;
+    // The separate races, and the learning cars and the bots in each.
+    size_t races;
+    size_t agents;
+    size_t opponents;
+    // In seconds, or 0 for the vehicle model's usual one. An action holds for `ticks_per_step`.
+    double tick;
+    uint32_t ticks_per_step;
+    // An episode ends after these laps, unless they are 0, and is cut off after `max_steps`.
+    uint32_t laps;
+    uint64_t max_steps;
+    // A `TrackspaceCrash` and a `TrackspaceAutoreset`.
+    uint32_t crash;
+    uint32_t autoreset;
+    // The range of an episode's first speed, as shares of the racing line's.
+    double start_speed[2];
+    // The ranges from which each agent draws these, or zeros for its vehicle's own.
+    double friction[2];
+    double mass[2];
+    // The metres ahead at which the road's edges are observed.
+    const double *distances;
+    size_t distance_count;
+    // How many of the nearest cars are observed.
+    size_t neighbours;
+    // The beams of the observed scan, or 0; their field of view in radians; and their range and noise in metres.
+    size_t beams;
+    double field_of_view;
+    double max_range;
+    double noise;
+    // With 1, the default, no thread is started.
+    size_t threads;
+    // Whether the yaw rate and the steering angle are observed.
+    bool turning;
+} TrackspaceEnvironmentOptions;
+
+// A new episode for one race. With all else zero, everything is drawn.
+typedef struct {
+    size_t race;
+    // The race draws from this seed from now on.
+    uint64_t seed;
+    // The index of its track.
+    size_t track;
+    // For each of its agents x, y, heading and speed. The count is of poses, and with 0 they are drawn.
+    const double *poses;
+    size_t pose_count;
+    bool has_seed;
+    bool has_track;
+} TrackspaceReset;
+
+// One agent's episode, after a step.
+typedef struct {
+    // The metres of progress in that step, and in all its steps.
+    double reward;
+    double progress;
+    // The seconds of its latest lap and its quickest, or NaN.
+    double lap_time;
+    double best_lap_time;
+    // What it drew. The track and the vehicle are indices.
+    double friction;
+    double mass;
+    size_t track;
+    size_t vehicle;
+    uint64_t steps;
+    uint32_t laps;
+    // A `TrackspaceEnd`.
+    uint32_t end;
+    // It was ended by what the agent did, or else cut off.
+    bool terminated;
+    bool truncated;
+} TrackspaceEpisode;
 
 // Something that happened to a car.
 typedef struct {
@@ -493,6 +608,45 @@ TrackspaceResult trackspace_track_generate(const char *kind,
                                            uint32_t axes,
                                            TrackspaceTrack **track);
 
+// Each episode draws one of the tracks and one of the vehicles. Agents are numbered race by race.
+TrackspaceResult trackspace_environment_new(const TrackspaceTrack *const *tracks,
+                                            size_t track_count,
+                                            const TrackspaceVehicle *const *vehicles,
+                                            size_t vehicle_count,
+                                            const TrackspaceEnvironmentOptions *options,
+                                            TrackspaceEnvironment **environment);
+
+// Frees an environment.
+void trackspace_environment_free(TrackspaceEnvironment *environment);
+
+// The numbers in one agent's observation. docs/learning.md lists them.
+TrackspaceResult trackspace_environment_observation_length(const TrackspaceEnvironment *environment, size_t *length);
+
+// Begins new episodes in some races, and writes every agent's observation. `capacity` counts numbers.
+TrackspaceResult trackspace_environment_reset(TrackspaceEnvironment *environment,
+                                              const TrackspaceReset *resets,
+                                              size_t count,
+                                              float *observations,
+                                              size_t capacity);
+
+// Takes two numbers per agent: throttle and steering, or for the single-track model a target speed and steering angle.
+// Writes every agent's observation, and one episode for each of the `agents`.
+TrackspaceResult trackspace_environment_step(TrackspaceEnvironment *environment,
+                                             const float *actions,
+                                             size_t agents,
+                                             float *observations,
+                                             size_t capacity,
+                                             TrackspaceEpisode *episodes);
+
+// The last observations of the agents that the last step reset at once, in their order. `count` gets their numbers.
+TrackspaceResult trackspace_environment_final_observations(const TrackspaceEnvironment *environment,
+                                                           float *observations,
+                                                           size_t capacity,
+                                                           size_t *count);
+
+// Writes the defaults. `size` is `sizeof *options`.
+TrackspaceResult trackspace_environment_options(TrackspaceEnvironmentOptions *options, size_t size);
+
 // The events of the last tick, in order of time.
 TrackspaceResult trackspace_race_events(const TrackspaceRace *race,
                                         TrackspaceEvent *events,
@@ -698,6 +852,12 @@ TrackspaceResult trackspace_tracker_digest(const TrackspaceTracker *tracker, uin
 
 // The traffic around one car. The rules must keep traffic.
 TrackspaceResult trackspace_race_traffic(const TrackspaceRace *race, size_t row, TrackspaceTraffic *traffic);
+
+// Reads a vehicle's JSON file. If there is no such file, "f1tenth" gives that preset. NULL gives the default car.
+TrackspaceResult trackspace_vehicle_load(const char *path, TrackspaceVehicle **vehicle);
+
+// Frees a vehicle.
+void trackspace_vehicle_free(TrackspaceVehicle *vehicle);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -21,10 +21,18 @@ from trackspace.gym import RacingEnv
 Step = Callable[[], object]
 ROUNDS = 15
 ONE_THREAD = trackspace.Engine(threads=1)
-F1TENTH: dict[str, Any] = {"vehicle": "f1tenth", "lidar": 1080, "tick": 0.01, "ticks_per_step": 1, "crash": "terminate"}
+F1TENTH: dict[str, Any] = {
+    "vehicle": "f1tenth",
+    "lidar": 1080,
+    "tick": 0.01,
+    "ticks_per_step": 1,
+    "crash": "terminate",
+}
 
 
-def compare(name: str, steps: int, cars: int, ours: Step, base_name: str, base: Step, prepare: Step = lambda: None) -> None:
+def compare(
+    name: str, steps: int, cars: int, ours: Step, base_name: str, base: Step, prepare: Step = lambda: None
+) -> None:
     """Prints the medians over the rounds, of the times and of their ratio. `prepare` is not timed."""
 
     def timed(step: Step) -> float:
@@ -38,7 +46,9 @@ def compare(name: str, steps: int, cars: int, ours: Step, base_name: str, base: 
     rounds = [(timed(ours), timed(base)) for _ in range(ROUNDS + 1)][1:]
     own, other = (1e6 * statistics.median(times) for times in zip(*rounds, strict=True))
     ratio = statistics.median(own / other for own, other in rounds)
-    print(f"{name}: {own:.1f} us, {1e6 * cars / own:,.0f} steps/s; {ratio:.2f} times {base_name} ({other:.1f} us)")
+    print(
+        f"{name}: {own:.1f} us, {1e6 * cars / own:,.0f} steps/s; {ratio:.2f} times {base_name} ({other:.1f} us)"
+    )
 
 
 def stepper(env: RacingEnv, action: tuple[float, float], is_staggered: bool = False) -> Step:
@@ -76,7 +86,9 @@ def default_observation() -> None:
     # An episode of 19 steps takes 20 with its reset. On the one track none ends, since the cars brake.
     many = RacingEnv(cars, tracks, max_episode_steps=19, start_speed=0.1, engine=ONE_THREAD)
     one = RacingEnv(cars, tracks[0], max_episode_steps=None, start_speed=0.1, engine=ONE_THREAD)
-    compare("32 tracks, 5% resetting", 20, cars, stepper(many, gentle, True), "one track", stepper(one, gentle))
+    compare(
+        "32 tracks, 5% resetting", 20, cars, stepper(many, gentle, True), "one track", stepper(one, gentle)
+    )
 
 
 def f1tenth(track: trackspace.Track) -> None:
@@ -89,11 +101,17 @@ def f1tenth(track: trackspace.Track) -> None:
         scanner.scan(simulation, simulation.positions, simulation.headings, out=ranges)
 
     compare("F1TENTH, 1,024 environments", 10, cars, step, "their scans", scan)
-    alone = single(gymnasium.make("trackspace/Racing-v0", track=track, **F1TENTH), np.array(action, np.float32))
+    alone = single(
+        gymnasium.make("trackspace/Racing-v0", track=track, **F1TENTH), np.array(action, np.float32)
+    )
     compare("F1TENTH, one environment", 2000, 1, alone, "CartPole", single(gymnasium.make("CartPole-v1"), 1))
 
 
 if __name__ == "__main__":
     default_observation()
     paths = sys.argv[1:]
-    f1tenth(trackspace.Track.load(paths[0]) if paths else trackspace.Track.generate("circuit", length=400, width=2.2))
+    f1tenth(
+        trackspace.Track.load(paths[0])
+        if paths
+        else trackspace.Track.generate("circuit", length=400, width=2.2)
+    )

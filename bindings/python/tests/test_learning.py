@@ -28,7 +28,14 @@ def circuits():
 @pytest.fixture(scope="module")
 def varied(circuits):
     lidar = {"beams": 9, "noise": 0.01}
-    return {**F1TENTH, "track": circuits, "lidar": lidar, "friction": (0.7, 1.1), "mass": (3, 4), "ticks_per_step": 5}
+    return {
+        **F1TENTH,
+        "track": circuits,
+        "lidar": lidar,
+        "friction": (0.7, 1.1),
+        "mass": (3, 4),
+        "ticks_per_step": 5,
+    }
 
 
 def play(env, steps=100):

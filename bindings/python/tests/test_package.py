@@ -44,8 +44,10 @@ def test_the_manual(root, tmp_path, monkeypatch):
     assert result.attempted > 20 and result.failed == 0
 
 
-def run_example(root, name):
-    return subprocess.check_output([sys.executable, root / "examples" / "python" / name], text=True)
+def run_example(root, name, *arguments):
+    return subprocess.check_output(
+        [sys.executable, root / "examples" / "python" / name, *arguments], text=True
+    )
 
 
 def test_a_dask_sweep_has_the_digests_of_a_serial_run(root):
@@ -57,3 +59,9 @@ def test_a_dask_sweep_has_the_digests_of_a_serial_run(root):
 def test_a_policy_can_be_learnt(root):
     metres = [int(each) for each in re.findall(r"(\d+) m on average", run_example(root, "tune_a_policy.py"))]
     assert metres[-1] > 2 * metres[0]
+
+
+def test_a_lidar_policy_can_be_learnt(root, tmp_path):
+    output = run_example(root, "train_lidar.py", "--generations", "4", "--replay", tmp_path / "lap.html")
+    metres = [float(each) for each in re.findall(r"([\d.]+) m on average", output)]
+    assert metres[-1] > 2 * metres[0] and (tmp_path / "lap.html").exists()

@@ -16,12 +16,17 @@ from trackspace.sb3 import RacingVecEnv
 
 
 def test_its_checker():
-    check_env(gymnasium.make("trackspace/Racing-v0", lidar=9, render_mode="rgb_array"), skip_render_check=False)
+    check_env(
+        gymnasium.make("trackspace/Racing-v0", lidar=9, render_mode="rgb_array"), skip_render_check=False
+    )
 
 
 def test_the_first_episodes_are_those_of_its_own_vector(ring):
     options = {"track": ring, "max_episode_steps": 40, "render_mode": "rgb_array"}
-    ours, theirs = RacingVecEnv(2, **options), DummyVecEnv([lambda: gymnasium.make("trackspace/Racing-v0", **options)] * 2)
+    ours, theirs = (
+        RacingVecEnv(2, **options),
+        DummyVecEnv([lambda: gymnasium.make("trackspace/Racing-v0", **options)] * 2),
+    )
     for env in (ours, theirs):
         env.seed(3)
         env.set_options([{"track": 0}, {"track": 0}])
@@ -40,7 +45,9 @@ def test_the_first_episodes_are_those_of_its_own_vector(ring):
 
 
 def test_ppo_learns(ring):
-    env = VecNormalize(VecMonitor(VecCheckNan(RacingVecEnv(64, ring, max_episode_steps=200), raise_exception=True)))
+    env = VecNormalize(
+        VecMonitor(VecCheckNan(RacingVecEnv(64, ring, max_episode_steps=200), raise_exception=True))
+    )
     model = PPO("MlpPolicy", env, n_steps=32, batch_size=512, learning_rate=1e-3, seed=0)
     before = evaluate_policy(model, env, 64)[0]
     assert evaluate_policy(model.learn(150_000), env, 64)[0] > 2 * before
