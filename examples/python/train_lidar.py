@@ -39,7 +39,12 @@ def act(weights: Numbers, observations: Numbers, layout: dict[str, slice]) -> Nu
     speed = np.hypot(own[:, 2:3], own[:, 3:4])
     ranges, turning = observations[:, layout["lidar"]], observations[:, layout["turning"]]
     senses = np.hstack(
-        [np.log(ranges + 0.1) - 0.7, speed / 3 - 1, turning * np.float32([0.5, 4]), np.ones_like(speed)]
+        [
+            np.log(ranges + 0.1) - 0.7,
+            speed / 3 - 1,
+            turning * np.array([0.5, 4], np.float32),
+            np.ones_like(speed),
+        ]
     )
     first, second = np.split(weights.reshape(len(weights), INPUTS + 2, HIDDEN), [INPUTS], axis=1)
     hidden = np.tanh(senses.reshape(len(weights), -1, INPUTS) @ first)
@@ -80,9 +85,8 @@ def train(generations: int) -> Numbers:
         weights += RATE * (1 - 0.8 * generation / generations) * momentum / np.sqrt(np.mean(momentum**2))
         if generation % 10 == 0 or generation == generations - 1:
             seconds, metres = time.perf_counter() - start, info["progress"].mean()
-            print(
-                f"generation {generation:3}, {seconds:3.0f} s: {metres:5.1f} m on average, {crashed.mean():4.0%} crash"
-            )
+            results = f"{metres:5.1f} m on average, {crashed.mean():4.0%} crash"
+            print(f"generation {generation:3}, {seconds:3.0f} s: {results}")
     return weights
 
 

@@ -5,7 +5,6 @@ python bindings/python/benches/learning.py [TRACK]
 The track is for F1TENTH's set-up; by default it is a generated circuit of that size.
 """
 
-import copy
 import statistics
 import sys
 import time
@@ -33,22 +32,22 @@ F1TENTH: dict[str, Any] = {
 def compare(
     name: str, steps: int, cars: int, ours: Step, base_name: str, base: Step, prepare: Step = lambda: None
 ) -> None:
-    """Prints the medians over the rounds, of the times and of their ratio. `prepare` is not timed."""
+    """Prints the median times and ratio. `prepare` goes before each step of the base, and is not timed."""
 
-    def timed(step: Step) -> float:
-        prepare()
-        step()
-        start = time.perf_counter()
+    def timed(step: Step, prepare: Step) -> float:
+        seconds = 0.0
         for _ in range(steps):
+            prepare()
+            start = time.perf_counter()
             step()
-        return (time.perf_counter() - start) / steps
+            seconds += time.perf_counter() - start
+        return seconds / steps
 
-    rounds = [(timed(ours), timed(base)) for _ in range(ROUNDS + 1)][1:]
+    rounds = [(timed(ours, lambda: None), timed(base, prepare)) for _ in range(ROUNDS + 1)][1:]
     own, other = (1e6 * statistics.median(times) for times in zip(*rounds, strict=True))
     ratio = statistics.median(own / other for own, other in rounds)
-    print(
-        f"{name}: {own:.1f} us, {1e6 * cars / own:,.0f} steps/s; {ratio:.2f} times {base_name} ({other:.1f} us)"
-    )
+    print(f"{name}: {own:.1f} us, or {1e6 * cars / own:,.0f} steps a second")
+    print(f"    {ratio:.2f} times {base_name}, at {other:.1f} us")
 
 
 def stepper(env: RacingEnv, action: tuple[float, float], is_staggered: bool = False) -> Step:
@@ -72,15 +71,12 @@ def single(env: gymnasium.Env[Any, Any], action: object) -> Step:
 
 def default_observation() -> None:
     cars, gentle = 4096, (-0.2, 0.0)
-    env = RacingEnv(cars, engine=ONE_THREAD)
-    step = stepper(env, (0.3, 0))
-    copies = [env.simulation]
-
-    def copy_its_simulation() -> None:
-        copies[0] = copy.deepcopy(env.simulation)
-
-    base = "their Simulation.step(4)"
-    compare("4,096 environments", 10, cars, step, base, lambda: copies[0].step(4), copy_its_simulation)
+    env, twin = (RacingEnv(cars, engine=ONE_THREAD) for _ in range(2))
+    # The twin takes a whole step before each timed one, so its cars too are reset when they leave the road.
+    step, prepare, simulation = stepper(env, (0.3, 0)), stepper(twin, (0.3, 0)), twin.simulation
+    compare(
+        "4,096 environments", 20, cars, step, "their Simulation.step(4)", lambda: simulation.step(4), prepare
+    )
 
     tracks = [trackspace.Track.generate("circuit", seed=seed) for seed in range(32)]
     # An episode of 19 steps takes 20 with its reset. On the one track none ends, since the cars brake.

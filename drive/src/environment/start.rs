@@ -39,12 +39,9 @@ pub fn start_race(
         posed.first().map_or(drawn, |first| first.s),
         random.between(options.start_speed[0], options.start_speed[1]),
     );
-    // On a short circuit the first must not come round to the last.
-    let spacing = (SPACING_LENGTHS * vehicle.length).min(if model.closed {
-        model.length / cars as f64
-    } else {
-        f64::MAX
-    });
+    // On a short track the first must not come round to the last, or stand beyond the end.
+    let room = if model.closed { model.length } else { (model.length - last).max(model.length / 2.0) };
+    let spacing = (SPACING_LENGTHS * vehicle.length).min(room / cars as f64);
     for car in 0..cars {
         let (s, agent) = (last + spacing * (cars - 1 - car) as f64, car.checked_sub(options.opponents));
         let mut placing = agent.and_then(|agent| posed.get(agent).copied()).unwrap_or_else(|| {

@@ -179,6 +179,14 @@ fn both_autoresets_give_the_same_episodes() {
 }
 
 #[test]
+fn on_a_short_open_track_all_start_before_its_end() {
+    let mut driven = Driven::new(&[straight(60.0)], &[Vehicle::default()], |options| {
+        (options.races, options.agents) = (50, 4)
+    });
+    assert!(driven.step([0.0; 2]).iter().all(|episode| episode.end.is_none()));
+}
+
+#[test]
 fn mistakes_are_refused_and_change_nothing() {
     let mut driven = Driven::on_a_straight(&[[100.0, 0.0, 0.0, 15.0]], |_| {});
     let Driven { environment, observations } = &mut driven;
