@@ -152,7 +152,7 @@ def test_a_picture_and_a_replay(straight, tmp_path):
     for _ in range(30):
         env.step([1, 0])
     env.save_replay(tmp_path / "episode.html")
-    assert (tmp_path / "episode.html").stat().st_size > 10_000
+    assert '"names":["0","1"]' in (tmp_path / "episode.html").read_text()
 
 
 def test_a_step_releases_the_gil(circuits):

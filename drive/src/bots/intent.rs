@@ -19,6 +19,10 @@ pub struct Intent {
     pub speed: f64,
     /// Whether its path is the racing line, rather than one beside other cars.
     pub on_line: bool,
+    /// Where that other path is, in metres to the right of the middle of the road; 0 on the line.
+    pub lane: f64,
+    /// Whether a car or an obstacle holds it to that speed, rather than the road or its orders.
+    pub held_up: bool,
     /// The route that it takes on this leg of the track: 0 for the main road, else a branch.
     pub route: usize,
     /// The route that it has chosen for the next leg.
@@ -46,6 +50,8 @@ impl Intent {
                 .to_world(course.paths.origin + to_f64(path.position + path.left() * left)),
             speed: observations.free_speed.values()[row].min(states.cap.values()[row]).max(0.0).into(),
             on_line,
+            lane: f64::from(0.0 - left),
+            held_up: states.cap.values()[row] < observations.free_speed.values()[row],
             route,
             next_route: bots.choices.get(row).map_or(0, |choice| choice.next.into()),
             stuck: states.stalled.values()[row] > STUCK_SECONDS,

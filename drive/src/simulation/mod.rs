@@ -28,4 +28,6 @@ pub use grid::Grid;
 pub use learners::{Learners, Placing};
 pub use options::{SimulationError, SimulationOptions, memory_needed};
 pub use results::{CarBody, Totals};
-pub use single::{Simulation, check_start, obstacle_corners, step_in_stages};
+pub use single::{
+    Simulation, check_start, has_solid_walls, is_given_controls, obstacle_corners, step_in_stages,
+};

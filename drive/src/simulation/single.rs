@@ -276,3 +276,13 @@ pub fn check_start(progress: f64, offset: f64, speed: f64) -> Result<(), CallErr
 pub fn obstacle_corners(simulation: &Simulation) -> impl Iterator<Item = [[f64; 3]; 4]> + '_ {
     simulation.0.cars.road.obstacles(0).map(|obstacle| obstacle.given.corners(simulation.course().track()))
 }
+
+/// See [`SimulationOptions::walls`].
+pub fn has_solid_walls(simulation: &Simulation) -> bool {
+    simulation.0.walls.is_some()
+}
+
+/// Whether the caller drives a car, in place of its bot. The row must exist.
+pub fn is_given_controls(simulation: &Simulation, row: usize) -> bool {
+    simulation.0.cars.given_control(row).is_some()
+}

@@ -33,7 +33,10 @@ const JUMPED: u8 = 1;
 impl Film {
     pub fn new(simulation: &Simulation) -> Self {
         // The first race, with its vacant rows.
-        let all_cars = simulation.race().race_order(0).max().map_or(0, |last| last + 1);
+        let groups = simulation.race().tracker().groups();
+        let all_cars = (0..groups.len())
+            .rfind(|&row| groups[row] == 0 && simulation.body(row).is_some())
+            .map_or(0, |last| last + 1);
         let (front, rest) = (all_cars.min(FRONT_CARS), all_cars.min(MOST_CARS).saturating_sub(FRONT_CARS));
         let rows: Vec<usize> =
             (0..front).chain((0..rest).map(|index| front + index * (all_cars - front) / rest)).collect();
