@@ -127,6 +127,11 @@ pub struct OpenLog<'a> {
 }
 
 impl LogInput {
+    /// All that are read.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.track.iter().chain(&self.positions).chain(self.options.files())
+    }
+
     /// See [`input::open`] for `prints_rows`.
     pub fn open(&self, prints_rows: bool) -> Outcome<OpenLog<'_>> {
         let (track, path) =

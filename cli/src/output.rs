@@ -53,6 +53,11 @@ pub fn clock(seconds: f64) -> String {
     }
 }
 
+/// A file's name without its folders, for a title.
+pub fn last_part(path: &str) -> &str {
+    Path::new(path).file_name().and_then(|last| last.to_str()).unwrap_or(path)
+}
+
 /// Prints aligned columns. A heading that begins with `>` aligns its column to the right.
 pub fn print_table(
     out: &mut impl Write,

@@ -17,7 +17,7 @@ import trackspace
 from trackspace.gym import RacingEnv, SingleRacingEnv
 
 Numbers = NDArray[np.float32]
-BEAMS, HIDDEN, TOP_SPEED, MOST_STEERING = 21, 16, 10.0, 0.4
+BEAMS, HIDDEN, TOP_SPEED, MOST_STEERING = 21, 16, 7.0, 0.4
 INPUTS = BEAMS + 4
 WEIGHTS = (INPUTS + 2) * HIDDEN
 SET_UP: dict[str, Any] = {
@@ -55,7 +55,7 @@ def act(weights: Numbers, observations: Numbers, layout: dict[str, slice]) -> Nu
 def circuits(seeds: range) -> list[trackspace.Track]:
     """From 1.4 to 2.6 m wide."""
     return [
-        trackspace.Track.generate("circuit", length=200, width=1.4 + 0.2 * (seed % 7), seed=seed)
+        trackspace.Track.generate("circuit", length=400, width=1.4 + 0.2 * (seed % 7), seed=seed)
         for seed in seeds
     ]
 
@@ -115,7 +115,7 @@ def main() -> None:
     parser.add_argument(
         "tracks", nargs="*", help="files to try the policy on; by default new generated circuits"
     )
-    parser.add_argument("--generations", type=int, default=150)
+    parser.add_argument("--generations", type=int, default=100)
     parser.add_argument("--save", help="write the weights to this .npy file")
     parser.add_argument("--replay", help="film a lap of the first track as this web page")
     arguments = parser.parse_args()

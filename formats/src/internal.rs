@@ -4,5 +4,7 @@
 pub use crate::coordinates::{CoordinateReader, CoordinateRows};
 pub use crate::plot::svg::{Pixel, Svg, stroke};
 pub use crate::read::{reversed_later, sharing_columns};
+#[cfg(feature = "drive")]
+pub use crate::replay::LogReplay;
 pub use crate::text::read_whole;
 pub use crate::write::{spreadsheet_text, write_whole};

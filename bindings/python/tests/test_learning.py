@@ -143,7 +143,7 @@ def test_a_copy_goes_on_alike(varied, duplicate):
 
 
 def test_a_picture_and_a_replay(straight, tmp_path):
-    env = SingleRacingEnv(straight, render_mode="rgb_array", replay=True, opponents=1)
+    env = SingleRacingEnv(straight, render_mode="rgb_array", replay=True, opponents=1, lidar=5)
     env.reset(seed=0, options={"poses": [100, 0, 0]})
     picture = env.render()
     # The picture is 108 m wide, and the car is in the middle, a quarter of the way up.
@@ -152,7 +152,8 @@ def test_a_picture_and_a_replay(straight, tmp_path):
     for _ in range(30):
         env.step([1, 0])
     env.save_replay(tmp_path / "episode.html")
-    assert '"names":["0","1"]' in (tmp_path / "episode.html").read_text()
+    page = (tmp_path / "episode.html").read_text()
+    assert '"names":["0","1"]' in page and '"scans":[[0,1,' in page
 
 
 def test_a_step_releases_the_gil(circuits):

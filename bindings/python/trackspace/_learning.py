@@ -157,6 +157,8 @@ class Races:
         self.action_space = gymnasium.spaces.Box(*np.array(self.native.action_range(), np.float32))
         self.observation_space = gymnasium.spaces.Box(-np.inf, np.inf, (self.layout["lidar"].stop,))
         self.steps_per_second = 1 / (self.native.tick() * self.settings.ticks_per_step)
+        lidar = options.get("lidar")
+        self._mount = lidar.get("mount", (0, 0)) if isinstance(lidar, Mapping) else (0, 0)
         self._has_begun = False
         self._replay: Replay | None = None
 
@@ -193,7 +195,7 @@ class Races:
         )
         self._has_begun = True
         self._replay = Replay(self.simulation()) if film else None
-        self._film()
+        self._film(observations)
         return observations
 
     def _seeds(
@@ -224,7 +226,7 @@ class Races:
         if controls.shape != shape:
             raise ValueError(f"actions must have the shape {shape}, but have {controls.shape}")
         stepped = self.native.step(controls)
-        self._film()
+        self._film(stepped[0])
         return stepped
 
     def infos(self, ends: Indices, begun: bool = False) -> dict[str, Any]:
@@ -254,9 +256,16 @@ class Races:
             raise ValueError("the episode was not filmed; make the environment with replay=True")
         self._replay.save(self.simulation(), path)
 
-    def _film(self) -> None:
-        if self._replay is not None:
-            self._replay.record(self.simulation())
+    def _film(self, observations: Singles) -> None:
+        if self._replay is None:
+            return
+        simulation, lidar = self.simulation(), self.settings.lidar
+        self._replay.record(simulation)
+        if lidar is not None:
+            for agent, ranges in enumerate(observations[:, self.layout["lidar"]]):
+                self._replay.record_scan(
+                    simulation, self.native.place_of(agent)[1], lidar.angles, ranges, mount=self._mount
+                )
 
     def _check_begun(self) -> None:
         if not self._has_begun:

@@ -1,4 +1,5 @@
 use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
@@ -6,12 +7,14 @@ use trackspace::Vectors;
 use trackspace::race::{
     CarSize, Detail, Event, EventKind, EventSet, Gap, LogResult, LogTimer, RaceRules, Standing, TrackLimits,
 };
+use trackspace_formats::internal::{LogReplay, write_whole};
 
 use super::score::ScoringOptions;
 use crate::failure::{Failure, Outcome};
+use crate::input::{is_standard, name_of};
 use crate::logs::{LogInput, OpenLog, as_input, needs_times, runs_backwards};
 use crate::options::positive;
-use crate::output::{clock, print_json, print_table, printable};
+use crate::output::{check_apart, clock, last_part, print_json, print_table, printable};
 use crate::rules::RuleOptions;
 
 /// Events that the readable output lists.
@@ -63,6 +66,9 @@ pub struct Timing {
     penalty: Vec<(String, f64)>,
     #[command(flatten)]
     rules: RuleOptions,
+    /// Write a page that plays the log in a browser
+    #[arg(long, value_name = "FILE.html")]
+    replay: Option<PathBuf>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -74,9 +80,16 @@ pub struct Timing {
 
 impl Timing {
     pub fn run(self) -> Outcome {
+        if self.replay.as_deref().is_some_and(is_standard) {
+            return Err(Failure::Usage(
+                "--replay needs a file, since the result goes to standard output".into(),
+            ));
+        }
+        check_apart(&self.replay, self.input.files())?;
         let OpenLog { path, mut log, tracker, flat } = self.input.open_maybe_alone()?;
         let (axes, size) =
             (tracker.track().axes(), CarSize::new(CarSize::default().length(), self.car_width)?);
+        let mut replay = self.replay.as_ref().map(|file| (file, LogReplay::new(tracker.clone())));
         let (mut timer, mut last_times) = (LogTimer::new(tracker, self.rules(), size)?, Vec::new());
         while let Some(sample) = log.next().transpose()? {
             let time = sample.time.ok_or_else(|| needs_times(path, "timing"))?;
@@ -94,6 +107,15 @@ impl Timing {
                 Vectors::strided(&position, if flat { 2 } else { 3 }, 3)?,
                 sample.reset,
             )?;
+            if let Some((_, replay)) = &mut replay {
+                replay.add(
+                    sample.car,
+                    time,
+                    &position[..if flat { 2 } else { 3 }],
+                    sample.reset,
+                    sample.retired,
+                )?;
+            }
         }
         for (name, seconds) in &self.penalty {
             let unknown =
@@ -105,6 +127,17 @@ impl Timing {
         }
         let (result, name) = (timer.finish(), |car: usize| log.car_name(car).to_owned());
         let warnings = self.input.report(path, &log, &result.warnings)?;
+        if let Some((file, replay)) = replay {
+            write_whole(file, |out| {
+                replay.write(
+                    &result,
+                    (last_part(&name_of(path)), start_of(&result.standings)),
+                    size,
+                    &name,
+                    out,
+                )
+            })?;
+        }
         if !self.json {
             return Ok(print_result(&result, &name)?);
         }
@@ -205,10 +238,13 @@ pub fn gap_text(gap: Option<Gap>) -> String {
     }
 }
 
+/// Times count from the first sample, since a log's own clock may be the date.
+fn start_of(standings: &[Standing]) -> f64 {
+    standings.iter().filter_map(|standing| standing.timing.joined).reduce(f64::min).unwrap_or(0.0)
+}
+
 fn print_result(LogResult { race, standings, events, .. }: &LogResult, name: Names<'_>) -> io::Result<()> {
-    // Times count from the first sample, since a log's own clock may be the date.
-    let start =
-        standings.iter().filter_map(|standing| standing.timing.joined).reduce(f64::min).unwrap_or(0.0);
+    let start = start_of(standings);
     let mut out = BufWriter::new(io::stdout().lock());
     let car = |&Standing { position, row, timing, to_leader, .. }: &Standing| {
         let laps = race.laps(row);

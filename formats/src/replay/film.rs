@@ -1,34 +1,33 @@
-//! The frames of a replay, in bounded memory: when they are too many, every other one is dropped.
+//! The frames of a simulation's replay, in bounded memory: when they are too many, every other one is dropped.
 
 use trackspace_drive::Simulation;
+use trackspace_race::CarState;
 
-use super::scenery::Map;
+use super::car::{CAR_BYTES, CarFrame, FLAGS, JUMPED};
+use super::field::{Field, MOST_SAMPLES};
+use super::page::{Frame, MOST_BYTES, MOST_CARS, TOP_CARS};
 
-/// Cars that are filmed: the front of the grid, and an even share of the rest.
-const FRONT_CARS: usize = 200;
-const MOST_CARS: usize = 400;
+/// In a field too large to film: the cars from the front of the grid, and the places kept for those that reach the top.
+const FRONT_CARS: usize = 60;
+const SPARE_PLACES: usize = 2 * TOP_CARS;
 /// Ticks between frames, until the race is too long for that.
 const INTERVAL: u64 = 6;
-const MOST_BYTES: usize = 8_000_000;
-/// What a frame costs besides its cars.
-const FRAME_BYTES: usize = 32;
 
 #[derive(Clone, Debug)]
 pub struct Film {
-    pub map: Map,
     pub all_cars: usize,
-    pub rows: Vec<usize>,
+    /// The row that each place in a frame is for. The spare ones are last.
+    pub rows: Vec<Option<usize>>,
     pub interval: u64,
-    /// Each has its tick, and the bytes of its cars.
-    pub frames: Vec<(u64, Vec<u8>)>,
-    /// Whether each has been respawned since the last frame.
+    /// Each with its tick.
+    pub frames: Vec<(u64, Frame)>,
+    bytes: usize,
+    pub field: Field,
+    /// The seconds between the field's samples.
+    field_interval: f64,
+    /// Whether each place's car has been respawned since the last frame.
     jumped: Vec<bool>,
 }
-
-/// A car's bytes, which `film.js` reads. All numbers are little-endian.
-const CAR_BYTES: usize = 34;
-const FLAGS: usize = 33;
-const JUMPED: u8 = 1;
 
 impl Film {
     pub fn new(simulation: &Simulation) -> Self {
@@ -37,31 +36,55 @@ impl Film {
         let all_cars = (0..groups.len())
             .rfind(|&row| groups[row] == 0 && simulation.body(row).is_some())
             .map_or(0, |last| last + 1);
-        let (front, rest) = (all_cars.min(FRONT_CARS), all_cars.min(MOST_CARS).saturating_sub(FRONT_CARS));
-        let rows: Vec<usize> =
-            (0..front).chain((0..rest).map(|index| front + index * (all_cars - front) / rest)).collect();
-        let (map, jumped) = (Map::new(simulation.course().track()), vec![false; rows.len()]);
-        let mut film = Self { map, all_cars, rows, interval: INTERVAL, frames: Vec::new(), jumped };
+        let mut rows: Vec<_> = (0..all_cars.min(MOST_CARS)).map(Some).collect();
+        if all_cars > MOST_CARS {
+            let shared = MOST_CARS - FRONT_CARS - SPARE_PLACES;
+            for (index, row) in rows[FRONT_CARS..].iter_mut().enumerate() {
+                *row = (index < shared).then(|| FRONT_CARS + index * (all_cars - FRONT_CARS) / shared);
+            }
+        }
+        let mut film = Self {
+            all_cars,
+            jumped: vec![false; rows.len()],
+            rows,
+            interval: INTERVAL,
+            frames: Vec::new(),
+            bytes: 0,
+            field: Field::new(simulation.course().track(), simulation.course().vehicle().length),
+            field_interval: INTERVAL as f64 * simulation.tick(),
+        };
         film.shoot(simulation);
         film
     }
 
-    pub fn is_thinned(&self) -> bool {
-        self.interval > INTERVAL || self.rows.len() < self.all_cars
+    pub fn has_dropped_frames(&self) -> bool {
+        self.interval > INTERVAL
     }
 
     pub fn record(&mut self, simulation: &Simulation) {
-        self.frames.truncate(self.frames.partition_point(|frame| frame.0 <= simulation.ticks()));
-        for index in simulation.respawned().iter().filter_map(|row| self.rows.binary_search(row).ok()) {
-            self.jumped[index] = true;
+        let (ticks, time) = (simulation.ticks(), time_of(simulation));
+        let past = self.frames.partition_point(|frame| frame.0 <= ticks);
+        self.bytes -= self.frames.drain(past..).map(|frame| frame.1.size()).sum::<usize>();
+        self.field.samples.truncate(self.field.samples.partition_point(|sample| sample.0 <= time));
+        for &row in simulation.respawned() {
+            self.place_of(row).into_iter().for_each(|place| self.jumped[place] = true);
         }
-        if self.frames.last().is_none_or(|last| simulation.ticks() >= last.0 + self.interval) {
+        if self.frames.last().is_none_or(|last| ticks >= last.0 + self.interval) {
             self.shoot(simulation);
         }
-        if self.frames.len() * (self.rows.len() * CAR_BYTES + FRAME_BYTES) > MOST_BYTES
-            && self.frames.len() % 2 == 1
-        {
+        if self.bytes > MOST_BYTES && self.frames.len() % 2 == 1 {
             self.halve();
+        }
+    }
+
+    /// Keeps a car's beams if it is filmed, and a frame was kept of this tick.
+    pub fn add_scan(&mut self, tick: u64, row: usize, beams: impl Iterator<Item = [f32; 2]>) {
+        let place = self.place_of(row);
+        if let Some(((_, frame), place)) = self.frames.last_mut().filter(|last| last.0 == tick).zip(place) {
+            self.bytes -= frame.size();
+            frame.scans.retain(|scan| scan.0 != place);
+            frame.scans.push((place, beams.flatten().flat_map(f32::to_le_bytes).collect()));
+            self.bytes += frame.size();
         }
     }
 
@@ -75,45 +98,81 @@ impl Film {
         film
     }
 
+    fn place_of(&self, row: usize) -> Option<usize> {
+        self.rows.iter().position(|&own| own == Some(row))
+    }
+
     fn halve(&mut self) {
         for dropped in (1..self.frames.len() - 1).step_by(2) {
-            for flags in (FLAGS..self.rows.len() * CAR_BYTES).step_by(CAR_BYTES) {
-                self.frames[dropped + 1].1[flags] |= self.frames[dropped].1[flags] & JUMPED;
+            for place in 0..self.rows.len() {
+                self.frames[dropped + 1].1.cars[place][FLAGS] |=
+                    self.frames[dropped].1.cars[place][FLAGS] & JUMPED;
             }
         }
         self.frames = std::mem::take(&mut self.frames).into_iter().step_by(2).collect();
-        self.interval *= 2;
+        (self.interval, self.bytes) =
+            (2 * self.interval, self.frames.iter().map(|frame| frame.1.size()).sum());
+    }
+
+    /// A car that reaches the top is filmed from then on. If no place is spare, it takes that of the last such car in the race.
+    fn admit_the_top(&mut self, simulation: &Simulation) {
+        for row in simulation.race().race_order(0).take(TOP_CARS) {
+            if self.place_of(row).is_none() {
+                let position = |&place: &usize| {
+                    self.rows[place].map_or(u32::MAX, |row| simulation.race().places()[row].wrapping_sub(1))
+                };
+                let place = (MOST_CARS - SPARE_PLACES..MOST_CARS)
+                    .max_by_key(position)
+                    .expect("there are spare places");
+                self.rows[place] = Some(row);
+                self.frames.iter_mut().for_each(|frame| frame.1.cars[place] = [0; CAR_BYTES]);
+            }
+        }
     }
 
     fn shoot(&mut self, simulation: &Simulation) {
-        let mut bytes = vec![0; self.rows.len() * CAR_BYTES];
-        for ((car, &row), jumped) in bytes.chunks_mut(CAR_BYTES).zip(&self.rows).zip(&mut self.jumped) {
-            write_car(simulation, row, &self.map, std::mem::take(jumped), car);
+        if self.all_cars > MOST_CARS {
+            self.admit_the_top(simulation);
         }
-        self.frames.push((simulation.ticks(), bytes));
+        let (length, time) = (simulation.course().track().length(), time_of(simulation));
+        let car = |(row, jumped): (&Option<usize>, &mut bool)| {
+            let car = row.and_then(|row| CarFrame::of(simulation, row, std::mem::take(jumped)));
+            car.map_or([0; CAR_BYTES], |car| car.to_bytes(length))
+        };
+        let frame = Frame {
+            time,
+            cars: self.rows.iter().zip(&mut self.jumped).map(car).collect(),
+            scans: Vec::new(),
+        };
+        self.bytes += frame.size();
+        self.frames.push((simulation.ticks(), frame));
+        if self
+            .field
+            .samples
+            .last()
+            .is_none_or(|last| time >= last.0 + self.field_interval - simulation.tick() / 2.0)
+        {
+            self.sample_the_field(simulation);
+        }
+    }
+
+    fn sample_the_field(&mut self, simulation: &Simulation) {
+        if self.field.samples.len() == MOST_SAMPLES {
+            self.field.samples = std::mem::take(&mut self.field.samples).into_iter().step_by(2).collect();
+            self.field_interval *= 2.0;
+        }
+        let (race, velocities) = (simulation.race(), simulation.velocities());
+        let (groups, s) = (race.tracker().groups(), race.tracker().fixes().s());
+        let is_racing = |&row: &usize| {
+            groups[row] == 0 && race.timing(row).is_some_and(|timing| timing.state == CarState::Running)
+        };
+        let speed =
+            |row: usize| velocities.iter().map(|part| part[row] * part[row]).sum::<f32>().sqrt().into();
+        self.field
+            .add(time_of(simulation), (0..groups.len()).filter(is_racing).map(|row| (s[row], speed(row))));
     }
 }
 
-fn write_car(simulation: &Simulation, row: usize, map: &Map, jumped: bool, bytes: &mut [u8]) -> Option<()> {
-    let (race, body, intent) = (simulation.race(), simulation.body(row)?, simulation.intent(row)?);
-    let ([x, y], target, nose) =
-        (map.point(body.position), map.point(intent.target), map.direction(body.heading));
-    let (velocity, speed) =
-        (map.direction(body.velocity), body.velocity.iter().map(|part| part * part).sum::<f64>().sqrt());
-    let singles = [x, y, race.distances()[row]].map(|value| (value as f32).to_le_bytes());
-    let position = race.places().get(row).copied().unwrap_or(0).to_le_bytes();
-    let fixed = [velocity[0], velocity[1], speed, target[0] - x, target[1] - y]
-        .map(|value| ((value * 50.0).round() as i16).to_le_bytes());
-    let routes = [intent.route, intent.next_route].map(|route| (route as u16).to_le_bytes());
-    let heading = ((libm::atan2(nose[1], nose[0]) * 1e4).round() as i16).to_le_bytes();
-    let flags =
-        [jumped, intent.on_line, body.control.boost && body.boost > 0.1, body.control.grip, body.airborne];
-    let small = [
-        (body.control.throttle * 100.0) as i8 as u8,
-        flags.iter().rfold(0, |bits, &flag| bits << 1 | u8::from(flag)),
-    ];
-    let all =
-        [singles.as_flattened(), &position, fixed.as_flattened(), routes.as_flattened(), &heading, &small];
-    bytes.iter_mut().zip(all.into_iter().flatten()).for_each(|(slot, &byte)| *slot = byte);
-    Some(())
+fn time_of(simulation: &Simulation) -> f64 {
+    simulation.ticks() as f64 * simulation.tick()
 }

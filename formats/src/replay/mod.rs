@@ -1,22 +1,30 @@
 //! A race as one web page that needs no network.
 
+mod car;
+mod field;
 mod film;
+mod log_replay;
+mod page;
 mod scenery;
 
 use std::io::{self, Write};
 use std::path::Path;
 
-use base64::Engine as _;
-use base64::engine::general_purpose::STANDARD;
-use serde_json::json;
 use trackspace_drive::Simulation;
+use trackspace_spatial::CallError;
+use trackspace_spatial::internal::check_length;
 
 use crate::error::Result;
 use crate::write::write_whole;
 use film::Film;
+pub use log_replay::LogReplay;
+use page::{Page, shortened};
 
-/// Films the first race of a [`Simulation`], for a page with a map, moving cars, standings and a layer that
-/// shows what each bot has in mind. Cars and frames are thinned so that the page stays under 16 MB, and it says so.
+/// The beams of a scan that are kept, at most.
+const MOST_BEAMS: usize = 64;
+
+/// Films the first race of a [`Simulation`], for a page with a map, a 3D view, standings, the density of the field
+/// and a layer that shows what each bot has in mind. Cars and frames are thinned so that the page stays under 16 MB, and it says so.
 ///
 /// ```
 /// # use trackspace_core::{Generator, TrackKind};
@@ -36,6 +44,7 @@ use film::Film;
 #[derive(Clone, Debug)]
 pub struct Replay {
     title: String,
+    note: String,
     names: Vec<String>,
     film: Film,
 }
@@ -43,13 +52,24 @@ pub struct Replay {
 impl Replay {
     /// Its first frame is the simulation as it is now.
     pub fn new(simulation: &Simulation) -> Self {
-        Self { title: "trackspace race".into(), names: Vec::new(), film: Film::new(simulation) }
+        Self {
+            title: "trackspace race".into(),
+            note: String::new(),
+            names: Vec::new(),
+            film: Film::new(simulation),
+        }
     }
 
     /// The heading of the page.
     #[must_use]
     pub fn title(self, title: &str) -> Self {
         Self { title: shortened(title), ..self }
+    }
+
+    /// A line under the heading, such as why the race was stopped.
+    #[must_use]
+    pub fn note(self, note: &str) -> Self {
+        Self { note: shortened(note), ..self }
     }
 
     /// The cars' names, by row. A car without one is called by its number.
@@ -64,42 +84,62 @@ impl Replay {
         self.film.record(simulation);
     }
 
+    /// Adds a car's lidar scan of this tick, after [`record`](Self::record). The `angles` and the `mount` are the scanner's.
+    /// At most 64 of the beams are kept.
+    ///
+    /// # Errors
+    /// If there is not one range for each angle.
+    pub fn record_scan(
+        &mut self,
+        simulation: &Simulation,
+        row: usize,
+        mount: [f64; 2],
+        angles: &[f64],
+        ranges: &[f32],
+    ) -> std::result::Result<(), CallError> {
+        check_length("ranges", angles.len(), ranges.len())?;
+        let ends = angles.iter().zip(ranges).step_by(angles.len().div_ceil(MOST_BEAMS).max(1)).map(
+            |(&angle, &range)| {
+                let (sin, cos) = libm::sincos(angle);
+                [mount[0] + cos * f64::from(range), mount[1] + sin * f64::from(range)]
+            },
+        );
+        self.film.add_scan(
+            simulation.ticks(),
+            row,
+            std::iter::once(mount).chain(ends).map(|point| point.map(|part| part as f32)),
+        );
+        Ok(())
+    }
+
     /// Writes the page, with the simulation as it is now for its last frame.
     ///
     /// # Errors
     /// If writing fails.
-    pub fn write(&self, simulation: &Simulation, mut out: impl Write) -> io::Result<()> {
-        let (film, vehicle) = (self.film.finished(simulation), simulation.course().vehicle());
-        let name = |&row: &usize| self.names.get(row).cloned().unwrap_or_else(|| row.to_string());
-        let track = simulation.course().track();
-        let data = json!({
-            "title": self.title,
-            "length": track.length(),
-            "laps": if track.is_closed() { simulation.race().rules().laps } else { Some(1) },
-            "size": [vehicle.length, vehicle.width],
-            "allCars": film.all_cars,
-            "names": film.rows.iter().map(name).collect::<Vec<_>>(),
-            "finishes": film.rows.iter().map(|&row| simulation.race().timing(row)?.finish_time).collect::<Vec<_>>(),
-            "times": film.frames.iter().map(|frame| frame.0 as f64 * simulation.tick()).collect::<Vec<_>>(),
-            "thinned": film.is_thinned(),
-            "interval": film.interval as f64 * simulation.tick(),
-            "frames": STANDARD.encode(film.frames.iter().flat_map(|frame| &frame.1).copied().collect::<Vec<u8>>()),
-            "scenery": scenery::describe(simulation, &film.map),
-        });
-        // Only in strings can the JSON have these, and no markup can begin without them.
-        let data = data.to_string().replace('<', "\\u003c").replace('&', "\\u0026");
-        let mut page = include_str!("page.html").split("/*PART*/");
-        for part in [
-            include_str!("page.css"),
-            &data,
-            include_str!("film.js"),
-            include_str!("map.js"),
-            include_str!("player.js"),
-            "",
-        ] {
-            write!(out, "{}{part}", page.next().unwrap_or_default())?;
-        }
-        Ok(())
+    pub fn write(&self, simulation: &Simulation, out: impl Write) -> io::Result<()> {
+        let film = self.film.finished(simulation);
+        let name = |row: usize| self.names.get(row).cloned().unwrap_or_else(|| row.to_string());
+        let filmed = film.rows.iter().enumerate().filter_map(|(place, &row)| Some((place, row?, name(row?))));
+        let mut page = Page {
+            title: &self.title,
+            note: &self.note,
+            race: simulation.race(),
+            start: 0.0,
+            standings: &simulation.race().standings(0).collect::<Vec<_>>(),
+            all_cars: film.all_cars,
+            filmed: filmed.collect(),
+            sizes: simulation
+                .classes()
+                .iter()
+                .map(|class| [class.vehicle().length, class.vehicle().width])
+                .collect(),
+            frames: film.frames.iter().map(|frame| &frame.1).collect(),
+            interval: (film.interval as f64 * simulation.tick(), film.has_dropped_frames()),
+            field: &film.field,
+            scenery: scenery::describe(simulation.course().track(), Some(simulation)),
+        };
+        page.filmed.sort_unstable_by_key(|car| car.1);
+        page.write(out)
     }
 
     /// As [`Self::write`], to a file that is replaced whole or not at all.
@@ -109,8 +149,4 @@ impl Replay {
     pub fn save(&self, simulation: &Simulation, path: impl AsRef<Path>) -> Result<()> {
         write_whole(path.as_ref(), |out| self.write(simulation, out))
     }
-}
-
-fn shortened(text: &str) -> String {
-    text.chars().take(200).collect()
 }

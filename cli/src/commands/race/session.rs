@@ -11,7 +11,7 @@ use trackspace_formats::internal::write_whole;
 
 use crate::failure::Outcome;
 use crate::input::progress_bar;
-use crate::output::{Rows, tell};
+use crate::output::{Rows, last_part, tell};
 
 /// A race without a limit of ticks ends if the whole field gains under a metre in this many seconds.
 const GRIDLOCK: f64 = 120.0;
@@ -35,15 +35,11 @@ impl Session {
     /// Both files are opened before the race, so that a wrong path wastes no time.
     pub fn run(&mut self, name: &str, record: Option<&Path>, replay: Option<&Path>) -> Outcome {
         let Some(path) = replay else { return self.run_recorded(record, None) };
-        let (mut replay, mut outcome) = (
-            Replay::new(&self.simulation)
-                .title(Path::new(name).file_name().and_then(|last| last.to_str()).unwrap_or(name)),
-            Ok(()),
-        );
+        let (mut replay, mut outcome) = (Replay::new(&self.simulation).title(last_part(name)), Ok(()));
         let written = write_whole(path, |out| {
             outcome = self.run_recorded(record, Some(&mut replay));
             if outcome.is_ok() {
-                replay.write(&self.simulation, out)
+                replay.note(&self.why_stopped().unwrap_or_default()).write(&self.simulation, out)
             } else {
                 Err(io::ErrorKind::Interrupted.into())
             }
@@ -111,16 +107,17 @@ impl Session {
 
     fn give_up(&mut self) {
         self.gridlocked = true;
-        let race = self.simulation.race();
-        if let Some(first) = race.standings(0).find(|line| line.timing.state == CarState::Running) {
-            let (car, s) = (first.row, race.tracker().fixes().s()[first.row]);
-            tell(
-                "warning",
-                format_args!(
-                    "stopped, since the cars still racing cannot get on; the first is car {car}, at s = {s:.0}"
-                ),
-            );
-        }
+        self.why_stopped().into_iter().for_each(|reason| tell("warning", reason));
+    }
+
+    /// `None` unless the race is gridlocked.
+    fn why_stopped(&self) -> Option<String> {
+        let race = self.gridlocked.then(|| self.simulation.race())?;
+        let car = race.standings(0).find(|line| line.timing.state == CarState::Running)?.row;
+        let s = race.tracker().fixes().s()[car];
+        Some(format!(
+            "stopped, since the cars still racing cannot get on; the first is car {car}, at s = {s:.0}"
+        ))
     }
 
     /// The metres that all cars have still to drive.
