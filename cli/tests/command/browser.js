@@ -30,13 +30,13 @@
       const space = () => get("debug").dispatchEvent(new KeyboardEvent("keydown", { key: " ", bubbles: true }));
       report.clocks = [after(() => {}), after(() => get("play").click(), 20), after(space, 20), set("scrub", 10, "input")];
       report.carsMove = get("map").toDataURL() !== atStart;
-      const [road, fitted] = [count("map", [57, 65, 77]), player.view.scale];
+      const [road, fitted] = [pixelsOf("map").filter(Boolean).length, player.view.scale];
       get("views").value = "map";
       after(() => dispatchEvent(new Event("resize")));
       report.refits = player.view.scale > fitted;
       set("views", "both");
       after(() => get("zoom-out").click());
-      report.zooms = count("map", [57, 65, 77]) < 0.5 * road && road > 1000;
+      report.zooms = pixelsOf("map").filter(Boolean).length < 0.6 * road && road > 1000;
       const scale = player.view.scale;
       for (const step of [["pointerdown", 1, 100], ["pointerdown", 2, 150], ["pointermove", 2, 200], ["pointerup", 1, 100], ["pointerup", 2, 200]]) pointer(...step);
       report.pinches = Math.abs(player.view.scale / scale - 2) < 0.01;
@@ -71,8 +71,12 @@
       const time = after(() => get("strip").dispatchEvent(new MouseEvent("click", { clientX: box.left + 5, clientY: box.top + box.height / 2 })));
       return { counted, share: Number(time) / END, crowd: text("crowd"), ...result() };
     },
+    gridlock() {
+      link("time=1:00:00&follow=leader&debug");
+      return { note: text("note"), detail: text("detail"), reasons: text("reasons"), ...result() };
+    },
     log() {
-      return { widest: Math.max(...everyMoment(0.7, (car) => Math.abs(car.v))), points: carsAt(9.05).map((car) => [car.index, ...car.point]), ...result() };
+      return { widest: everyMoment(0.7, (car) => Math.abs(car.v)).reduce((most, v) => Math.max(most, v)), points: carsAt(9.05).map((car) => [car.index, ...car.point]), ...result() };
     },
   };
   const report = JSON.stringify(checks[document.currentScript.dataset.check]());

@@ -167,3 +167,17 @@ fn a_browser_plays_a_sparse_log_on_the_road_and_as_the_race_was() {
         seen_in(Browser::Chromium(false), &shell, "sparse.html", "log")["widest"].as_f64().unwrap() < 1.0
     );
 }
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_browser_tells_of_a_gridlock_as_the_command_does() {
+    let shell = Shell::with(&[]);
+    shell.ok("generate oval --length 800 -o oval.csv");
+    shell.ok("race oval.csv --cars 2 --laps 1 --obstacle 200:0:4:14 --replay race.html");
+    let seen = seen_in(Browser::Chromium(false), &shell, "race.html", "gridlock");
+    assert!(
+        seen["note"].as_str().unwrap().starts_with("stopped, since the cars still racing cannot get on"),
+        "{seen}"
+    );
+    assert!(seen["reasons"].as_str().unwrap().contains("an obstacle ahead: it wants 0 km/h"), "{seen}");
+}

@@ -5,6 +5,8 @@
 /** @param {string} id @returns {any} */
 const element = (id) => document.getElementById(id);
 const data = JSON.parse(element("data").textContent);
+// A log of one car may give it no name.
+data.names = data.names.map((name, index) => name || String(index));
 const [START, END] = [data.times[0], data.times.at(-1)];
 // The metres by which all that is drawn is sized.
 const CAR_LENGTH = data.sizes[0][0];

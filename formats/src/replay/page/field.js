@@ -3,11 +3,11 @@
 /** @typedef {{cars: number, speed: number}} Crowd */
 
 const [STRETCHES, STRETCH] = [data.field.stretches, data.length / data.field.stretches];
+const STRIP_ROWS = 60;
 const fieldBytes = decode(data.field.samples);
 /** @type {HTMLCanvasElement} */
 const strip = element("strip");
 const fieldRange = rangeOfField();
-const stripPicture = paintField();
 
 /** @param {number} sample @param {number} stretch @returns {Crowd} */
 function crowdOf(sample, stretch) {
@@ -30,14 +30,17 @@ const densityOf = (crowd) => Math.sqrt(crowd.cars / fieldRange.cars);
 /** From red at rest, through yellow, to blue at full speed. @param {Crowd} crowd @returns {number[]} */
 const speedColour = (crowd) => fromHue(210 * (crowd.speed / fieldRange.speed) ** 1.5, 0.55);
 
-/** A pixel for each stretch, in rows that are evenly spaced in time. @returns {HTMLCanvasElement} */
+const stripPicture = paintField();
+
+/** A pixel for each stretch, in rows that are evenly spaced in time. Each shows the most crowded of its samples. @returns {HTMLCanvasElement} */
 function paintField() {
-  const rows = data.field.times.length, picture = Object.assign(document.createElement("canvas"), { width: STRETCHES, height: rows });
+  const rows = Math.min(data.field.times.length, STRIP_ROWS), picture = Object.assign(document.createElement("canvas"), { width: STRETCHES, height: rows });
   const image = new ImageData(STRETCHES, rows);
   for (let row = 0; row < rows; row++) {
-    const sample = indexAt(data.field.times, blend(START, END, (row + 0.5) / rows));
+    const [first, last] = [row, row + 1].map((edge) => indexAt(data.field.times, blend(START, END, edge / rows)));
     for (let stretch = 0; stretch < STRETCHES; stretch++) {
-      const crowd = crowdOf(sample, stretch);
+      const crowds = Array.from({ length: last - first + 1 }, (_, later) => crowdOf(first + later, stretch));
+      const crowd = crowds.reduce((most, next) => (next.cars > most.cars ? next : most));
       if (crowd.cars) image.data.set([...speedColour(crowd), blend(50, 255, densityOf(crowd))], 4 * (row * STRETCHES + stretch));
     }
   }

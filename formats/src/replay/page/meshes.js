@@ -61,6 +61,15 @@ function roadMesh(sections) {
   return mesh;
 }
 
+/** A chequered plain under the lowest road, by which height can be judged. @param {number} side @param {number} column @param {number} row of its middle square @returns {Mesh} */
+function groundMesh(side, column, row) {
+  const corner = ([x, y]) => [x * side, y * side, bounds.low[2] - CAR_LENGTH / 4], mesh = new Mesh(corner([column, row]));
+  for (let x = column - 20; x < column + 20; x++) {
+    for (let y = row - 20; y < row + 20; y++) mesh.quad([corner([x, y]), corner([x + 1, y]), corner([x + 1, y + 1]), corner([x, y + 1])], (x + y) & 1 ? [74, 116, 78] : [68, 108, 73]);
+  }
+  return mesh;
+}
+
 /** The start line and the obstacles. @returns {Mesh} */
 function fixturesMesh() {
   const mesh = new Mesh([0, 0, 0]), [start, after] = [roadAt(0, 0), roadAt(0, CAR_LENGTH / 4)], lift = CAR_LENGTH / 200;

@@ -3,13 +3,18 @@
 const [scrub, follow, debug, rate, views, camera, traffic] = ["scrub", "follow", "debug", "rate", "views", "camera", "traffic"].map(element);
 // Pixels that a followed car is long, unless the view is closer already.
 const CLOSE_UP = 22;
+// Milliseconds between updates of the standings in play. Laying out the table costs more than drawing the race.
+const STANDINGS_PAUSE = 400;
 const player = {
   time: START,
   playing: false,
   lastFrame: 0,
+  lastStandings: 0,
   dirty: true,
   /** @type {Car[]} */
   cars: [],
+  /** @type {Car[]} */
+  listed: [],
   view: wholeTrack(),
   // The map shows the whole track, and goes on doing so when its size changes.
   isFitted: true,
@@ -42,7 +47,10 @@ function show() {
   if (!map.hidden) drawMap(player.view, moment);
   if (views.value !== "map") player.view3d.draw(cameraFor(followed), moment);
   drawStrip(player.time, followed);
-  showStandings(cars, followed);
+  if (!player.playing || player.lastFrame - player.lastStandings >= STANDINGS_PAUSE) {
+    showStandings(cars, followed);
+    Object.assign(player, { lastStandings: player.lastFrame, listed: cars });
+  }
   say("detail", followed ? describeCar(followed) : data.names[follow.value] ? `Car ${data.names[follow.value]} was not filmed at this time.` : "");
   say("reasons", debug.checked ? (followed ? explainCar(followed) : "Follow a car to read what its bot wants.") : "");
   say("clock", `${clock(player.time)} / ${clock(END)}`);
@@ -164,7 +172,7 @@ function listenToControls() {
   on(element("zoom-in"), "click", () => zoomShown(1.6));
   on(element("zoom-out"), "click", () => zoomShown(1 / 1.6));
   on(element("fit"), "click", fit);
-  on(standings, "click", (event) => followCar(player.cars[event.target.closest("tr").sectionRowIndex].index));
+  on(standings, "click", (event) => followCar(player.listed[event.target.closest("tr").sectionRowIndex].index));
   on(document, "keydown", onKey);
   // Else Firefox would also press the control that has the focus.
   on(document, "keyup", (event) => event.key === " " && event.preventDefault());

@@ -65,6 +65,7 @@ class View3d {
     this.centrelines = this.store(lines);
     this.fixtures = this.store(fixturesMesh());
     this.changing = gl.createBuffer();
+    this.ground = { key: "", stored: this.store(new Mesh([0, 0, 0])) };
   }
 
   /** @param {Mesh} mesh @param {WebGLBuffer} buffer @returns {{buffer: WebGLBuffer, origin: Vector, count: number}} */
@@ -83,14 +84,11 @@ class View3d {
     gl.drawArrays(kind, 0, count);
   }
 
-  /** A chequered plain under the lowest road, by which height can be judged. It hides nothing. @param {Vector} eye @param {number} sight */
+  /** It hides nothing, so the road can be seen from below. @param {Vector} eye @param {number} sight */
   drawGround(eye, sight) {
-    const ground = new Mesh(eye), side = 2 ** Math.round(Math.log2(sight / 12)), z = bounds.low[2] - CAR_LENGTH / 4;
-    for (let cell = 0; cell < 1600; cell++) {
-      const [x, y] = [Math.round(eye[0] / side) + (cell % 40) - 20, Math.round(eye[1] / side) + Math.floor(cell / 40) - 20];
-      ground.quad([[x, y], [x + 1, y], [x + 1, y + 1], [x, y + 1]].map(([east, north]) => [east * side, north * side, z]), (x + y) & 1 ? [74, 116, 78] : [68, 108, 73]);
-    }
-    this.drawStored(this.store(ground, this.changing), this.gl.TRIANGLES, eye);
+    const side = 2 ** Math.round(Math.log2(sight / 12)), [column, row] = eye.map((part) => Math.round(part / side)), key = `${side} ${column} ${row}`;
+    if (key !== this.ground.key) this.ground = { key, stored: this.store(groundMesh(side, column, row), this.ground.stored.buffer) };
+    this.drawStored(this.ground.stored, this.gl.TRIANGLES, eye);
     this.gl.clear(this.gl.DEPTH_BUFFER_BIT);
   }
 
