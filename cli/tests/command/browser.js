@@ -31,10 +31,13 @@
       report.clocks = [after(() => {}), after(() => get("play").click(), 20), after(space, 20), set("scrub", 10, "input")];
       report.carsMove = get("map").toDataURL() !== atStart;
       const [road, fitted] = [pixelsOf("map").filter(Boolean).length, player.view.scale];
-      get("views").value = "map";
-      after(() => dispatchEvent(new Event("resize")));
-      report.refits = player.view.scale > fitted;
-      set("views", "both");
+      const resize = (width) => after(() => {
+        document.body.style.width = width;
+        dispatchEvent(new Event("resize"));
+      });
+      resize("760px");
+      report.refits = player.view.scale < 0.8 * fitted;
+      resize("");
       after(() => get("zoom-out").click());
       report.zooms = pixelsOf("map").filter(Boolean).length < 0.6 * road && road > 1000;
       const scale = player.view.scale;
