@@ -81,7 +81,8 @@ function between(from, to, t, seconds) {
 
 /** The cars that are there, in race order. @param {number} time @returns {Car[]} */
 function carsAt(time) {
-  const frame = indexAt(data.times, time), seconds = data.times[frame + 1] - data.times[frame];
+  // The slider rounds its value, and must still reach the last frame.
+  const frame = indexAt(data.times, time + 1e-6), seconds = data.times[frame + 1] - data.times[frame];
   const present = data.names.map((_, index) => readCar(frame, index)).filter((car) => car.state !== "absent");
   const cars = present.map((from) => {
     const car = seconds > 0 ? between(from, readCar(frame + 1, from.index), (time - data.times[frame]) / seconds, seconds) : from;
