@@ -59,7 +59,7 @@ impl BotData {
             seed: options.seed,
             checkpoints: parts.filter_map(|(s, _, route)| Some((s, route?))).collect(),
             speed_limits: options.speed_limits.clone(),
-            pit_lanes: options.pit_lanes(&course.track),
+            pit_lanes: options.pit_lanes_on(&course.track),
             mistakes: options.mistakes,
             rubber_band: options.rubber_band,
             ..BotRace::default()

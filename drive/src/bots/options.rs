@@ -57,7 +57,7 @@ impl RubberBand {
 }
 
 impl BotOptions {
-    pub(crate) fn pit_lanes(&self, track: &Track) -> Vec<usize> {
+    pub(crate) fn pit_lanes_on(&self, track: &Track) -> Vec<usize> {
         let is_pit_lane = |&route: &usize| {
             let [from, to] = track.routes()[route].s_range();
             (track.is_closed() && (from < 0.0 || to > track.length()))
