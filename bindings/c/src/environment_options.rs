@@ -1,5 +1,7 @@
 //! The settings of a learning environment.
 
+use std::sync::LazyLock;
+
 use trackspace::drive::{Autoreset, CrashRule, EnvironmentOptions};
 use trackspace::{Beams, Engine, Scanner};
 
@@ -77,34 +79,36 @@ pub unsafe extern "C" fn trackspace_environment_options(
     options: *mut TrackspaceEnvironmentOptions,
     size: usize,
 ) -> TrackspaceResult {
-    static USUAL: std::sync::LazyLock<EnvironmentOptions> =
-        std::sync::LazyLock::new(EnvironmentOptions::default);
+    // An array, so that no memory is left allocated when the program ends.
+    static DISTANCES: LazyLock<[f64; 6]> =
+        LazyLock::new(|| EnvironmentOptions::default().distances.try_into().expect("there are six"));
     guard(|| {
+        let usual = EnvironmentOptions::default();
         check_size(size)?;
         // SAFETY: the caller has room for one of that size.
         unsafe { output(options, 1, 1, "options") }?[0].write(TrackspaceEnvironmentOptions {
             size,
-            races: USUAL.races,
-            agents: USUAL.agents,
-            opponents: USUAL.opponents,
+            races: usual.races,
+            agents: usual.agents,
+            opponents: usual.opponents,
             tick: 0.0,
-            ticks_per_step: USUAL.ticks_per_step,
+            ticks_per_step: usual.ticks_per_step,
             laps: 0,
-            max_steps: USUAL.max_steps,
+            max_steps: usual.max_steps,
             crash: TrackspaceCrash::Bump as u32,
             autoreset: TrackspaceAutoreset::NextStep as u32,
-            start_speed: USUAL.start_speed,
+            start_speed: usual.start_speed,
             friction: [0.0; 2],
             mass: [0.0; 2],
-            distances: USUAL.distances.as_ptr(),
-            distance_count: USUAL.distances.len(),
-            neighbours: USUAL.neighbours,
+            distances: DISTANCES.as_ptr(),
+            distance_count: DISTANCES.len(),
+            neighbours: usual.neighbours,
             beams: 0,
             field_of_view: 4.7,
             max_range: 30.0,
             noise: 0.0,
             threads: 1,
-            turning: USUAL.turning,
+            turning: usual.turning,
         });
         Ok(())
     })
