@@ -132,8 +132,11 @@ def _track(track: Track | Path | None) -> Track:
 
 
 def _vehicle(vehicle: Vehicle | Path | None, model: Literal["point", "single-track"] | None) -> Vehicle:
-    own = vehicle or Vehicle() if vehicle is None or isinstance(vehicle, Vehicle) else load_vehicle(vehicle)
-    return dataclasses.replace(own, model=model) if model else own
+    if vehicle is None:
+        vehicle = Vehicle()
+    elif not isinstance(vehicle, Vehicle):
+        vehicle = load_vehicle(vehicle)
+    return dataclasses.replace(vehicle, model=model) if model else vehicle
 
 
 def check_render_mode(render_mode: str | None) -> str | None:
