@@ -63,11 +63,7 @@ impl VehicleOptions {
     }
 
     fn overridden(&self, path: Option<&PathBuf>) -> Outcome<Vehicle> {
-        let preset = path.filter(|path| !path.is_file()).and_then(|path| Vehicle::preset(path.to_str()?));
-        let mut vehicle = match preset {
-            Some(preset) => preset,
-            None => path.map(load_vehicle).transpose()?.unwrap_or_default(),
-        };
+        let mut vehicle = path.map(load_vehicle).transpose()?.unwrap_or_default();
         let numbers = [
             (&mut vehicle.grip, self.grip),
             (&mut vehicle.accel, self.accel),

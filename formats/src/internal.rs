@@ -7,4 +7,6 @@ pub use crate::read::{reversed_later, sharing_columns};
 #[cfg(feature = "drive")]
 pub use crate::replay::LogReplay;
 pub use crate::text::read_whole;
+#[cfg(feature = "drive")]
+pub use crate::vehicle::read_vehicle;
 pub use crate::write::{spreadsheet_text, write_whole};

@@ -61,20 +61,28 @@ fn model<'a, D: Deserializer<'a>>(text: D) -> std::result::Result<Model, D::Erro
     String::deserialize(text)?.parse().map_err(serde::de::Error::custom)
 }
 
-/// Reads a JSON object with any of the fields of a [`Vehicle`]. The others keep their defaults.
+/// Reads a JSON object with any of the fields of a [`Vehicle`]. The others keep their defaults. If there is no such
+/// file, the name of a [`Vehicle::preset`] gives that.
 ///
 /// # Errors
 /// Names the file, the line and the cause.
 pub fn load_vehicle(path: impl AsRef<Path>) -> Result<Vehicle> {
-    let bytes = text::read_file(path.as_ref())?;
+    let path = path.as_ref();
+    match path.to_str().and_then(Vehicle::preset).filter(|_| !path.is_file()) {
+        Some(preset) => Ok(preset),
+        None => read_vehicle(&path.display().to_string(), &text::read_file(path)?),
+    }
+}
+
+/// Reads the contents of a vehicle's file. The name is for messages.
+pub fn read_vehicle(name: &str, bytes: &[u8]) -> Result<Vehicle> {
     let parse = |text: &str| {
         serde_json::from_str(text).map_err(|error| {
             FormatError::at(error.line() as u64, format!("it is not a vehicle in JSON: {error}"))
         })
     };
-    let file: VehicleFile = text::decode(&bytes)
-        .and_then(|text| parse(&text))
-        .map_err(|error| error.in_file(path.as_ref().display()))?;
+    let file: VehicleFile =
+        text::decode(bytes).and_then(|text| parse(&text)).map_err(|error| error.in_file(name))?;
     let mut vehicle = Vehicle::default();
     let (chassis, given) = (&mut vehicle.chassis, file.chassis);
     (chassis.wheelbase, chassis.front_axle, chassis.saturate) =

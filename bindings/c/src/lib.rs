@@ -5,24 +5,17 @@
 #![allow(unsafe_code, reason = "exported names and raw arrays")]
 #![allow(clippy::missing_safety_doc, reason = "the rules are the same for all, and stand once in the header")]
 
-mod build;
-mod environment;
-mod environment_options;
-mod events;
-mod fixes;
-mod log_check;
-mod look_ahead;
-mod memory;
-mod outcome;
-mod race;
-mod rules;
-mod snapshot;
-mod standings;
+mod support;
+
 mod track;
-mod tracker;
-mod traffic;
-mod vectors;
-mod vehicle;
+
+mod spatial;
+
+mod race;
+
+mod drive;
+
+mod batch;
 
 /// It changes only if a function or a structure of this header does. Additions keep it.
 pub const TRACKSPACE_ABI_VERSION: u32 = 1;

@@ -29,3 +29,18 @@ static inline TrackspaceTrack *straight(void) {
 static inline TrackspaceVectors doubles(const double *first, size_t count) {
     return (TrackspaceVectors){first, count, 0, 3, TRACKSPACE_PRECISION_DOUBLE};
 }
+
+// Declares a structure of options with its defaults.
+#define DEFAULTS(type, function, name) \
+    type name;                         \
+    OK(function(&name, sizeof name))
+
+// To the right, ahead and to the left, for 30 m.
+static inline TrackspaceScanner *three_beams(void) {
+    DEFAULTS(TrackspaceScannerOptions, trackspace_scanner_options, options);
+    options.beams = 3;
+    options.field_of_view = 2 * acos(0);
+    TrackspaceScanner *scanner;
+    OK(trackspace_scanner_new(&options, &scanner));
+    return scanner;
+}

@@ -9,13 +9,13 @@ int main(void) {
     TrackspaceEnvironment *environment;
     TrackspaceEnvironmentOptions options;
     FAILS(trackspace_vehicle_load("missing.json", &vehicle), BAD_ARGUMENT, "missing.json");
-    OK(trackspace_vehicle_load(NULL, &vehicle));
+    OK(trackspace_vehicle_new(NULL, &vehicle));
     FAILS(trackspace_environment_options(&options, 8), BAD_ARGUMENT, "size");
     OK(trackspace_environment_options(&options, sizeof options));
     options.races = 2;
     options.distance_count = 0;
-    options.beams = 3;
-    options.field_of_view = 2 * acos(0);
+    TrackspaceScanner *lidar = three_beams();
+    options.lidar = lidar;
     options.crash = TRACKSPACE_CRASH_TERMINATE;
     options.autoreset = TRACKSPACE_AUTORESET_SAME_STEP;
     const TrackspaceTrack *tracks[] = {track, NULL};
@@ -23,6 +23,7 @@ int main(void) {
     FAILS(trackspace_environment_new(tracks, 2, vehicles, 1, &options, &environment), NULL_POINTER, "tracks");
     OK(trackspace_environment_new(tracks, 1, vehicles, 1, &options, &environment));
     trackspace_vehicle_free(vehicle);
+    trackspace_scanner_free(lidar);
     trackspace_track_free(track);
 
     size_t count;
@@ -35,6 +36,12 @@ int main(void) {
     FAILS(trackspace_environment_reset(environment, resets, 2, observations, LENGTH), WRONG_LENGTH, "observations");
     OK(trackspace_environment_reset(environment, resets, 2, observations, 2 * LENGTH));
     EXPECT(fabs(observations[2] - 15) < 1e-4 && observations[8] == 30);
+    const TrackspaceSimulation *simulation;
+    TrackspaceBody body;
+    FAILS(trackspace_environment_simulation(environment, 2, &simulation, &count), BAD_ARGUMENT, "no agent 2");
+    OK(trackspace_environment_simulation(environment, 1, &simulation, &count));
+    OK(trackspace_simulation_body(simulation, count, &body));
+    NEAR(body.heading[1], sin(1));
 
     TrackspaceEpisode episodes[2];
     FAILS(trackspace_environment_step(environment, actions, 1, observations, 2 * LENGTH, episodes), WRONG_LENGTH, "actions");

@@ -2,7 +2,7 @@
 
 use pyo3::prelude::*;
 use trackspace::race::{
-    CarSize, Checkpoint, ClassicRule, EventKind, FairRule, RaceRules, Scoring, SpeedLimit, TrackLimits,
+    CarSize, Checkpoint, ClassicRule, EventKind, FairRule, RaceRules, Scoring, SpeedLimit,
 };
 use trackspace::{HeightBand, TrackingRules};
 
@@ -47,16 +47,8 @@ pub fn race_rules(object: Option<&Object<'_>>) -> Outcome<RaceRules> {
     if let Some(kinds) = field::<Option<Vec<String>>>(object, "events")? {
         rules.events = kinds.iter().map(|kind| kind.parse::<EventKind>()).collect::<Result<_, _>>()?;
     }
-    rules.limits = match field::<String>(object, "limits")?.as_str() {
-        "centre" => TrackLimits::Centre,
-        "any-part" => TrackLimits::AnyPart,
-        "whole-car" => TrackLimits::WholeCar,
-        other => {
-            return Err(bad_value(format!(
-                "unknown limits {other:?}; choose one of centre, any-part, whole-car"
-            )));
-        }
-    };
+    rules.limits =
+        field::<String>(object, "limits")?.parse().map_err(|error| bad_value(format!("limits: {error}")))?;
     Ok(rules)
 }
 

@@ -51,11 +51,11 @@ pub fn vehicle_record<'py>(py: Python<'py>, vehicle: &Vehicle) -> Outcome<Object
 /// Reads a JSON object with any of the fields of a `Vehicle`. If there is no such file, "f1tenth" gives that preset.
 #[pyfunction]
 pub fn load_vehicle(py: Python<'_>, path: PathBuf) -> Outcome<Object<'_>> {
-    if let Some(preset) = path.to_str().and_then(Vehicle::preset).filter(|_| !path.is_file()) {
-        return vehicle_record(py, &preset);
+    let vehicle = formats::load_vehicle(&path);
+    if vehicle.is_err() {
+        check_exists(py, &path)?;
     }
-    check_exists(py, &path)?;
-    vehicle_record(py, &formats::load_vehicle(path)?)
+    vehicle_record(py, &vehicle?)
 }
 
 /// Reads one of a vehicle's tables, which have 2 or 3 columns and begin with a speed.

@@ -24,10 +24,13 @@ pub enum Simd {
     Neon,
     /// One lane, anywhere.
     Scalar,
+    /// 4 lanes, in WebAssembly that was compiled with `-C target-feature=+simd128`.
+    Simd128,
 }
 
 impl Simd {
-    const WIDEST_FIRST: [Self; 5] = [Self::Avx512, Self::Avx2, Self::Sse2, Self::Neon, Self::Scalar];
+    const WIDEST_FIRST: [Self; 6] =
+        [Self::Avx512, Self::Avx2, Self::Sse2, Self::Neon, Self::Simd128, Self::Scalar];
 
     /// The levels that this processor has, widest first.
     pub fn available() -> impl Iterator<Item = Self> {
@@ -41,6 +44,7 @@ impl Simd {
             Self::Avx2 => "avx2",
             Self::Sse2 => "sse2",
             Self::Neon => "neon",
+            Self::Simd128 => "simd128",
             Self::Scalar => "scalar",
         }
     }
@@ -80,6 +84,8 @@ pub enum Backend {
     Sse2(fearless_simd::x86::Sse2),
     #[cfg(target_arch = "aarch64")]
     Neon(fearless_simd::aarch64::Neon),
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    Simd128(fearless_simd::wasm32::WasmSimd128),
     Scalar,
 }
 
@@ -95,6 +101,8 @@ impl Backend {
             Simd::Sse2 => Level::new().as_sse2().map(Self::Sse2),
             #[cfg(target_arch = "aarch64")]
             Simd::Neon => Level::new().as_neon().map(Self::Neon),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Simd::Simd128 => Level::new().as_wasm_simd128().map(Self::Simd128),
             Simd::Scalar => Some(Self::Scalar),
             _ => None,
         }
@@ -116,6 +124,8 @@ impl Backend {
             Self::Sse2(_) => Simd::Sse2,
             #[cfg(target_arch = "aarch64")]
             Self::Neon(_) => Simd::Neon,
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Self::Simd128(_) => Simd::Simd128,
             Self::Scalar => Simd::Scalar,
         }
     }
@@ -139,6 +149,8 @@ impl Backend {
             Self::Sse2(proof) => with!(proof),
             #[cfg(target_arch = "aarch64")]
             Self::Neon(proof) => with!(proof),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Self::Simd128(proof) => with!(proof),
             Self::Scalar => kernel.run(Scalar),
         }
     }

@@ -57,6 +57,9 @@ fn shuffle<S: Simd>(words: [S::f32s; 16]) -> [S::f32s; 16] {
 #[cfg(target_arch = "aarch64")]
 impl Transpose for fearless_simd::aarch64::Neon {}
 
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+impl Transpose for fearless_simd::wasm32::WasmSimd128 {}
+
 #[cfg(target_arch = "x86_64")]
 mod x86 {
     use std::arch::x86_64::*;

@@ -4,8 +4,6 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use atomic_write_file::AtomicWriteFile;
-
 use crate::error::{FormatError, Result};
 
 /// Writes beside the file and then takes its place, so that a failure leaves what was there.
@@ -38,9 +36,19 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) ->
         }
     }
     // A link stays, and its target is replaced.
-    let mut file = AtomicWriteFile::open(fs::canonicalize(path).as_deref().unwrap_or(path))?;
+    replace_file(fs::canonicalize(path).as_deref().unwrap_or(path), fill)
+}
+
+#[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
+fn replace_file(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut file = atomic_write_file::AtomicWriteFile::open(path)?;
     fill(&mut file)?;
     file.commit()
+}
+
+#[cfg(all(target_family = "wasm", target_os = "unknown"))]
+fn replace_file(_: &Path, _: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
 }
 
 /// The number of the open file that a path such as `/dev/stdout` or `/dev/fd/3` stands for, through any links.

@@ -1,5 +1,9 @@
 //! A car's size, and how it counts toward the track limits.
 
+use std::str::FromStr;
+
+use trackspace_core::UnknownName;
+use trackspace_core::internal::choose_name;
 use trackspace_spatial::CallError;
 use trackspace_spatial::internal::check_range;
 
@@ -15,7 +19,24 @@ pub enum TrackLimits {
     WholeCar = 2,
 }
 
+impl FromStr for TrackLimits {
+    type Err = UnknownName;
+
+    fn from_str(name: &str) -> Result<Self, UnknownName> {
+        choose_name(name, &[Self::Centre, Self::AnyPart, Self::WholeCar], Self::name)
+    }
+}
+
 impl TrackLimits {
+    /// `centre`, `any-part` or `whole-car`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Centre => "centre",
+            Self::AnyPart => "any-part",
+            Self::WholeCar => "whole-car",
+        }
+    }
+
     /// Metres by which the car's centre may be past an edge.
     pub(crate) fn allowance(self, size: CarSize) -> f32 {
         match self {

@@ -14,6 +14,8 @@ const MOST_THREADS: usize = 1024;
 /// caller: the one that it is called from, or else the global one. A forked child that has lost the global
 /// pool's threads works on the calling thread. After a batch its threads wait 0.3 ms for the next one, so that they
 /// need not be woken for each stage of a tick.
+///
+/// Without the `threads` feature, and in WebAssembly, every engine works on the calling thread alone.
 #[derive(Clone, Debug)]
 pub struct Engine {
     backend: Backend,

@@ -1,0 +1,5 @@
+//! Many races in one call.
+
+pub mod races;
+pub mod results;
+pub mod simulations;
