@@ -31,7 +31,7 @@ simulation = trackspace.Simulation(course, cars // 2, engine=engine)
 report("bots", lambda _: (simulation.step(), simulation.positions), simulation.digest)
 
 few, scanner = trackspace.Simulation(course, 32), trackspace.Scanner(track, engine=engine)
-seen_from, ranges = (few.race.tracker, few.positions, few.headings), np.empty((32, 1080), np.float32)
+seen_from, ranges = (few, few.positions, few.headings), np.empty((32, 1080), np.float32)
 report(
     "scan",
     lambda _: scanner.scan(*seen_from, out=ranges),

@@ -1,14 +1,14 @@
-"""Gives one input to every language, and checks that all give the same digests. With --time it compares their speeds too.
+"""Gives one input to every language, and checks that all give the same digests. --time compares speeds too.
 
-Each `calls` program takes a track, a file of positions as little-endian doubles, and a number of cars. It makes four
-kinds of batch call once per tick, on one thread, and reads out the results that a user would:
+Each `calls` program takes a track, a file of positions as little-endian doubles, and a number of cars. It
+makes four kinds of batch call once per tick, on one thread, and reads out the results that a user would:
 
     track  a tracker's update, with the s and v of every car
     race   a race's update, with the places
     bots   a step of a simulation with half as many cars, with the positions
     scan   1,080 beams from each of 32 cars
 
-For each it prints the name, a digest, and the nanoseconds of every call. `bindings/benches/run` builds the programs.
+For each it prints the name, a digest, and the nanoseconds of every call. `run` builds the programs.
 """
 
 import json
@@ -65,7 +65,7 @@ def from_the_command(folder: Path, cars: int) -> dict[str, str]:
         for car, (x, y, z) in enumerate(all_cars)
     )
     log.write_text("\n".join(["time,car,x,y,z", *rows]))
-    race = output(command, "race", road, "--cars", cars // 2, "--seconds", len(ticks) / 60, "--json")
+    race = output(command, "race", road, "--cars", cars // 2, "--ticks", len(ticks), "--json")
     return {
         "track": output(command, "resolve", road, log, "--digest").split()[-1],
         "bots": json.loads(race)["digest"],
@@ -82,7 +82,9 @@ def main(built: Path, package: Path, timed: bool) -> None:
         "Python": [sys.executable, here / "calls.py"],
         "JavaScript": [*node, "simd128"],
         "JavaScript, scalar": [*node, "scalar"],
-    } | ({"Rust in WebAssembly": [*node, "rust"]} if timed else {})
+    }
+    if timed:
+        programs["Rust in WebAssembly"] = [*node, "rust"]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         arguments = write_input(folder, 10_000, 100_000, 0) if timed else write_input(folder, 100, 3000, 0.01)
