@@ -12,10 +12,10 @@ use parry3d_f64::partitioning::{Bvh, BvhWorkspace};
 use parry3d_f64::query::{Ray, RayCast, details};
 use parry3d_f64::shape::{Cuboid, TriMesh};
 use trackspace::{Boxes, Contacts, Engine, Heightfield, Pose, Simd, Tracker};
-use trackspace_cli::bench::collisions::{HALF_SIZE, rotations};
-use trackspace_cli::bench::constants::{STANDARD_CARS, STANDARD_LENGTH, TICK, WARM_UP_TICKS};
-use trackspace_cli::bench::workload::Workload;
 use trackspace_core::internal::Random;
+use trackspace_scenarios::internal::constants::{STANDARD_CARS, STANDARD_LENGTH, TICK, WARM_UP_TICKS};
+use trackspace_scenarios::internal::scenes::collisions::{HALF_SIZE, rotations};
+use trackspace_scenarios::internal::workload::Workload;
 
 use common::{Contest, Contestant};
 

@@ -11,7 +11,7 @@ use trackspace::formats::TrackReader;
 use trackspace::{
     Car, CentrePoint, Engine, Generator, GeoOrigin, Locator, Track, TrackBuilder, TrackKind, Tracker,
 };
-use trackspace_cli::bench::scenes::lobbies::{self, LOBBY_CARS};
+use trackspace_scenarios::internal::scenes::lobbies::{self, LOBBY_CARS};
 
 /// The heap bytes that a value holds, per item.
 fn bytes_each<T>(items: usize, make: impl FnOnce() -> T) -> f64 {

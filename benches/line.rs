@@ -8,8 +8,8 @@ use std::time::Instant;
 
 use trackspace::drive::{LinePlanner, Method};
 use trackspace::{Generator, Track, TrackKind};
-use trackspace_cli::bench::constants::{STANDARD_CARS, STANDARD_LENGTH};
-use trackspace_cli::bench::workload::Workload;
+use trackspace_scenarios::internal::constants::{STANDARD_CARS, STANDARD_LENGTH};
+use trackspace_scenarios::internal::workload::Workload;
 
 use common::{Contest, Contestant};
 

@@ -10,10 +10,10 @@ use std::time::Instant;
 
 use trackspace::drive::{Course, Model, Simulation, SimulationOptions, Vehicle};
 use trackspace::{Engine, Generator, TrackKind};
-use trackspace_cli::bench::constants::{STANDARD_CARS, STANDARD_LENGTH};
-use trackspace_cli::bench::scenario::{Scenario, Setting};
-use trackspace_cli::bench::workload::Workload;
 use trackspace_drive::internal::step_in_stages;
+use trackspace_scenarios::internal::constants::{STANDARD_CARS, STANDARD_LENGTH};
+use trackspace_scenarios::internal::scenario::{Scenario, Setting};
+use trackspace_scenarios::internal::workload::Workload;
 
 use common::{Contest, Contestant};
 use suite::{ours, ours_in};

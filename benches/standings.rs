@@ -10,11 +10,11 @@ use std::time::Instant;
 
 use trackspace::race::{Race, RaceRules};
 use trackspace::{Engine, Tracker};
-use trackspace_cli::bench::constants::{STANDARD_CARS, STANDARD_LENGTH, TICK};
-use trackspace_cli::bench::scenario::{Scenario, Setting};
-use trackspace_cli::bench::scenes::standings::new_race;
-use trackspace_cli::bench::stopwatch::time_ticks;
-use trackspace_cli::bench::workload::Workload;
+use trackspace_scenarios::internal::constants::{STANDARD_CARS, STANDARD_LENGTH, TICK};
+use trackspace_scenarios::internal::scenario::{Scenario, Setting};
+use trackspace_scenarios::internal::scenes::standings::new_race;
+use trackspace_scenarios::internal::stopwatch::time_ticks;
+use trackspace_scenarios::internal::workload::Workload;
 use trackspace_spatial::internal::{Entry, Order, Ranking};
 
 use common::{Contest, Contestant};

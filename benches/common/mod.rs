@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use criterion::{Criterion, SamplingMode, Throughput};
-use trackspace_cli::bench::median_ns_per_car;
+use trackspace_scenarios::internal::median::median_ns_per_car;
 
 const ROUNDS: usize = 15;
 

@@ -3,8 +3,8 @@
 use std::cell::LazyCell;
 
 use trackspace::Engine;
-use trackspace_cli::bench::scenario::{Scenario, Setting};
-use trackspace_cli::bench::stopwatch::Checks;
+use trackspace_scenarios::internal::scenario::{Scenario, Setting};
+use trackspace_scenarios::internal::stopwatch::Checks;
 
 use crate::common::Contestant;
 

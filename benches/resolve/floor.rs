@@ -7,9 +7,9 @@
 use std::array::from_fn;
 
 use trackspace::Engine;
-use trackspace_cli::bench::stopwatch::time_ticks;
-use trackspace_cli::bench::workload::Workload;
 use trackspace_core::internal::{Kernel, Lanes, MAX_LANES, PackedGate, TrackModel, prefetch_cell};
+use trackspace_scenarios::internal::stopwatch::time_ticks;
+use trackspace_scenarios::internal::workload::Workload;
 use trackspace_spatial::internal::Dispatch;
 
 use crate::common::Contestant;

@@ -13,11 +13,11 @@ mod suite;
 mod walk;
 
 use trackspace::{Engine, Simd};
-use trackspace_cli::bench::constants::{STANDARD_CARS, STANDARD_LENGTH};
-use trackspace_cli::bench::motion::Motion;
-use trackspace_cli::bench::scenario::Scenario;
-use trackspace_cli::bench::scenes::off_road::Wanderers;
-use trackspace_cli::bench::workload::Workload;
+use trackspace_scenarios::internal::constants::{STANDARD_CARS, STANDARD_LENGTH};
+use trackspace_scenarios::internal::motion::Motion;
+use trackspace_scenarios::internal::scenario::Scenario;
+use trackspace_scenarios::internal::scenes::off_road::Wanderers;
+use trackspace_scenarios::internal::workload::Workload;
 
 use common::{Contest, Contestant};
 use rivals::{Nearest, Parry};

@@ -8,8 +8,8 @@ use parry3d_f64::shape::TriMesh;
 use rstar::RTree;
 use rstar::primitives::{GeomWithData, Line};
 use trackspace::{Locator, Track};
-use trackspace_cli::bench::scenes::off_road::{Wanderers, distance_from_road};
-use trackspace_cli::bench::stopwatch::time_ticks;
+use trackspace_scenarios::internal::scenes::off_road::{Wanderers, distance_from_road};
+use trackspace_scenarios::internal::stopwatch::time_ticks;
 use ultraviolet::DVec3;
 
 use crate::walk::{Answers, Row, coordinates, rows};

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use trackspace::Track;
-use trackspace_cli::bench::stopwatch::time_ticks;
-use trackspace_cli::bench::workload::Workload;
+use trackspace_scenarios::internal::stopwatch::time_ticks;
+use trackspace_scenarios::internal::workload::Workload;
 use ultraviolet::DVec3;
 
 use crate::common::Contestant;

@@ -10,14 +10,14 @@ use std::time::{Duration, Instant};
 use parry2d::query::RayCast as _;
 use parry3d::query::RayCast as _;
 use trackspace::{Beams, Engine, Gate, Scan, Scanner, Track, TrackError, Tracker, outline};
-use trackspace_cli::bench::constants::{FEW_TICKS, STANDARD_CARS, STANDARD_LENGTH, TICK};
-use trackspace_cli::bench::scenes::rays::{RAY_LENGTH, Wheels};
-use trackspace_cli::bench::scenes::resolving::Followed;
-use trackspace_cli::bench::scenes::scans::{Lidar, Poses, SCANNING_CARS, ScanningCars};
-use trackspace_cli::bench::scenes::walls::NearWalls;
-use trackspace_cli::bench::stopwatch::{Checked, Checks, Pass, Stopwatch};
-use trackspace_cli::bench::tracks::{CIRCUIT_LENGTH, MODEL_LENGTH, endurance, model_circuit};
-use trackspace_cli::bench::workload::Workload;
+use trackspace_scenarios::internal::constants::{FEW_TICKS, STANDARD_CARS, STANDARD_LENGTH, TICK};
+use trackspace_scenarios::internal::scenes::rays::{RAY_LENGTH, Wheels};
+use trackspace_scenarios::internal::scenes::resolving::Followed;
+use trackspace_scenarios::internal::scenes::scans::{Lidar, Poses, SCANNING_CARS, ScanningCars};
+use trackspace_scenarios::internal::scenes::walls::NearWalls;
+use trackspace_scenarios::internal::stopwatch::{Checked, Checks, Pass, Stopwatch};
+use trackspace_scenarios::internal::tracks::{CIRCUIT_LENGTH, MODEL_LENGTH, endurance, model_circuit};
+use trackspace_scenarios::internal::workload::Workload;
 
 use common::{Contest, Contestant};
 

@@ -7,8 +7,8 @@ use gungraun::{
     Callgrind, EntryPoint, LibraryBenchmarkConfig, library_benchmark, library_benchmark_group, main,
 };
 use trackspace::Engine;
-use trackspace_cli::bench::scenario::{Scenario, Setting};
-use trackspace_cli::bench::stopwatch::Checks;
+use trackspace_scenarios::internal::scenario::{Scenario, Setting};
+use trackspace_scenarios::internal::stopwatch::Checks;
 
 #[library_benchmark]
 #[bench::resolve(Scenario::Resolve)]

@@ -1,5 +1,6 @@
 //! The `trackspace` command as a library, so that other packages can offer it too.
 
+mod bench;
 mod commands;
 mod compare;
 mod document;
@@ -12,9 +13,6 @@ mod output;
 mod rules;
 mod terminal;
 mod vehicle;
-
-#[doc(hidden)]
-pub mod bench;
 
 use std::ffi::OsString;
 

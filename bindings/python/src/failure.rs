@@ -6,6 +6,7 @@ use trackspace::drive::{LineError, SimulationError};
 use trackspace::formats::FormatError;
 use trackspace::race::SnapshotError;
 use trackspace::{CallError, HeightfieldError, TrackError, UnknownName};
+use trackspace_scenarios::ScenarioError;
 
 pub struct Failure(PyErr);
 
@@ -42,6 +43,6 @@ macro_rules! failures {
     )*};
 }
 failures!(refused => CallError);
-failures!(bad_value => FormatError, HeightfieldError, LineError, SimulationError, SnapshotError, TrackError, UnknownName);
+failures!(bad_value => FormatError, HeightfieldError, LineError, ScenarioError, SimulationError, SnapshotError, TrackError, UnknownName);
 failures!(raised =>
     PyErr, std::io::Error, numpy::BorrowError, numpy::AsSliceError, pyo3::pycell::PyBorrowError, pyo3::pycell::PyBorrowMutError);

@@ -13,6 +13,7 @@ mod environment;
 mod failure;
 mod fixes;
 mod frenet;
+mod harness;
 mod heightfield;
 mod interrupt;
 mod lines;
@@ -58,6 +59,7 @@ mod _native {
         engine::Engine,
         environment::Environment,
         frenet::Frenet,
+        harness::{Harness, Ticks},
         heightfield::Heightfield,
         lines::{HingeChain, LinePlanner, RacingLine},
         locator::Locator,

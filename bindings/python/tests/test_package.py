@@ -3,6 +3,7 @@
 import doctest
 import importlib.metadata
 import inspect
+import json
 import re
 import subprocess
 import sys
@@ -65,3 +66,9 @@ def test_a_lidar_policy_can_be_learnt(root, tmp_path):
     output = run_example(root, "train_lidar.py", "--generations", "4", "--replay", tmp_path / "lap.html")
     metres = [float(each) for each in re.findall(r"([\d.]+) m on average", output)]
     assert metres[-1] > 2 * metres[0] and (tmp_path / "lap.html").exists()
+
+
+def test_the_careless_backend_has_the_same_results(root):
+    runs = [json.loads(run_example(root, "gate_a_backend.py", *flag)) for flag in ([], ["--careless"])]
+    base, new = (run["scenarios"][0] for run in runs)
+    assert base["digest"] == new["digest"] and float(base["digest"].split()[0]) > 10_000

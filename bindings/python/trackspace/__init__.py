@@ -3,10 +3,24 @@
 Begin with `Track` and `Tracker`. Units are metres, seconds and radians.
 """
 
-from . import _bots, _collisions, _frenet, _help, _lines, _logs, _native, _results, _rules, _tracking, _tracks
+from . import (
+    _bots,
+    _collisions,
+    _frenet,
+    _harness,
+    _help,
+    _lines,
+    _logs,
+    _native,
+    _results,
+    _rules,
+    _tracking,
+    _tracks,
+)
 from ._bots import Bodies, Controls, Crashes, Driver, Intent, Obstacle, Orders, RubberBand, Stop, Totals
 from ._collisions import Boxes, CarContacts, EdgeContacts, Ground, RayHits
 from ._frenet import FrenetStates, PathStates
+from ._harness import Tick
 from ._lines import BrakingZone, Chassis, LinePoints, TroubleSpot, Vehicle
 from ._logs import Log, LogResult, LogWarning
 from ._native import (
@@ -15,6 +29,7 @@ from ._native import (
     Course,
     Engine,
     Frenet,
+    Harness,
     Heightfield,
     HingeChain,
     LinePlanner,
@@ -31,6 +46,7 @@ from ._native import (
     Simulation,
     SimulationBatch,
     Snapshot,
+    Ticks,
     Track,
     Tracker,
     TrackerBatch,
@@ -58,7 +74,7 @@ from ._tracks import Centreline, Gates, Overlap, Ranges, Route, Sections, Stretc
 
 __version__ = _native.VERSION
 
-for _module in (_bots, _collisions, _frenet, _lines, _logs, _results, _rules, _tracking, _tracks):
+for _module in (_bots, _collisions, _frenet, _harness, _lines, _logs, _results, _rules, _tracking, _tracks):
     _help.describe_fields(_module)
 
 __all__ = [
@@ -87,6 +103,7 @@ __all__ = [
     "Gap",
     "Gates",
     "Ground",
+    "Harness",
     "Heightfield",
     "HingeChain",
     "Hint",
@@ -131,6 +148,8 @@ __all__ = [
     "Status",
     "Stop",
     "Stretch",
+    "Tick",
+    "Ticks",
     "Timing",
     "Totals",
     "Track",

@@ -1,8 +1,19 @@
 # The docstrings are in the native module; CI compares these signatures with it.
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import timedelta
 from os import PathLike
-from typing import Any, Final, Generic, Literal, TypeAlias, TypedDict, TypeVar, final, type_check_only
+from typing import (
+    Any,
+    Final,
+    Generic,
+    Literal,
+    Protocol,
+    TypeAlias,
+    TypedDict,
+    TypeVar,
+    final,
+    type_check_only,
+)
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,6 +23,7 @@ from ._arrays import Doubles, Flags, Indices, Singles
 from ._bots import Bodies, Controls, Crashes, Driver, Intent, Obstacle, Orders, RubberBand, Totals
 from ._collisions import Boxes, CarContacts, EdgeContacts, Ground, RayHits
 from ._frenet import FrenetStates, PathStates
+from ._harness import Tick
 from ._learning import Settings
 from ._lines import BrakingZone, LinePoints, TroubleSpot, Vehicle
 from ._logs import Log, LogResult
@@ -683,3 +695,34 @@ def plot(
     outline: bool = False,
 ) -> str: ...
 def run_command(arguments: Sequence[str]) -> int: ...
+
+@final
+class Ticks:
+    @staticmethod
+    def race(cars: int = 10_000, *, track: Track | None = None) -> Ticks: ...
+    @staticmethod
+    def lobbies(races: int = 500) -> Ticks: ...
+    @staticmethod
+    def log(track: Track, path: str | PathLike[str]) -> Ticks: ...
+    @property
+    def tracks(self) -> list[Track]: ...
+    @property
+    def races(self) -> Indices: ...
+    @property
+    def has_height(self) -> bool: ...
+    def digest(self) -> str: ...
+    def __len__(self) -> int: ...
+    def __getitem__(self, key: int, /) -> Tick: ...
+    def __iter__(self) -> Iterator[Tick]: ...
+
+@type_check_only
+class _Backend(Protocol):
+    def tick(self, tick: Tick, /) -> object: ...
+
+@final
+class Harness:
+    def __new__(cls, *, seconds: float = 1.0) -> Harness: ...
+    def add(
+        self, name: str, ticks: Ticks, start: Callable[[Ticks], _Backend | Callable[[Tick], object]]
+    ) -> None: ...
+    def run(self) -> str: ...

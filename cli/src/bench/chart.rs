@@ -5,9 +5,9 @@ use trackspace_formats::internal::{Pixel, Svg, stroke};
 
 use super::report::{Case, Report};
 use super::selection::{Dimension, distinct};
-use super::stopwatch::Checked;
 use super::summary::threads;
 use crate::document::{figures, grouped, kilometres};
+use trackspace_scenarios::internal::stopwatch::Checked;
 
 /// Pixels: the page without its legend, and the corners of the plot on it.
 const PAGE: Pixel = [720.0, 520.0];

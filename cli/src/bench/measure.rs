@@ -1,20 +1,17 @@
 //! Checks and times scenes, in rounds.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use indicatif::ProgressBar;
 use trackspace::Engine;
 
-use super::constants::TICK;
-use super::reference::Reference;
 use super::report::{Case, Counters, Measured, Stage};
-use super::scenario::{Scenario, Scene};
-use super::stopwatch::{Checks, Pass};
-use crate::bench::median::median;
 use crate::failure::{Failure, Outcome};
-
-/// A round ends early after this many ticks, so that their times take little memory.
-const MOST_TICKS_PER_ROUND: usize = 200_000;
+use trackspace_scenarios::internal::constants::TICK;
+use trackspace_scenarios::internal::median::median;
+use trackspace_scenarios::internal::rounds::{Effort, PassTime, Rounds, in_rounds};
+use trackspace_scenarios::internal::scenario::{Scenario, Scene};
+use trackspace_scenarios::internal::stopwatch::{Checks, Pass};
 
 /// A scene that is ready to be measured.
 pub struct Entry {
@@ -22,13 +19,6 @@ pub struct Entry {
     pub scene: Scene,
     /// The digest of the user's files that it runs on.
     pub input: Option<u64>,
-}
-
-#[derive(Clone, Copy)]
-pub struct Effort {
-    pub rounds: usize,
-    /// For each scene and engine, over all rounds.
-    pub time: Duration,
 }
 
 /// The times of one scene on one engine, in nanoseconds.
@@ -39,14 +29,10 @@ struct Series<'a> {
     ticks: Vec<f64>,
     per_car: Vec<f64>,
     stages: Vec<Vec<f64>>,
-    rounds: Vec<f64>,
-    references: Vec<f64>,
     /// One for each pass.
     serial_shares: Vec<f64>,
 }
 
-/// Each round visits every scene on every engine. A slow spell of the machine therefore spoils a few rounds of
-/// each, where it shows as noise, and not all the rounds of one, where it would pass for the truth.
 pub fn measure(
     entries: &[Entry],
     engines: &[Engine],
@@ -64,16 +50,11 @@ pub fn measure(
             bar.inc(1);
         }
     }
-    let reference = Reference::new();
-    for _ in 0..effort.rounds {
-        for series in &mut all {
-            bar.set_message(format!("timing {}", series.entry.scenario));
-            series.references.push(reference.time());
-            series.round(effort.time / effort.rounds as u32)?;
-            bar.inc(1);
-        }
-    }
-    Ok(all.into_iter().map(Series::summary).collect())
+    bar.set_message("timing");
+    let count = all.len();
+    let Rounds { best, reference_ns } =
+        in_rounds(count, effort, |index| all[index].pass(), || bar.inc(count as u64))?;
+    Ok(all.into_iter().zip(best).map(|(series, rounds)| series.summary(&rounds, reference_ns)).collect())
 }
 
 fn wrong(entry: &Entry, engine: &Engine, cause: impl std::fmt::Display) -> Failure {
@@ -85,8 +66,8 @@ impl<'a> Series<'a> {
     fn new(entry: &'a Entry, engine: &'a Engine) -> Outcome<Self> {
         let checked = entry.scene.pass(engine, Checks::EveryTick).map_err(|why| wrong(entry, engine, why))?;
         let stages = vec![Vec::new(); checked.stages.len()];
-        let [ticks, per_car, rounds, references, serial_shares] = Default::default();
-        Ok(Self { entry, engine, checked, ticks, per_car, stages, rounds, references, serial_shares })
+        let [ticks, per_car, serial_shares] = Default::default();
+        Ok(Self { entry, engine, checked, ticks, per_car, stages, serial_shares })
     }
 
     fn expect_same(&self, pass: &Pass, engine: &Engine) -> Outcome {
@@ -97,26 +78,21 @@ impl<'a> Series<'a> {
         }
     }
 
-    fn round(&mut self, time: Duration) -> Outcome {
-        let (start, first, entry, engine) = (Instant::now(), self.ticks.len(), self.entry, self.engine);
-        while self.ticks.len() == first
-            || start.elapsed() < time && self.ticks.len() < first + MOST_TICKS_PER_ROUND
-        {
-            let pass = entry.scene.pass(engine, Checks::None).map_err(|why| wrong(entry, engine, why))?;
-            self.expect_same(&pass, engine)?;
-            let per_car = |(&time, &cars): (&Duration, &usize)| nanoseconds(time) / cars as f64;
-            self.serial_shares.push(1.0 - nanoseconds(pass.divisible) / nanoseconds(pass.ticks.iter().sum()));
-            self.ticks.extend(pass.ticks.iter().copied().map(nanoseconds));
-            self.per_car.extend(pass.ticks.iter().zip(&pass.cars).map(per_car));
-            for (all, (_, times)) in self.stages.iter_mut().zip(&pass.stages) {
-                all.extend(times.iter().zip(&pass.cars).map(per_car));
-            }
+    fn pass(&mut self) -> Outcome<PassTime> {
+        let (first, entry, engine) = (self.ticks.len(), self.entry, self.engine);
+        let pass = entry.scene.pass(engine, Checks::None).map_err(|why| wrong(entry, engine, why))?;
+        self.expect_same(&pass, engine)?;
+        let per_car = |(&time, &cars): (&Duration, &usize)| nanoseconds(time) / cars as f64;
+        self.serial_shares.push(1.0 - nanoseconds(pass.divisible) / nanoseconds(pass.ticks.iter().sum()));
+        self.ticks.extend(pass.ticks.iter().copied().map(nanoseconds));
+        self.per_car.extend(pass.ticks.iter().zip(&pass.cars).map(per_car));
+        for (all, (_, times)) in self.stages.iter_mut().zip(&pass.stages) {
+            all.extend(times.iter().zip(&pass.cars).map(per_car));
         }
-        self.rounds.push(median(self.per_car[first..].to_vec()));
-        Ok(())
+        Ok(PassTime { cost: median(self.per_car[first..].to_vec()), ticks: pass.ticks.len() })
     }
 
-    fn summary(mut self) -> Measured {
+    fn summary(mut self, rounds: &[f64], reference_ns: f64) -> Measured {
         let (Entry { scenario, scene, input }, ns_per_car) = (self.entry, median(self.per_car));
         self.ticks.sort_unstable_by(f64::total_cmp);
         let percentile = |percent: usize| self.ticks[(self.ticks.len() * percent).div_ceil(100) - 1];
@@ -151,8 +127,8 @@ impl<'a> Series<'a> {
                 misses: work.misses,
                 lookups: work.lookups,
             }),
-            rounds: self.rounds.iter().map(|round| rounded(round / ns_per_car)).collect(),
-            reference_ns: rounded(median(self.references)),
+            rounds: rounds.iter().map(|round| rounded(round / ns_per_car)).collect(),
+            reference_ns: rounded(reference_ns),
         }
     }
 }

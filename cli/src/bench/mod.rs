@@ -1,21 +1,10 @@
 //! The stress benchmark.
-#![allow(missing_docs, reason = "shared only with this project's own benchmarks and tests")]
 
 mod chart;
-pub mod constants;
-mod heap;
-pub(crate) mod measure;
-pub(crate) mod median;
-pub mod motion;
-mod reference;
-pub(crate) mod report;
-pub mod scenario;
-pub mod scenes;
-pub(crate) mod selection;
-pub mod stopwatch;
-pub(crate) mod summary;
-pub mod tracks;
-pub mod workload;
+pub mod measure;
+pub mod report;
+pub mod selection;
+pub mod summary;
 
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -23,19 +12,20 @@ use std::time::Duration;
 
 use clap::Args;
 use trackspace_formats::internal::write_whole;
+use trackspace_scenarios::internal::rounds::Effort;
 
 use crate::document::{Destinations, check_folder};
 use crate::failure::{Failure, Outcome};
 use crate::input::progress_bar;
 use crate::output::{check_apart, tell};
-use measure::{Effort, Entry, measure};
-pub use median::median_ns_per_car;
+use measure::{Entry, measure};
 use report::{FORMAT_VERSION, MOST_ROUNDS, Machine, Measured, Report};
-pub use scenes::collisions;
 use selection::{Plan, Selection, input_digest};
 
 /// Scenes are timed in turns while together they have no more cars and segments than this: about a gigabyte.
 const SITTING: f64 = 3e6;
+/// A default run outlasts most slow spells of a shared machine, so that its rounds have met a quiet one.
+const SHORTEST_RUN: Duration = Duration::from_secs(12);
 
 /// Run the stress scenarios, check their answers, and show their speed
 #[derive(Args)]
@@ -43,10 +33,10 @@ pub struct Bench {
     /// Describe the scenarios, and run none
     #[arg(long)]
     list: bool,
-    /// The time to spend on each scenario; a round always has one whole pass
-    #[arg(long, value_name = "S", default_value = "1", value_parser = seconds)]
-    seconds: Duration,
-    /// The turns that each scenario gets; `compare` judges the noise by them
+    /// The time to spend on each scenario; a round always has one whole pass [default: 1, and at least 12 for all together]
+    #[arg(long, value_name = "S", value_parser = seconds)]
+    seconds: Option<Duration>,
+    /// The samples that each scenario gives; `compare` judges the noise by them
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u8).range(1..=MOST_ROUNDS as i64))]
     rounds: u8,
     #[command(flatten)]
@@ -99,8 +89,9 @@ impl Bench {
     }
 
     fn measure_all(&self, Plan { cases, engines, .. }: &Plan) -> Outcome<Vec<Measured>> {
-        let effort = Effort { rounds: self.rounds.into(), time: self.seconds };
-        let steps = (engines.len() * (1 + effort.rounds)) as u64;
+        let usual = (SHORTEST_RUN / (cases.len() * engines.len()) as u32).max(Duration::from_secs(1));
+        let effort = Effort { rounds: self.rounds.into(), time: self.seconds.unwrap_or(usual) };
+        let steps = (engines.len() * (1 + effort.sweeps())) as u64;
         let bar = progress_bar(Some(cases.len() as u64 * steps), "{bar:20} {msg}");
         let (mut measured, mut sitting, mut size) = (Vec::new(), Vec::new(), 0.0);
         // A scenario that does not suit the setting is left out, unless it was asked for by name at one size.

@@ -67,7 +67,7 @@ pub struct Measured {
     pub memory_bytes: Option<u64>,
     pub track_bytes: Option<u64>,
     pub work: Option<Counters>,
-    /// The median tick of each round, as a multiple of `ns_per_car`.
+    /// The median tick of the best pass of each round, as a multiple of `ns_per_car`.
     pub rounds: Vec<f64>,
     pub reference_ns: f64,
 }

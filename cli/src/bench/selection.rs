@@ -1,23 +1,26 @@
 //! The options that choose what is measured, which `bench` and `compare --against` share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use clap::{Args, ValueEnum};
-use trackspace::{Engine, Simd};
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use trackspace::{Engine, Simd, Track};
 use trackspace_core::internal::{Digest, TrackModel};
 
-use super::scenario::{Road, Scenario, Setting};
-use super::scenes::log::Log;
 use crate::failure::{Failure, Outcome};
-use crate::input::is_standard;
+use crate::input::{is_standard, name_of};
+use crate::logs::LogFormat;
 use crate::options::{Loaded, TrackOptions};
+use crate::output::tell;
+use trackspace_scenarios::internal::scenario::{Road, Scenario, Setting};
+use trackspace_scenarios::internal::scenes::log::{Log, MOST_ROWS};
 
 #[derive(Args)]
 #[command(next_help_heading = "What to measure (a list, such as --cars 1000,10000, makes a sweep)")]
 pub struct Selection {
     /// Run only these scenarios; `bench --list` describes them [default: all that suit]
-    #[arg(long, value_name = "NAME", value_delimiter = ',', hide_possible_values = true)]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', hide_possible_values = true, value_parser = scenario())]
     pub scenario: Vec<Scenario>,
     /// The number of cars [default: the scenario's own]
     #[arg(long, value_name = "N", value_delimiter = ',', value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
@@ -39,6 +42,12 @@ pub struct Selection {
     log: Option<PathBuf>,
     #[command(flatten)]
     track_options: Option<TrackOptions>,
+}
+
+fn scenario() -> impl TypedValueParser<Value = Scenario> {
+    let named =
+        |name: String| Scenario::ALL.iter().copied().find(|scenario| scenario.name() == name).ok_or(name);
+    PossibleValuesParser::new(Scenario::ALL.iter().map(|scenario| scenario.name())).try_map(named)
 }
 
 #[derive(Clone)]
@@ -67,7 +76,7 @@ pub struct Plan {
 
 impl Selection {
     /// The files that are read.
-    pub(super) fn files(&self) -> impl Iterator<Item = &PathBuf> {
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
         self.track.iter().chain(&self.log).chain(self.track_options.iter().flat_map(TrackOptions::files))
     }
 
@@ -120,7 +129,7 @@ impl Selection {
             _ => own.road.is_none() || scenario.takes_a_track(),
         };
         if self.scenario.is_empty() {
-            Scenario::value_variants().iter().copied().filter(is_wanted).collect()
+            Scenario::ALL.iter().copied().filter(is_wanted).collect()
         } else {
             distinct(&self.scenario)
         }
@@ -151,9 +160,19 @@ impl Selection {
             }
             other => other,
         })?;
-        let log = self.log.as_deref().map(|path| Log::read(path, &road.track)).transpose()?;
+        let log = self.log.as_deref().map(|path| read_log(path, &road.track)).transpose()?;
         Ok((Setting { road: Some(road), log: log.map(Rc::new), ..Setting::default() }, name))
     }
+}
+
+fn read_log(path: &Path, track: &Track) -> Outcome<Log> {
+    let mut reader = LogFormat::default().open(path, track, &TrackOptions::default(), false)?;
+    let log = Log::read(&mut reader, track)?
+        .ok_or_else(|| Failure::Input(format!("{}: it has no positions", name_of(path))))?;
+    if reader.next().is_some() {
+        tell("note", format_args!("{}: only the first {MOST_ROWS} rows are used", name_of(path)));
+    }
+    Ok(log)
 }
 
 /// Tells one of the user's tracks or logs from another, whatever their files are called.

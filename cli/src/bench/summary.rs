@@ -1,10 +1,8 @@
 //! A report as tables.
 
-use clap::ValueEnum;
-
 use super::report::{Case, Counters, Measured, Report};
-use super::scenario::Scenario;
 use crate::document::{Block, figures, grouped, kilometres};
+use trackspace_scenarios::internal::scenario::Scenario;
 
 /// The columns that tell the rows of a report apart. Those that are the same in all are left out.
 pub struct Labels {
@@ -114,14 +112,14 @@ pub fn list() -> (List, Block) {
         cars: (scenario != Scenario::Log).then_some(scenario.default_cars()),
         length: (!matches!(scenario, Scenario::Log | Scenario::Terrain | Scenario::Lobbies))
             .then_some(scenario.default_length()),
-        description: scenario.description(),
+        description: scenario.description().into(),
     };
     let row = |Listed { name, version, cars, length, description }: &Listed| {
         let (cars, length) =
             (or_dash(cars.map(|cars| grouped(cars as u64))), or_dash(length.map(kilometres)));
         vec![name.clone(), version.to_string(), cars, length, description.clone()]
     };
-    let scenarios: Vec<Listed> = Scenario::value_variants().iter().map(listed).collect();
+    let scenarios: Vec<Listed> = Scenario::ALL.iter().map(listed).collect();
     let rows = scenarios.iter().map(row).collect();
     (List { scenarios }, Block::Table(vec!["scenario", ">version", ">cars", ">km", "work"], rows))
 }

@@ -3,7 +3,8 @@
 use serde::Serialize;
 
 use super::ranks::Shift;
-use crate::bench::report::{Counters, Measured};
+use super::run::Series;
+use crate::bench::report::Counters;
 
 /// The chance of calling any scenario of a comparison slower when none is, and of passing one that is.
 const FALSE_ALARM: f64 = 0.01;
@@ -75,13 +76,19 @@ impl Gate {
 
     /// From two stored runs. The machine may have been faster or slower during one, as its reference shows. That
     /// may or may not be the cause of a difference, so it widens the bounds and corrects nothing.
-    pub fn of_runs(self, base: &Measured, new: &Measured) -> Ratio {
-        let logs = |run: &Measured| -> Vec<f64> {
-            run.rounds.iter().map(|round| libm::log(round * run.ns_per_car)).collect()
-        };
-        let drift = libm::log(new.reference_ns / base.reference_ns);
+    pub fn of_runs(self, base: &Series, new: &Series) -> Ratio {
+        let logs = |series: &Series| -> Vec<f64> { series.samples.iter().copied().map(libm::log).collect() };
+        let drift = new.reference_ns.zip(base.reference_ns).map_or(0.0, |(new, base)| libm::log(new / base));
         let doubts = [drift.max(0.0), (-drift).max(0.0)].map(|drift| drift + BETWEEN_PROCESSES);
-        self.bounds(&Shift::between(&logs(base), &logs(new)), 1, doubts)
+        let Ratio { at_least, at_most, .. } =
+            self.bounds(&Shift::between(&logs(base), &logs(new)), 1, doubts);
+        // The rank test's own estimate can be far from the two medians that are shown, if the samples lie in two heaps.
+        let estimate = new.typical() / base.typical();
+        Ratio {
+            estimate,
+            at_least: at_least.map(|least| least.min(estimate)),
+            at_most: at_most.map(|most| most.max(estimate)),
+        }
     }
 
     fn bounds(self, shift: &Shift, looks: usize, [down, up]: [f64; 2]) -> Ratio {

@@ -1,26 +1,33 @@
 //! The regression gate.
 
+mod advice;
+mod against;
+mod commands;
+mod criterion;
 mod decision;
 mod findings;
 mod ranks;
 mod read;
+mod run;
 mod summary;
 mod turns;
 
 use std::path::PathBuf;
 
-use clap::Args;
+use clap::{ArgGroup, Args};
 use serde::Serialize;
 
-use crate::bench::report::{Machine, Report};
 use crate::document::Destinations;
 use crate::failure::{Failure, Outcome};
 use crate::input::is_standard;
 use crate::output::check_apart;
+use against::{Builds, Forwarded};
+use commands::Commands;
 use decision::{Gate, Verdict};
 use findings::{Finding, Measure, pair};
-use read::read_file;
-use turns::{Forwarded, Rivals};
+use read::read_path;
+use run::{Origin, Run};
+use turns::Rivals;
 
 /// Judge whether a new build is slower than a base, or gives other results
 ///
@@ -28,20 +35,33 @@ use turns::{Forwarded, Rivals};
 /// inconclusive or the runs are not comparable.
 #[derive(Args)]
 #[command(
-    override_usage = "trackspace compare [OPTIONS] <BASE.json> <NEW.json>\n       trackspace compare [OPTIONS] --against <BINARY>"
+    group(ArgGroup::new("sides").required(true).args(["base", "bases", "against", "commands"])),
+    override_usage = "trackspace compare [OPTIONS] <BASE.json> <NEW.json>
+       trackspace compare [OPTIONS] --base <FILE>... --new <FILE>...
+       trackspace compare [OPTIONS] --commands <BASE> <NEW>
+       trackspace compare [OPTIONS] --against <BINARY>"
 )]
 pub struct Compare {
-    /// The output of `bench --json`, before the change
-    #[arg(value_name = "BASE.json", required_unless_present = "against", conflicts_with = "against")]
+    /// The results before the change: of `bench --json`, of your own program, or a folder of Criterion's
+    #[arg(value_name = "BASE.json", requires = "new")]
     base: Option<PathBuf>,
     /// The same, after it
-    #[arg(value_name = "NEW.json", required_unless_present = "against")]
+    #[arg(value_name = "NEW.json")]
     new: Option<PathBuf>,
+    /// Several runs of the base, which withstand more noise than one
+    #[arg(long = "base", value_name = "FILE", num_args = 1.., requires = "news")]
+    bases: Vec<PathBuf>,
+    /// Several runs of the new build
+    #[arg(long = "new", value_name = "FILE", num_args = 1.., conflicts_with_all = ["base", "against", "commands"])]
+    news: Vec<PathBuf>,
+    /// Run any two commands in turns, with no shell. Each prints its samples as JSON, or is timed as a whole
+    #[arg(long, value_names = ["BASE", "NEW"], num_args = 2, action = clap::ArgAction::Set)]
+    commands: Vec<String>,
     /// Take this trackspace program as the base, and run the two in turns
     #[arg(long, value_name = "BINARY")]
     against: Option<PathBuf>,
     /// The new program [default: this one]
-    #[arg(long, value_name = "BINARY", conflicts_with = "base")]
+    #[arg(long, value_name = "BINARY", conflicts_with_all = ["base", "bases", "commands"])]
     candidate: Option<PathBuf>,
     /// The growth in cost that still passes
     #[arg(long, value_name = "PERCENT", default_value = "10", value_parser = percent)]
@@ -69,35 +89,36 @@ struct Comparison {
     by: Measure,
     /// In percent.
     threshold: f64,
-    base: Side,
-    new: Side,
+    base: Origin,
+    new: Origin,
     scenarios: Vec<Finding>,
-}
-
-#[derive(Serialize)]
-struct Side {
-    trackspace: String,
-    machine: Machine,
+    advice: Option<String>,
 }
 
 impl Compare {
     /// Gives the exit status of the verdict.
     pub(crate) fn run(self) -> Outcome<u8> {
         self.destinations.check()?;
+        let files = [(&self.base, &self.bases), (&self.new, &self.news)]
+            .map(|(one, many)| one.iter().chain(many).collect::<Vec<_>>());
+        let programs = self.against.iter().chain(&self.candidate);
         check_apart(
             &self.destinations.markdown,
-            [&self.base, &self.new, &self.against, &self.candidate].into_iter().flatten(),
+            files.concat().into_iter().chain(programs).chain(&self.selection.files),
         )?;
+        if files.concat().iter().filter(|path| is_standard(path)).count() > 1 {
+            return Err(Failure::Usage("BASE.json and NEW.json cannot both be standard input".into()));
+        }
+        let read_all = |paths: &[&PathBuf]| {
+            Run::merged(&paths.iter().map(|path| read_path(path)).collect::<Outcome<Vec<_>>>()?)
+        };
         let rivals = self.rivals()?;
-        let reports = match (&rivals, &self.base, &self.new) {
-            (Some(rivals), ..) => rivals.survey()?,
-            (None, Some(base), Some(new)) if !(is_standard(base) && is_standard(new)) => {
-                [read_file(base)?, read_file(new)?]
-            }
-            _ => return Err(Failure::Usage("BASE.json and NEW.json cannot both be standard input".into())),
+        let runs = match &rivals {
+            Some(rivals) => turns::survey(&**rivals)?,
+            None => [read_all(&files[0])?, read_all(&files[1])?],
         };
         let limit = 1.0 + self.threshold / 100.0;
-        let paired = pair(reports.each_ref(), self.by, limit);
+        let paired = pair(runs.each_ref(), self.by, limit);
         let gate = Gate { limit, scenarios: paired.iter().filter(|(_, runs)| runs.is_some()).count() };
         let mut scenarios = Vec::new();
         for (mut finding, runs) in paired {
@@ -106,12 +127,21 @@ impl Compare {
             }
             scenarios.push(finding);
         }
-        rivals.map_or(Ok(()), |rivals| rivals.settle(&mut scenarios, gate))?;
+        rivals.map_or(Ok(()), |rivals| turns::settle(&*rivals, &runs, &mut scenarios, gate))?;
 
         let verdict = scenarios.iter().map(|finding| finding.verdict).max().unwrap_or(Verdict::NotComparable);
-        let [base, new] = reports.map(|Report { trackspace, machine, .. }| Side { trackspace, machine });
-        let comparison =
-            Comparison { version: 1, verdict, by: self.by, threshold: self.threshold, base, new, scenarios };
+        let advice = advice::advice(verdict, self.by, &runs, &scenarios);
+        let [base, new] = runs.map(|run| run.origin);
+        let comparison = Comparison {
+            version: 1,
+            verdict,
+            by: self.by,
+            threshold: self.threshold,
+            base,
+            new,
+            scenarios,
+            advice,
+        };
         let title = format!("trackspace compare: {}", verdict.words());
         match self.destinations.write(&comparison, &title, &summary::blocks(&comparison)) {
             // `compare ... | head` must not turn a failure into a pass.
@@ -120,17 +150,20 @@ impl Compare {
         }
     }
 
-    fn rivals(&self) -> Outcome<Option<Rivals<'_>>> {
+    fn rivals(&self) -> Outcome<Option<Box<dyn Rivals + '_>>> {
         match &self.against {
             Some(_) if self.selection.reads_standard_input() => Err(Failure::Usage(
                 "--against runs each program many times, so it cannot read standard input".into(),
             )),
             Some(base) => {
                 let new = self.candidate.clone().map_or_else(this_program, Ok)?;
-                Ok(Some(Rivals { programs: [base.clone(), new], options: &self.selection }))
+                Ok(Some(Box::new(Builds { programs: [base.clone(), new], options: &self.selection })))
             }
-            None if self.selection.is_empty() => Ok(None),
-            None => Err(Failure::Usage("the options that choose what to measure go with --against".into())),
+            None if !self.selection.is_empty() => {
+                Err(Failure::Usage("the options that choose what to measure go with --against".into()))
+            }
+            None if self.commands.is_empty() => Ok(None),
+            None => Ok(Some(Box::new(Commands::new(&self.commands)?))),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Confidence bounds on a shift from exact rank tests, after Hodges and Lehmann (1963). They assume no shape of
 //! the noise, and a few wild samples hardly move them.
 
-use crate::bench::median::median;
+use trackspace_scenarios::internal::median::median;
 
 /// Estimates of one shift, with the chance that any number of them lie under the true one.
 pub struct Shift {

@@ -5,8 +5,8 @@ use trackspace_core::internal::{AxesConversion, Digest};
 use ultraviolet::DVec3;
 
 use super::placing::time_placer;
-use crate::bench::stopwatch::{Checked, Pass, Stopwatch};
-use crate::bench::workload::Workload;
+use crate::internal::stopwatch::{Checked, Pass, Stopwatch};
+use crate::internal::workload::Workload;
 
 /// Metres ahead.
 const DISTANCES: [f64; 8] = [5.0, 10.0, 20.0, 40.0, 70.0, 100.0, 150.0, 200.0];

@@ -4,9 +4,9 @@ use trackspace::{Boxes, Contacts, EdgeContact, Engine, Tracker};
 use trackspace_core::internal::Digest;
 
 use super::collisions::{HALF_SIZE, rotations};
-use crate::bench::constants::TICK;
-use crate::bench::stopwatch::{Checked, Pass, Stopwatch, for_each_tick};
-use crate::bench::workload::Workload;
+use crate::internal::constants::TICK;
+use crate::internal::stopwatch::{Checked, Pass, Stopwatch, for_each_tick};
+use crate::internal::workload::Workload;
 
 /// One car in so many is this many metres into the right wall.
 const TOUCHING: usize = 100;

@@ -10,9 +10,9 @@ use trackspace_drive::internal::step_in_stages;
 use trackspace_spatial::internal::CountsWork;
 use ultraviolet::DVec3;
 
-use crate::bench::constants::{SEED, TICK};
-use crate::bench::stopwatch::{Checked, Pass, Stopwatch};
-use crate::bench::workload::leads_to;
+use crate::internal::constants::{SEED, TICK};
+use crate::internal::stopwatch::{Checked, Pass, Stopwatch};
+use crate::internal::workload::leads_to;
 
 /// Ticks from the start until the timing begins: 20 s, in which a car could reach its top speed.
 pub const GETAWAY: usize = 1200;
@@ -92,7 +92,7 @@ impl UnderWay {
         Ok(watch.finish(simulation.digest(), simulation))
     }
 
-    fn simulation(&self, engine: &Engine) -> Checked<Simulation> {
+    pub(crate) fn simulation(&self, engine: &Engine) -> Checked<Simulation> {
         let (key, mut restored) = ((engine.simd(), engine.threads()), self.restored.borrow_mut());
         if let Some((_, simulation)) = restored.iter().find(|known| known.0 == key) {
             return Ok(simulation.clone());

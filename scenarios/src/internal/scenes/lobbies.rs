@@ -5,8 +5,8 @@ use trackspace::{Engine, Generator, TrackKind};
 use trackspace_drive::internal::step_batch_in_stages;
 
 use super::race::{GETAWAY, check_racing};
-use crate::bench::constants::SEED;
-use crate::bench::stopwatch::{Checked, Pass, Stopwatch};
+use crate::internal::constants::SEED;
+use crate::internal::stopwatch::{Checked, Pass, Stopwatch};
 
 pub const LOBBY_CARS: usize = 12;
 const TRACKS: usize = 50;
@@ -21,7 +21,7 @@ const CHECKED_ONE_IN: usize = 41;
 
 /// Races that have left their grids.
 pub struct Lobbies {
-    batch: SimulationBatch,
+    pub(crate) batch: SimulationBatch,
     ticks: usize,
     /// Some races, and the digests that they have after a pass when run alone.
     expected: Vec<(usize, u64)>,

@@ -8,9 +8,9 @@ use trackspace_core::internal::{AxesConversion, Random, RouteCells, TrackModel, 
 use ultraviolet::DVec3;
 
 use super::resolving::Field;
-use crate::bench::constants::{FEW_TICKS, SEED, TICK};
-use crate::bench::stopwatch::Checked;
-use crate::bench::workload::leads_to;
+use crate::internal::constants::{FEW_TICKS, SEED, TICK};
+use crate::internal::stopwatch::Checked;
+use crate::internal::workload::leads_to;
 
 /// Metres: no car comes nearer to a road's centreline than about the first, or starts farther than the second.
 const DISTANCES: [f64; 2] = [50.0, 500.0];

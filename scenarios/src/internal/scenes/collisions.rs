@@ -6,9 +6,9 @@ use trackspace::{Boxes, Contact, Contacts, Engine, Pose, RoadSection, Tracker};
 use trackspace_core::internal::Digest;
 use ultraviolet::DVec3;
 
-use crate::bench::constants::TICK;
-use crate::bench::stopwatch::{Checked, Pass, Stopwatch, for_each_tick};
-use crate::bench::workload::Workload;
+use crate::internal::constants::TICK;
+use crate::internal::stopwatch::{Checked, Pass, Stopwatch, for_each_tick};
+use crate::internal::workload::Workload;
 
 pub const HALF_SIZE: [f32; 3] = [2.25, 1.0, 0.6];
 /// Metres of overlap or of gap within which either answer is right.
@@ -112,8 +112,8 @@ fn overlap(apart: DVec3, [first, second]: [&[DVec3; 3]; 2]) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::bench::motion::Motion;
-    use crate::bench::tracks::endurance;
+    use crate::internal::motion::Motion;
+    use crate::internal::tracks::endurance;
 
     #[test]
     fn the_check_finds_a_missing_contact_and_a_false_one() {

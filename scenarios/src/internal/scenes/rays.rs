@@ -4,8 +4,8 @@ use trackspace::{Engine, Raycaster, Track};
 use trackspace_core::internal::Digest;
 use ultraviolet::DVec3;
 
-use crate::bench::stopwatch::{Checked, Pass, Stopwatch};
-use crate::bench::workload::Workload;
+use crate::internal::stopwatch::{Checked, Pass, Stopwatch};
+use crate::internal::workload::Workload;
 
 /// Metres: the length of a ray, the height of its origin, and the error that is allowed.
 pub const RAY_LENGTH: f64 = 1.0;

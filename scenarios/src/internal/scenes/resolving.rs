@@ -5,9 +5,9 @@ use std::cell::OnceCell;
 use trackspace::{Engine, Fixes, Locator, Track, Tracker};
 use trackspace_spatial::internal::{CountsWork, last_fixes};
 
-use crate::bench::constants::{TICK, WARM_UP_TICKS};
-use crate::bench::stopwatch::{Checked, Pass, Stopwatch, for_each_tick};
-use crate::bench::workload::Workload;
+use crate::internal::constants::{TICK, WARM_UP_TICKS};
+use crate::internal::stopwatch::{Checked, Pass, Stopwatch, for_each_tick};
+use crate::internal::workload::Workload;
 
 /// Cars so many that a tick finds nothing in the nearer caches, with or without a warm-up before it.
 const KEPT_WARM_FROM: usize = 100_000;

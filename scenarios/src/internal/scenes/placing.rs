@@ -4,9 +4,9 @@ use trackspace::{Engine, Fixes, Motion, Placer, Tracker};
 use trackspace_core::internal::Digest;
 use ultraviolet::DVec3;
 
-use crate::bench::constants::TICK;
-use crate::bench::stopwatch::{Checked, Pass, Stopwatch};
-use crate::bench::workload::{Workload, round_trip};
+use crate::internal::constants::TICK;
+use crate::internal::stopwatch::{Checked, Pass, Stopwatch};
+use crate::internal::workload::{Workload, round_trip};
 
 /// Metres, metres per second and radians within which an answer is right.
 const TOLERANCE: f64 = 1e-4;

@@ -4,8 +4,8 @@ use trackspace::{Engine, Heightfield, Pose};
 use trackspace_core::internal::{Digest, Random};
 use ultraviolet::DVec3;
 
-use crate::bench::constants::{SEED, TICK};
-use crate::bench::stopwatch::{Checked, Pass, Stopwatch};
+use crate::internal::constants::{SEED, TICK};
+use crate::internal::stopwatch::{Checked, Pass, Stopwatch};
 
 /// The half axes of the ellipsoid that is the terrain.
 const BODY: [f64; 3] = [1000.0, 800.0, 600.0];

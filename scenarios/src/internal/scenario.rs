@@ -3,7 +3,6 @@
 use std::fmt::Display;
 use std::rc::Rc;
 
-use clap::ValueEnum;
 use trackspace::drive::SimulationError;
 use trackspace::{Engine, Locator, Track, TrackError};
 
@@ -29,66 +28,57 @@ const SHORT_PASS: usize = 24;
 /// Cars per metre of track, by default and at most, where the work grows with the square of the crowding.
 const CROWDING: [f64; 2] = [0.1, 10.0];
 
-#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
-pub enum Scenario {
-    /// Racing cars, followed from tick to tick
-    Resolve,
-    /// The same positions, with no history
-    Cold,
-    /// Resolving, plus laps, race order, overtakes and the cars ahead and behind
-    Standings,
-    /// All contacts between the cars' boxes
-    Contacts,
-    /// A whole tick of a bot race, 20 s after its start: drive, move, resolve, standings and contacts
-    Race,
-    /// The same, keeping the cars around each car too
-    RaceTraffic,
-    /// As race-traffic, while 1% of the cars restart, leave or join on each tick
-    Churn,
-    /// A whole bot tick of 500 races of 12 cars, on 50 tracks of 3 to 5 km
-    Lobbies,
-    /// The altitude of as many points over a spinning body
-    Terrain,
-    /// Eight samples of the road, up to 200 m ahead of each car
-    LookAhead,
-    /// The world position of every car, from its coordinates
-    Place,
-    /// Every car's velocity and heading, in the road's frame
-    Motion,
-    /// Standings and contacts on a packed grid: four abreast, nose to tail
-    Grid,
-    /// A road made only of vertical loops, stacked decks and the twists between
-    Decks,
-    /// Segments from 2 cm to 13 m, in random order
-    Uneven,
-    /// A random lane, and a random lead of up to 4 m, on every tick
-    Erratic,
-    /// On each tick, 1% of the cars leap to a distant place
-    Teleports,
-    /// A tenth of the cars are 1 to 5 m past an edge
-    SomeOffEdge,
-    /// All of them are
-    OffEdge,
-    /// Every car is 6 to 10 m above the road, which is over the height band
-    Airborne,
-    /// Every car drives across country, 50 to 500 m from the road
-    OffRoad,
-    /// The same positions, with no history
-    OffRoadCold,
-    /// A scan of 1,080 beams over 30 m from every car, on a model circuit
-    Scan,
-    /// The same, with three other cars in each race
-    ScanCars,
-    /// A scan of 19 beams over 200 m, on a full-size circuit
-    ScanSparse,
-    /// A ray of 1 m down from each of every car's four wheels
-    Rays,
-    /// All contacts with the walls, which 1% of the cars touch
-    Walls,
-    /// As resolve, with a million cars on 1,000 km
-    Million,
-    /// The positions in --log, on --track
-    Log,
+macro_rules! scenarios {
+    ($($variant:ident $name:literal $description:literal,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        pub enum Scenario {
+            $($variant),*
+        }
+
+        impl Scenario {
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            pub fn name(self) -> &'static str {
+                [$($name),*][self as usize]
+            }
+
+            pub fn description(self) -> &'static str {
+                [$($description),*][self as usize]
+            }
+        }
+    };
+}
+
+scenarios! {
+    Resolve "resolve" "Racing cars, followed from tick to tick",
+    Cold "cold" "The same positions, with no history",
+    Standings "standings" "Resolving, plus laps, race order, overtakes and the cars ahead and behind",
+    Contacts "contacts" "All contacts between the cars' boxes",
+    Race "race" "A whole tick of a bot race, 20 s after its start: drive, move, resolve, standings and contacts",
+    RaceTraffic "race-traffic" "The same, keeping the cars around each car too",
+    Churn "churn" "As race-traffic, while 1% of the cars restart, leave or join on each tick",
+    Lobbies "lobbies" "A whole bot tick of 500 races of 12 cars, on 50 tracks of 3 to 5 km",
+    Terrain "terrain" "The altitude of as many points over a spinning body",
+    LookAhead "look-ahead" "Eight samples of the road, up to 200 m ahead of each car",
+    Place "place" "The world position of every car, from its coordinates",
+    Motion "motion" "Every car's velocity and heading, in the road's frame",
+    Grid "grid" "Standings and contacts on a packed grid: four abreast, nose to tail",
+    Decks "decks" "A road made only of vertical loops, stacked decks and the twists between",
+    Uneven "uneven" "Segments from 2 cm to 13 m, in random order",
+    Erratic "erratic" "A random lane, and a random lead of up to 4 m, on every tick",
+    Teleports "teleports" "On each tick, 1% of the cars leap to a distant place",
+    SomeOffEdge "some-off-edge" "A tenth of the cars are 1 to 5 m past an edge",
+    OffEdge "off-edge" "All of them are",
+    Airborne "airborne" "Every car is 6 to 10 m above the road, which is over the height band",
+    OffRoad "off-road" "Every car drives across country, 50 to 500 m from the road",
+    OffRoadCold "off-road-cold" "The same positions, with no history",
+    Scan "scan" "A scan of 1,080 beams over 30 m from every car, on a model circuit",
+    ScanCars "scan-cars" "The same, with three other cars in each race",
+    ScanSparse "scan-sparse" "A scan of 19 beams over 200 m, on a full-size circuit",
+    Rays "rays" "A ray of 1 m down from each of every car's four wheels",
+    Walls "walls" "All contacts with the walls, which 1% of the cars touch",
+    Million "million" "As resolve, with a million cars on 1,000 km",
+    Log "log" "The positions in --log, on --track",
 }
 
 /// A track with its index, and the heap bytes of both.
@@ -134,7 +124,7 @@ impl Scene {
 
 impl Display for Scenario {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.pad(self.to_possible_value().unwrap_or_default().get_name())
+        formatter.pad(self.name())
     }
 }
 
@@ -143,12 +133,6 @@ impl Scenario {
     /// Results of different versions are not compared.
     pub fn version(self) -> u32 {
         if self == Self::LookAhead { 2 } else { 1 }
-    }
-
-    pub fn description(self) -> String {
-        self.to_possible_value()
-            .and_then(|value| value.get_help().map(ToString::to_string))
-            .unwrap_or_default()
     }
 
     pub fn default_cars(self) -> usize {

@@ -5,9 +5,9 @@ use trackspace_core::internal::{AxesConversion, Digest, TrackModel};
 use ultraviolet::{DVec2, DVec3};
 
 use super::collisions::{HALF_SIZE, facing_along};
-use crate::bench::constants::TICK;
-use crate::bench::stopwatch::{Checked, Pass, Stopwatch};
-use crate::bench::workload::Workload;
+use crate::internal::constants::TICK;
+use crate::internal::stopwatch::{Checked, Pass, Stopwatch};
+use crate::internal::workload::Workload;
 
 /// The cars by default. Their dense scans are 4 MB.
 pub const SCANNING_CARS: usize = 1000;

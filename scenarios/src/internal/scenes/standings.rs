@@ -7,9 +7,9 @@ use trackspace_race::internal::RaceStages;
 use trackspace_spatial::internal::CountsWork;
 
 use super::collisions::{HALF_SIZE, add_contacts, check_contacts};
-use crate::bench::constants::TICK;
-use crate::bench::stopwatch::{Checked, Pass, Stopwatch, for_each_tick};
-use crate::bench::workload::Workload;
+use crate::internal::constants::TICK;
+use crate::internal::stopwatch::{Checked, Pass, Stopwatch, for_each_tick};
+use crate::internal::workload::Workload;
 
 pub fn new_race(workload: &Workload, engine: &Engine) -> Result<Race, CallError> {
     let mut rules = RaceRules::default();

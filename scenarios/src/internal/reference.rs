@@ -4,8 +4,6 @@
 use std::hint::black_box;
 use std::time::Instant;
 
-use super::median::median;
-
 /// As large as the gate table of the standard track, and read in as scattered a way.
 const ROWS: usize = 50_000;
 const STEPS: usize = 10_000;
@@ -18,7 +16,7 @@ impl Reference {
         Self((0..ROWS).map(|row| [1.0 + row as f64; 8]).collect())
     }
 
-    /// Nanoseconds per step.
+    /// Nanoseconds per step, in the best of some repeats. The first few find the table out of the cache.
     pub fn time(&self) -> f64 {
         let repeat = |repeat: usize| {
             let (start, rows) = (Instant::now(), black_box(&self.0));
@@ -32,6 +30,6 @@ impl Reference {
             }
             start.elapsed().as_secs_f64() * 1e9 / STEPS as f64
         };
-        median((0..REPEATS).map(repeat).collect())
+        (0..REPEATS).map(repeat).fold(f64::INFINITY, f64::min)
     }
 }
