@@ -24,3 +24,7 @@ pub mod internal;
 
 pub use harness::{Backend, Harness};
 pub use ticks::{ScenarioError, Tick, Ticks};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/gate.md")]
+struct GateManual;

@@ -112,7 +112,7 @@ static class AnswerTests
         var settings = new BotSettings { Seed = 4, Obstacles = new[] { new Obstacle { S = 60, Length = 1, Width = 1 } } };
         using var alone = new Simulation(course, 3, new Rules { Sectors = new[] { 50.0 } }, settings);
         using var batch = new Batch(BatchKind.Simulations);
-        batch.Close(batch.Open(alone));
+        batch.CloseRace(batch.Open(alone));
         int race = batch.Open(alone), sectors = 0;
         Orders orders = Orders.Default;
         orders.SpeedLimit = Native.SpeedLimit(12);

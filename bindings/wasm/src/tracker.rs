@@ -49,7 +49,7 @@ macro_rules! tracker_results {
                 self.tracker().engine().simd().to_string()
             }
 
-            /// Every row's latest track coordinates. With `out`, only its arrays are filled, and nothing is allocated.
+            /// Every row's latest track coordinates. With `out`, only its arrays are filled, and no new ones are made.
             #[wasm_bindgen(unchecked_return_type = "Fixes")]
             pub fn fixes(
                 &self,

@@ -5,11 +5,11 @@ use std::time::Duration;
 use indicatif::ProgressBar;
 use trackspace::Engine;
 
-use super::report::{Case, Counters, Measured, Stage};
+use super::report::{Case, Counters, Measured, Spell, Stage};
 use crate::failure::{Failure, Outcome};
 use trackspace_scenarios::internal::constants::TICK;
 use trackspace_scenarios::internal::median::median;
-use trackspace_scenarios::internal::rounds::{Effort, PassTime, Rounds, in_rounds};
+use trackspace_scenarios::internal::rounds::{Effort, PassTime, Reading, Readings, in_rounds};
 use trackspace_scenarios::internal::scenario::{Scenario, Scene};
 use trackspace_scenarios::internal::stopwatch::{Checks, Pass};
 
@@ -52,9 +52,8 @@ pub fn measure(
     }
     bar.set_message("timing");
     let count = all.len();
-    let Rounds { best, reference_ns } =
-        in_rounds(count, effort, |index| all[index].pass(), || bar.inc(count as u64))?;
-    Ok(all.into_iter().zip(best).map(|(series, rounds)| series.summary(&rounds, reference_ns)).collect())
+    let readings = in_rounds(count, effort, |index| all[index].pass(), || bar.inc(count as u64))?;
+    Ok(all.into_iter().zip(&readings).map(|(series, readings)| series.summary(readings)).collect())
 }
 
 fn wrong(entry: &Entry, engine: &Engine, cause: impl std::fmt::Display) -> Failure {
@@ -92,7 +91,7 @@ impl<'a> Series<'a> {
         Ok(PassTime { cost: median(self.per_car[first..].to_vec()), ticks: pass.ticks.len() })
     }
 
-    fn summary(mut self, rounds: &[f64], reference_ns: f64) -> Measured {
+    fn summary(mut self, readings: &Readings) -> Measured {
         let (Entry { scenario, scene, input }, ns_per_car) = (self.entry, median(self.per_car));
         self.ticks.sort_unstable_by(f64::total_cmp);
         let percentile = |percent: usize| self.ticks[(self.ticks.len() * percent).div_ceil(100) - 1];
@@ -100,6 +99,13 @@ impl<'a> Series<'a> {
             name: name.to_string(),
             ns_per_car: rounded(median(times)),
         };
+        let (best, slow) = (readings.best(), readings.in_slow_spells());
+        let reference_ns = median(best.iter().map(|reading| reading.reference_ns).collect());
+        let stored = |readings: &[Reading]| Spell {
+            rounds: readings.iter().map(|reading| rounded(reading.cost / ns_per_car)).collect(),
+            references: readings.iter().map(|reading| rounded(reading.reference_ns / reference_ns)).collect(),
+        };
+        let Spell { rounds, references } = stored(&best);
         Measured {
             case: Case {
                 name: scenario.to_string(),
@@ -127,8 +133,10 @@ impl<'a> Series<'a> {
                 misses: work.misses,
                 lookups: work.lookups,
             }),
-            rounds: rounds.iter().map(|round| rounded(round / ns_per_car)).collect(),
+            rounds,
+            references,
             reference_ns: rounded(reference_ns),
+            slow_spell: (!slow.is_empty()).then(|| stored(&slow)),
         }
     }
 }

@@ -12,6 +12,7 @@ use std::time::Duration;
 
 use clap::Args;
 use trackspace_formats::internal::write_whole;
+use trackspace_scenarios::internal::REFERENCE_VERSION;
 use trackspace_scenarios::internal::rounds::Effort;
 
 use crate::document::{Destinations, check_folder};
@@ -33,7 +34,7 @@ pub struct Bench {
     /// Describe the scenarios, and run none
     #[arg(long)]
     list: bool,
-    /// The time to spend on each scenario; a round always has one whole pass [default: 1, and at least 12 for all together]
+    /// The time to spend on each scenario; a round always has one whole pass [default: 0.5, and at least 12 for all together]
     #[arg(long, value_name = "S", value_parser = seconds)]
     seconds: Option<Duration>,
     /// The samples that each scenario gives; `compare` judges the noise by them
@@ -78,6 +79,7 @@ impl Bench {
             threads: plan.engines[0].threads(),
             scenarios: self.measure_all(&plan)?,
             track: plan.track,
+            reference_version: Some(REFERENCE_VERSION),
         };
         let printed = self.destinations.write(&report, "trackspace bench", &summary::blocks(&report));
         if let (Some(path), [axis, others @ ..]) = (&self.chart, &swept[..]) {
@@ -89,7 +91,7 @@ impl Bench {
     }
 
     fn measure_all(&self, Plan { cases, engines, .. }: &Plan) -> Outcome<Vec<Measured>> {
-        let usual = (SHORTEST_RUN / (cases.len() * engines.len()) as u32).max(Duration::from_secs(1));
+        let usual = (SHORTEST_RUN / (cases.len() * engines.len()) as u32).max(Duration::from_millis(500));
         let effort = Effort { rounds: self.rounds.into(), time: self.seconds.unwrap_or(usual) };
         let steps = (engines.len() * (1 + effort.sweeps())) as u64;
         let bar = progress_bar(Some(cases.len() as u64 * steps), "{bar:20} {msg}");

@@ -21,6 +21,9 @@ pub struct Report {
     pub threads: usize,
     /// The name of the user's track.
     pub track: Option<String>,
+    /// Which loop each `reference_ns` is the time of. The first had no number.
+    #[serde(default)]
+    pub reference_version: Option<u32>,
     pub scenarios: Vec<Measured>,
 }
 
@@ -70,6 +73,18 @@ pub struct Measured {
     /// The median tick of the best pass of each round, as a multiple of `ns_per_car`.
     pub rounds: Vec<f64>,
     pub reference_ns: f64,
+    /// The reference beside each round, as a multiple of `reference_ns`. Without them, all are 1.
+    #[serde(default)]
+    pub references: Vec<f64>,
+    /// Typical passes from when the machine was at its slowest.
+    #[serde(default)]
+    pub slow_spell: Option<Spell>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Spell {
+    pub rounds: Vec<f64>,
+    pub references: Vec<f64>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]

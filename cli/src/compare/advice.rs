@@ -2,7 +2,7 @@
 
 use super::decision::Verdict;
 use super::findings::{Finding, Measure};
-use super::run::Run;
+use super::run::{Run, drift};
 
 /// A reference that moved by more than this ratio is worth naming as the cause.
 const NOTABLE_DRIFT: f64 = 1.05;
@@ -27,9 +27,8 @@ pub fn advice(verdict: Verdict, by: Measure, [base, new]: &[Run; 2], findings: &
             "{cause}. Stop other work and compare again, or raise --threshold above the upper bound."
         ));
     }
-    let [base_reference, new_reference] =
-        [base, new].map(|run| run.find(&open.subject).and_then(|series| series.reference_ns));
-    let (cause, remedy) = match base_reference.zip(new_reference).map(|(base, new)| new / base) {
+    let both = base.find(&open.subject).zip(new.find(&open.subject));
+    let (cause, remedy) = match both.and_then(|(base, new)| drift([&base.samples, &new.samples])) {
         _ if open.ratio.is_some_and(|ratio| ratio.at_least.is_none()) => {
             ("There are too few samples to tell".into(), "Take ten on each side, or add more runs")
         }

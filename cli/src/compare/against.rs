@@ -97,6 +97,6 @@ impl Rivals for Builds<'_> {
 
     /// Other work on the machine only ever adds time, so the best round is the least disturbed.
     fn time(&self, series: &Series) -> f64 {
-        series.samples.iter().copied().fold(f64::INFINITY, f64::min)
+        series.samples.iter().map(|sample| sample.ns).fold(f64::INFINITY, f64::min)
     }
 }

@@ -4,7 +4,7 @@ use std::process::Command;
 use std::time::Instant;
 
 use super::read::{is_results, parse, refused, text};
-use super::run::{Run, Series};
+use super::run::{Run, Series, typical};
 use super::turns::{Rivals, output_of};
 use crate::failure::{Failure, Outcome};
 use crate::output::{printable, tell};
@@ -50,10 +50,10 @@ impl Rivals for Commands {
                 "its output has samples_ns, but is not one JSON object of results, so the whole run is timed";
             tell("warning", printable(&format!("{name}: {cause}")));
         }
-        Ok(Run::of_other(name, vec![Series::of_samples(WALL_TIME.into(), &[wall_time])]))
+        Ok(Run::of_other(name, vec![Series::of_times(WALL_TIME.into(), &[wall_time], None)]))
     }
 
     fn time(&self, series: &Series) -> f64 {
-        series.typical()
+        typical(&series.samples)
     }
 }

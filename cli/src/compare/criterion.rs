@@ -57,7 +57,7 @@ fn read_benchmark(folder: &Path) -> Outcome<Series> {
     let uneven = (iters.len() != times.len()).then(|| "it has not as many times as iters".into());
     match uneven.or(samples_fault(&samples, "times per iteration")) {
         Some(fault) => Err(refused(&name_of(&path), &fault)),
-        None => Ok(Series::of_samples(full_id, &samples)),
+        None => Ok(Series::of_times(full_id, &samples, None)),
     }
 }
 

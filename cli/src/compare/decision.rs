@@ -1,17 +1,18 @@
-//! From samples to a verdict. Nothing here reads a clock; docs/benchmarking.md gives the method.
+//! From samples to a verdict. Nothing here reads a clock; docs/gate.md gives the method.
 
 use serde::Serialize;
 
 use super::ranks::Shift;
-use super::run::Series;
+use super::run::{Sample, typical};
 use crate::bench::report::Counters;
 
 /// The chance of calling any scenario of a comparison slower when none is, and of passing one that is.
 const FALSE_ALARM: f64 = 0.01;
 const FALSE_PASS: f64 = 0.05;
 /// The rounds of a stored run share one process, and so hide what differs between processes, such as where
-/// their memory lies. This much, as a log ratio, is allowed for it.
-const BETWEEN_PROCESSES: f64 = 0.03;
+/// their memory lies. This much, as log ratios, is allowed for it below and above. Now and then a whole
+/// process is a tenth slower than the rest, which must not raise an alarm.
+const BETWEEN_PROCESSES: [f64; 2] = [0.06, 0.03];
 /// The numbers of pairs of runs at which an open scenario is judged. Seven are the fewest that can pass.
 pub const LOOKS: [usize; 4] = [7, 14, 24, 40];
 
@@ -74,20 +75,23 @@ impl Gate {
         self.bounds(&Shift::of_pairs(&differences), LOOKS.len(), [0.0; 2])
     }
 
-    /// From two stored runs. The machine may have been faster or slower during one, as its reference shows. That
-    /// may or may not be the cause of a difference, so it widens the bounds and corrects nothing.
-    pub fn of_runs(self, base: &Series, new: &Series) -> Ratio {
-        let logs = |series: &Series| -> Vec<f64> { series.samples.iter().copied().map(libm::log).collect() };
-        let drift = new.reference_ns.zip(base.reference_ns).map_or(0.0, |(new, base)| libm::log(new / base));
-        let doubts = [drift.max(0.0), (-drift).max(0.0)].map(|drift| drift + BETWEEN_PROCESSES);
-        let Ratio { at_least, at_most, .. } =
-            self.bounds(&Shift::between(&logs(base), &logs(new)), 1, doubts);
+    /// From two stored runs. The machine may have been faster or slower during a sample, as its reference shows. That
+    /// may or may not be the cause of a difference, so the bounds hold both for the times and for the times over their references.
+    pub fn of_runs(self, base: &[Sample], new: &[Sample]) -> Ratio {
+        let has_references = base.iter().chain(new).all(|sample| sample.reference_ns.is_some());
+        let [plain, corrected] = [false, has_references].map(|corrects| {
+            let log = |sample: &Sample| {
+                libm::log(sample.ns / sample.reference_ns.filter(|_| corrects).unwrap_or(1.0))
+            };
+            let [base, new] = [base, new].map(|samples| samples.iter().map(log).collect::<Vec<_>>());
+            self.bounds(&Shift::between(&base, &new), 1, BETWEEN_PROCESSES)
+        });
         // The rank test's own estimate can be far from the two medians that are shown, if the samples lie in two heaps.
-        let estimate = new.typical() / base.typical();
+        let estimate = typical(new) / typical(base);
         Ratio {
             estimate,
-            at_least: at_least.map(|least| least.min(estimate)),
-            at_most: at_most.map(|most| most.max(estimate)),
+            at_least: plain.at_least.zip(corrected.at_least).map(|(a, b)| a.min(b).min(estimate)),
+            at_most: plain.at_most.zip(corrected.at_most).map(|(a, b)| a.max(b).max(estimate)),
         }
     }
 
@@ -152,7 +156,7 @@ mod tests {
         assert_eq!([share(Verdict::Slower, 15, 1.0, 1000), share(Verdict::Pass, 15, 1.25, 1000)], [0.0; 2]);
     }
 
-    /// From the trial in docs/benchmarking.md, on a busy machine: a build against itself, and against a slower one.
+    /// From a busy machine: a build against itself, and against a slower one.
     #[test]
     fn recorded_pairs_get_their_verdicts() {
         let recorded: std::collections::HashMap<String, Vec<Vec<[f64; 2]>>> =

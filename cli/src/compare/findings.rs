@@ -3,9 +3,10 @@
 use serde::Serialize;
 
 use trackspace_scenarios::internal::median::median;
+use trackspace_scenarios::internal::rounds::SAME_STATE;
 
 use super::decision::{Gate, Ratio, Verdict, of_work};
-use super::run::{Run, Series, Subject};
+use super::run::{Run, Series, Subject, drift, typical};
 use crate::bench::measure::rounded;
 use crate::bench::summary::threads;
 
@@ -52,7 +53,7 @@ impl Times {
 
 impl Finding {
     fn new(subject: &Subject, runs: [Option<&Series>; 2], verdict: Verdict, reason: Option<String>) -> Self {
-        let times = Times::new(subject, runs.map(|run| run.map(Series::typical)));
+        let times = Times::new(subject, runs.map(|run| run.map(|run| typical(&run.samples))));
         Self { subject: subject.clone(), verdict, reason, times, ratio: None, pairs: vec![] }
     }
 
@@ -65,6 +66,24 @@ impl Finding {
 
     pub fn judge(&mut self, gate: Gate, ratio: Ratio) {
         (self.verdict, self.ratio) = (gate.verdict(ratio), Some(ratio));
+    }
+
+    /// A run that never found the machine quiet can still be compared with the other's slow spell. Spells differ among
+    /// themselves, which must not raise an alarm, so they can only show a pass.
+    pub fn judge_stored(&mut self, gate: Gate, [base, new]: [&Series; 2]) {
+        self.judge(gate, gate.of_runs(&base.samples, &new.samples));
+        let are_alike = |both| drift(both).map(|drift| (1.0 / SAME_STATE..SAME_STATE).contains(&drift));
+        let spells = [&base.slow_spell[..], &new.slow_spell];
+        let are_both_quiet = are_alike([&base.samples, &new.samples]) == Some(true)
+            && are_alike([&base.samples, spells[0]]) == Some(false);
+        if self.verdict == Verdict::Inconclusive && !are_both_quiet && are_alike(spells) == Some(true) {
+            let ratio = gate.of_runs(spells[0], spells[1]);
+            if gate.verdict(ratio) == Verdict::Pass {
+                self.times = Times::new(&self.subject, spells.map(|samples| Some(typical(samples))));
+                self.reason = Some("in slow spells of the machine".into());
+                self.judge(gate, ratio);
+            }
+        }
     }
 
     /// Each side's own median may come from another spell of the machine. So the two times that are shown are those of
@@ -130,7 +149,7 @@ fn is_same_scene(a: &Subject, b: &Subject) -> bool {
 
 /// Two measurements never agree to the last digit, so these are one, and no noise lies between them.
 fn is_same_run(a: &Series, b: &Series) -> bool {
-    a.samples.len() > 1 && (&a.samples, a.reference_ns) == (&b.samples, b.reference_ns)
+    a.samples.len() > 1 && a.samples == b.samples
 }
 
 /// The series of the same scene, on the same engine if there is one.

@@ -113,17 +113,18 @@ impl Compare {
             Run::merged(&paths.iter().map(|path| read_path(path)).collect::<Outcome<Vec<_>>>()?)
         };
         let rivals = self.rivals()?;
-        let runs = match &rivals {
+        let mut runs = match &rivals {
             Some(rivals) => turns::survey(&**rivals)?,
             None => [read_all(&files[0])?, read_all(&files[1])?],
         };
+        Run::drop_unlike_references(&mut runs);
         let limit = 1.0 + self.threshold / 100.0;
         let paired = pair(runs.each_ref(), self.by, limit);
         let gate = Gate { limit, scenarios: paired.iter().filter(|(_, runs)| runs.is_some()).count() };
         let mut scenarios = Vec::new();
         for (mut finding, runs) in paired {
-            if let (Some([base, new]), None) = (runs, &rivals) {
-                finding.judge(gate, gate.of_runs(base, new));
+            if let (Some(both), None) = (runs, &rivals) {
+                finding.judge_stored(gate, both);
             }
             scenarios.push(finding);
         }

@@ -105,8 +105,7 @@ fn of_any_program(bytes: &[u8]) -> Result<Vec<Series>, String> {
             None => Ok(Series {
                 subject: Subject::Other { name, input },
                 digest,
-                reference_ns,
-                ..Series::of_samples(String::new(), &samples_ns)
+                ..Series::of_times(String::new(), &samples_ns, reference_ns)
             }),
         }
     };
@@ -146,16 +145,17 @@ fn report(bytes: &[u8]) -> Result<Report, String> {
 }
 
 fn fault(row: &Measured) -> Option<String> {
-    let times = [("ns_per_car", row.ns_per_car), ("reference_ns", row.reference_ns)];
-    if let Some(fault) =
-        out_of_range(times.into_iter().chain(row.rounds.iter().map(|&round| ("each of the rounds", round))))
-    {
-        Some(fault)
-    } else if !(1..=MOST_ROUNDS).contains(&row.rounds.len()) {
-        Some(format!("it must have 1 to {MOST_ROUNDS} rounds, not {}", row.rounds.len()))
-    } else if row.digest.is_empty() {
-        Some("its digest is empty".into())
-    } else {
-        None
-    }
+    let slow_spell = row.slow_spell.as_ref().and_then(|spell| rounds_fault(&spell.rounds, &spell.references));
+    out_of_range([("ns_per_car", row.ns_per_car), ("reference_ns", row.reference_ns)])
+        .or(rounds_fault(&row.rounds, &row.references))
+        .or(slow_spell.map(|fault| format!("in its slow_spell, {fault}")))
+        .or(row.digest.is_empty().then(|| "its digest is empty".into()))
+}
+
+fn rounds_fault(rounds: &[f64], references: &[f64]) -> Option<String> {
+    let wrong_count = || format!("it must have 1 to {MOST_ROUNDS} rounds, not {}", rounds.len());
+    let count = (!(1..=MOST_ROUNDS).contains(&rounds.len())).then(wrong_count);
+    count
+        .or(samples_fault(rounds, "rounds"))
+        .or(out_of_range(references.iter().map(|&one| ("each of the references", one))))
 }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use trackspace_scenarios::internal::median::median;
 
-use crate::bench::report::{Case, Counters, MOST_ROUNDS, Machine, Report};
+use crate::bench::report::{Case, Counters, MOST_ROUNDS, Machine, Measured, Report};
 use crate::failure::{Failure, Outcome};
 use crate::output::printable;
 
@@ -37,34 +37,73 @@ impl Subject {
     }
 }
 
+/// A time, and that of the reference beside it.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Sample {
+    pub ns: f64,
+    pub reference_ns: Option<f64>,
+}
+
+pub fn typical(samples: &[Sample]) -> f64 {
+    median(samples.iter().map(|sample| sample.ns).collect())
+}
+
+/// How many times as long the reference took beside the new samples as beside the base's.
+pub fn drift(both: [&[Sample]; 2]) -> Option<f64> {
+    let [base, new] =
+        both.map(|samples| samples.iter().map(|sample| sample.reference_ns).collect::<Option<Vec<_>>>());
+    base.zip(new)
+        .filter(|(base, new)| !base.is_empty() && !new.is_empty())
+        .map(|(base, new)| median(new) / median(base))
+}
+
 #[derive(Clone)]
 pub struct Series {
     pub subject: Subject,
     pub digest: Option<String>,
-    /// From 1 to [`MOST_ROUNDS`] times, in nanoseconds.
-    pub samples: Vec<f64>,
-    pub reference_ns: Option<f64>,
+    /// From 1 to [`MOST_ROUNDS`].
+    pub samples: Vec<Sample>,
+    /// From when the machine was at its slowest, if that is known.
+    pub slow_spell: Vec<Sample>,
     pub work: Option<Counters>,
 }
 
 impl Series {
-    /// More samples than the rank tests can count become the medians of their consecutive parts.
-    pub fn of_samples(name: String, samples: &[f64]) -> Self {
-        let parts = samples.len().min(MOST_ROUNDS);
-        let part = |index: usize| {
-            median(samples[index * samples.len() / parts..(index + 1) * samples.len() / parts].to_vec())
+    /// More times than the rank tests can count become the medians of their consecutive parts.
+    pub fn of_times(name: String, times: &[f64], reference_ns: Option<f64>) -> Self {
+        let parts = times.len().min(MOST_ROUNDS);
+        let part = |index: usize| Sample {
+            ns: median(times[index * times.len() / parts..(index + 1) * times.len() / parts].to_vec()),
+            reference_ns,
         };
         Self {
             subject: Subject::Other { name, input: None },
             digest: None,
             samples: (0..parts).map(part).collect(),
-            reference_ns: None,
+            slow_spell: Vec::new(),
             work: None,
         }
     }
 
-    pub fn typical(&self) -> f64 {
-        median(self.samples.clone())
+    fn of_ours(row: Measured) -> Self {
+        let samples = |rounds: &[f64], references: &[f64]| -> Vec<Sample> {
+            let both = rounds.iter().zip(references.iter().chain(std::iter::repeat(&1.0)));
+            both.map(|(round, reference)| Sample {
+                ns: round * row.ns_per_car,
+                reference_ns: Some(reference * row.reference_ns),
+            })
+            .collect()
+        };
+        Self {
+            samples: samples(&row.rounds, &row.references),
+            slow_spell: row
+                .slow_spell
+                .as_ref()
+                .map_or(Vec::new(), |spell| samples(&spell.rounds, &spell.references)),
+            subject: Subject::Ours(row.case),
+            digest: Some(row.digest),
+            work: row.work,
+        }
     }
 }
 
@@ -74,6 +113,8 @@ pub struct Origin {
     pub source: String,
     pub trackspace: Option<String>,
     pub machine: Option<Machine>,
+    #[serde(skip)]
+    reference_version: Option<u32>,
 }
 
 pub struct Run {
@@ -83,23 +124,36 @@ pub struct Run {
 
 impl Run {
     pub fn of_other(source: &str, scenarios: Vec<Series>) -> Self {
-        Self { origin: Origin { source: source.into(), trackspace: None, machine: None }, scenarios }
+        Self {
+            origin: Origin {
+                source: source.into(),
+                trackspace: None,
+                machine: None,
+                reference_version: None,
+            },
+            scenarios,
+        }
     }
 
     pub fn of_report(source: &str, report: Report) -> Self {
-        let scenarios = report.scenarios.into_iter().map(|row| Series {
-            samples: row.rounds.iter().map(|round| round * row.ns_per_car).collect(),
-            subject: Subject::Ours(row.case),
-            digest: Some(row.digest),
-            reference_ns: Some(row.reference_ns),
-            work: row.work,
-        });
+        let scenarios = report.scenarios.into_iter().map(Series::of_ours);
         let origin = Origin {
             source: source.into(),
             trackspace: Some(report.trackspace),
             machine: Some(report.machine),
+            reference_version: report.reference_version,
         };
         Self { origin, scenarios: scenarios.collect() }
+    }
+
+    /// The times of two different loops say nothing about the machine.
+    pub fn drop_unlike_references(both: &mut [Self; 2]) {
+        if both[0].origin.reference_version != both[1].origin.reference_version {
+            for series in both.iter_mut().flat_map(|run| &mut run.scenarios) {
+                series.samples.iter_mut().for_each(|sample| sample.reference_ns = None);
+                series.slow_spell.clear();
+            }
+        }
     }
 
     pub fn find(&self, subject: &Subject) -> Option<&Series> {
@@ -121,6 +175,9 @@ impl Run {
             if run.origin.machine != all.origin.machine {
                 return differs(&runs[0], "its machine");
             }
+            if run.origin.reference_version != all.origin.reference_version {
+                return differs(&runs[0], "its reference loop");
+            }
             for first in &run.scenarios {
                 if all.find(&first.subject).is_some() {
                     continue;
@@ -129,18 +186,14 @@ impl Run {
                 if let Some((other, _)) = each().find(|(_, series)| series.digest != first.digest) {
                     return differs(other, &format!("its digest of {}", first.subject.name()));
                 }
-                let pooled: Vec<f64> =
+                let pooled: Vec<Sample> =
                     each().flat_map(|(_, series)| series.samples.iter().copied()).collect();
                 let shares = first.samples.len().max(ENOUGH_SAMPLES).min(pooled.len());
                 let best = |share: usize| {
-                    pooled[share..].iter().step_by(shares).copied().fold(f64::INFINITY, f64::min)
+                    pooled[share..].iter().step_by(shares).copied().min_by(|a, b| a.ns.total_cmp(&b.ns))
                 };
-                let reference_ns = each().filter_map(|(_, series)| series.reference_ns).reduce(f64::min);
-                all.scenarios.push(Series {
-                    samples: (0..shares).map(best).collect(),
-                    reference_ns,
-                    ..first.clone()
-                });
+                all.scenarios
+                    .push(Series { samples: (0..shares).filter_map(best).collect(), ..first.clone() });
             }
         }
         Ok(all)

@@ -4,6 +4,7 @@ mod bench;
 mod bots;
 mod browser;
 mod compare;
+mod compare_any;
 mod lines;
 mod positions;
 mod races;

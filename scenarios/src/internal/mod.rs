@@ -14,4 +14,6 @@ pub mod stopwatch;
 pub mod tracks;
 pub mod workload;
 
+pub use reference::REFERENCE_VERSION;
+
 pub use crate::harness::{Timed, time_backends};

@@ -1,13 +1,15 @@
 //! A fixed piece of work that shows how fast the machine is at the moment. It calls nothing of trackspace.
-//! Stored results are compared through it, so it may change only with the version of their format.
+//! Stored results are compared through it, so any change needs a new [`REFERENCE_VERSION`].
 
 use std::hint::black_box;
 use std::time::Instant;
 
-/// As large as the gate table of the standard track, and read in as scattered a way.
-const ROWS: usize = 50_000;
+pub const REFERENCE_VERSION: u32 = 2;
+
+/// The table stays in the core's own cache. A larger one made the time depend on what had run before, and on other cores.
+const ROWS: usize = 2048;
 const STEPS: usize = 10_000;
-const REPEATS: usize = 31;
+const REPEATS: usize = 3;
 
 pub struct Reference(Vec<[f64; 8]>);
 
@@ -16,7 +18,7 @@ impl Reference {
         Self((0..ROWS).map(|row| [1.0 + row as f64; 8]).collect())
     }
 
-    /// Nanoseconds per step, in the best of some repeats. The first few find the table out of the cache.
+    /// Nanoseconds per step, in the best of some repeats. The first finds the table out of the cache.
     pub fn time(&self) -> f64 {
         let repeat = |repeat: usize| {
             let (start, rows) = (Instant::now(), black_box(&self.0));

@@ -1,8 +1,8 @@
 //! Shares a run's time among the things that it measures, and makes steady samples of their passes.
 //!
 //! A machine that seems idle is often slowed for seconds at a time, as when another tenant gets the other half of a
-//! core. That only ever adds time. So the run goes round everything many times, and deals each one's visits out to its
-//! rounds in turn. Every round thus has visits from all over the run, and keeps the best.
+//! core. That only ever adds time. So the run goes round everything many times, and deals each one's passes out to its
+//! rounds in turn. Every round thus has passes from all over the run, and keeps the best.
 
 use std::time::{Duration, Instant};
 
@@ -12,6 +12,10 @@ use super::reference::Reference;
 const VISITS_PER_ROUND: usize = 8;
 /// Work ends early after this many ticks a round, so that their times take little memory.
 const MOST_TICKS_PER_ROUND: usize = 200_000;
+/// The reference loop runs before a pass, unless it ran this recently.
+const REFERENCE_LASTS: Duration = Duration::from_millis(10);
+/// The machine counts as being in one state while the reference stays within this ratio.
+pub const SAME_STATE: f64 = 1.15;
 
 #[derive(Clone, Copy)]
 pub struct Effort {
@@ -33,18 +37,46 @@ pub struct PassTime {
     pub ticks: usize,
 }
 
-pub struct Rounds {
-    /// For each thing, the least cost in each of its rounds.
-    pub best: Vec<Vec<f64>>,
-    /// The least time of the reference loop, which shows how fast the machine was at its best.
+/// The best of the passes that followed one run of the reference.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Reading {
     pub reference_ns: f64,
+    pub cost: f64,
 }
 
-#[derive(Clone, Default)]
-struct Spent {
-    visits: usize,
+/// The passes of one thing.
+#[derive(Clone)]
+pub struct Readings {
+    all: Vec<Reading>,
+    rounds: usize,
     ticks: usize,
     time: Duration,
+}
+
+impl Readings {
+    /// The best of each round.
+    pub fn best(&self) -> Vec<Reading> {
+        self.dealt(&self.all, 0.0)
+    }
+
+    /// The middle one of each round, of just the readings from the slowest state that the machine spent a tenth of the run
+    /// in. They are for comparing with a run that never found it quiet. There are none if that would leave a round empty.
+    pub fn in_slow_spells(&self) -> Vec<Reading> {
+        let mut references: Vec<f64> = self.all.iter().map(|reading| reading.reference_ns).collect();
+        let slow = *references.select_nth_unstable_by(self.all.len() * 9 / 10, f64::total_cmp).1;
+        let alike =
+            self.all.iter().filter(|reading| (slow / SAME_STATE..=slow).contains(&reading.reference_ns));
+        self.dealt(&alike.copied().collect::<Vec<_>>(), 0.5)
+    }
+
+    fn dealt(&self, readings: &[Reading], quantile: f64) -> Vec<Reading> {
+        let of_round = |round: usize| {
+            let mut share: Vec<Reading> = readings.iter().skip(round).step_by(self.rounds).copied().collect();
+            share.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+            share.get((share.len() as f64 * quantile) as usize).copied()
+        };
+        (0..self.rounds).map(of_round).collect::<Option<_>>().unwrap_or_default()
+    }
 }
 
 /// Calls `pass` with the index of each of `count` things, many times over, and `swept` after each time round them all.
@@ -53,35 +85,30 @@ pub fn in_rounds<E>(
     effort: Effort,
     mut pass: impl FnMut(usize) -> Result<PassTime, E>,
     mut swept: impl FnMut(),
-) -> Result<Rounds, E> {
-    let (reference, sweeps, mut all) = (Reference::new(), effort.sweeps(), vec![Spent::default(); count]);
-    let mut rounds =
-        Rounds { best: vec![vec![f64::INFINITY; effort.rounds]; count], reference_ns: f64::INFINITY };
+) -> Result<Vec<Readings>, E> {
+    let (reference, sweeps, rounds) = (Reference::new(), effort.sweeps(), effort.rounds);
+    let mut things = vec![Readings { all: Vec::new(), rounds, ticks: 0, time: Duration::ZERO }; count];
     for sweep in 1..=sweeps {
-        rounds.reference_ns = rounds.reference_ns.min(reference.time());
-        let (due_visits, due_time) =
-            ((sweep * effort.rounds).div_ceil(sweeps), effort.time.mul_f64(sweep as f64 / sweeps as f64));
-        let has_time = |spent: &Spent| {
-            spent.time < due_time && spent.ticks < MOST_TICKS_PER_ROUND * effort.rounds / sweeps * sweep
+        let (due_readings, due_time) =
+            ((sweep * rounds).div_ceil(sweeps), effort.time.mul_f64(sweep as f64 / sweeps as f64));
+        let has_time = |own: &Readings| {
+            own.time < due_time && own.ticks < MOST_TICKS_PER_ROUND * rounds / sweeps * sweep
         };
-        for (index, spent) in all.iter_mut().enumerate() {
-            if spent.visits >= due_visits && !has_time(spent) {
-                continue;
-            }
-            let best = &mut rounds.best[index][spent.visits % effort.rounds];
-            spent.visits += 1;
-            loop {
-                let (start, PassTime { cost, ticks }) = (Instant::now(), pass(index)?);
-                (*best, spent.ticks, spent.time) =
-                    (best.min(cost), spent.ticks + ticks, spent.time + start.elapsed());
-                if !has_time(spent) {
-                    break;
+        for (index, own) in things.iter_mut().enumerate() {
+            while own.all.len() < due_readings || has_time(own) {
+                let (start, before) = (Instant::now(), own.time);
+                let mut reading = Reading { reference_ns: reference.time(), cost: f64::INFINITY };
+                while reading.cost.is_infinite() || has_time(own) && start.elapsed() < REFERENCE_LASTS {
+                    let PassTime { cost, ticks } = pass(index)?;
+                    (reading.cost, own.ticks, own.time) =
+                        (reading.cost.min(cost), own.ticks + ticks, before + start.elapsed());
                 }
+                own.all.push(reading);
             }
         }
         swept();
     }
-    Ok(rounds)
+    Ok(things)
 }
 
 #[cfg(test)]
@@ -100,7 +127,18 @@ mod tests {
                 ticks: MOST_TICKS_PER_ROUND / VISITS_PER_ROUND,
             })
         };
-        assert_eq!(in_rounds(2, effort, pass, || {}).unwrap().best, [[1.0; 3], [2.0; 3]]);
+        let things = in_rounds(2, effort, pass, || {}).unwrap();
+        let costs =
+            |index: usize| things[index].best().iter().map(|reading| reading.cost).collect::<Vec<_>>();
+        assert_eq!([costs(0), costs(1)], [[1.0; 3], [2.0; 3]]);
         assert_eq!(order, [0, 1].repeat(24));
+    }
+
+    #[test]
+    fn a_pass_that_a_slow_spell_only_began_in_does_not_stand_for_it() {
+        let passes = [(5.0, 8.0), (5.2, 8.1), (9.0, 8.2), (9.0, 12.0), (8.5, 13.0), (9.0, 12.5)];
+        let all = passes.map(|(reference_ns, cost)| Reading { reference_ns, cost });
+        let readings = Readings { all: all.into(), rounds: 2, ticks: 6, time: Duration::ZERO };
+        assert_eq!([readings.best(), readings.in_slow_spells()], [[all[0], all[1]], [all[4], all[5]]]);
     }
 }

@@ -94,7 +94,7 @@ namespace Trackspace
         }
 
         /// <summary>Removes a race. Its rows stay, vacant, until another needs them.</summary>
-        public void Close(int number)
+        public void CloseRace(int number)
         {
             using var self = Write();
             Check(Native.BatchClose(self, Size(number)));
