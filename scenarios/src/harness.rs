@@ -7,7 +7,7 @@ use serde_json::json;
 
 use crate::internal::constants::WARM_UP_TICKS;
 use crate::internal::median::{median, median_ns_per_car};
-use crate::internal::rounds::{Effort, PassTime, Reading, Readings, in_rounds};
+use crate::internal::rounds::{Effort, PassTime, in_rounds};
 use crate::internal::stopwatch::{Checks, Stopwatch};
 use crate::ticks::{ScenarioError, Tick, Ticks};
 
@@ -130,14 +130,17 @@ pub fn time_backends<E: From<ScenarioError>>(
     };
     let rounds =
         in_rounds(count, Effort { rounds: ROUNDS, time: Duration::from_secs_f64(seconds) }, pass, || {})?;
-    let row = |((scenario, best), digest): ((&Timed<'_, E>, Vec<Reading>), Option<Option<String>>)| {
-        let costs: Vec<f64> = best.iter().map(|reading| reading.cost).collect();
-        let reference_ns = median(best.iter().map(|reading| reading.reference_ns).collect());
-        let input = format!("{:016x}", scenario.ticks.digest());
-        json!({ "name": scenario.name, "samples_ns": costs, "digest": digest, "input": input, "reference_ns": reference_ns })
+    let row = |index: usize| {
+        let (Timed { name, ticks, .. }, best) = (&scenarios[index], rounds[index].best());
+        json!({
+            "name": name,
+            "samples_ns": best.iter().map(|reading| reading.cost).collect::<Vec<_>>(),
+            "digest": digests[index],
+            "input": format!("{:016x}", ticks.digest()),
+            "reference_ns": median(best.iter().map(|reading| reading.reference_ns).collect()),
+        })
     };
-    Ok(json!({ "scenarios": scenarios.iter().zip(rounds.iter().map(Readings::best)).zip(digests).map(row).collect::<Vec<_>>() })
-        .to_string())
+    Ok(json!({ "scenarios": (0..count).map(row).collect::<Vec<_>>() }).to_string())
 }
 
 #[cfg(test)]
