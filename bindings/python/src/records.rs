@@ -1,7 +1,10 @@
 //! To and from the package's dataclasses.
 
 use pyo3::exceptions::PyTypeError;
+use pyo3::intern;
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyDict, PyTuple, PyType};
 
 use crate::failure::Outcome;
 
@@ -48,14 +51,21 @@ pub fn hex(digest: u64) -> String {
 }
 
 /// What `__reduce__` gives: how to make the object again, and the state for its `__setstate__` if it has one.
-pub type Recipe<'py> = Outcome<Bound<'py, pyo3::types::PyTuple>>;
+pub type Recipe<'py> = Outcome<Bound<'py, PyTuple>>;
 
 /// A callable and its arguments, with keywords, as a callable that takes none.
-pub fn partial<'py>(
-    callable: Object<'py>,
-    keywords: Bound<'py, pyo3::types::PyDict>,
-) -> PyResult<Object<'py>> {
+pub fn partial<'py>(callable: Object<'py>, keywords: Bound<'py, PyDict>) -> PyResult<Object<'py>> {
     callable.py().import("functools")?.getattr("partial")?.call((callable,), Some(&keywords))
+}
+
+/// An instance without fields, and the dictionary that takes them.
+pub fn blank<'py>(class: &Bound<'py, PyType>) -> PyResult<(Object<'py>, Bound<'py, PyDict>)> {
+    static NEW: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    let py = class.py();
+    let new = NEW.get_or_try_init(py, || py.get_type::<PyAny>().getattr("__new__").map(Bound::unbind))?;
+    let instance = new.bind(py).call1((class,))?;
+    let fields = instance.getattr(intern!(py, "__dict__"))?.cast_into()?;
+    Ok((instance, fields))
 }
 
 /// `keywords!(py; name = value, ...)` is a dictionary.
@@ -79,6 +89,18 @@ macro_rules! record {
     };
 }
 
+/// Like `record!`, for results that come by the hundred. It skips `__init__`, which is slow in a frozen
+/// dataclass, so it must be given every field.
+macro_rules! whole_record {
+    ($py:expr, $class:ident; $source:expr => $($field:ident),* $(; $($name:ident = $value:expr),* $(,)?)?) => {{
+        static CLASS: pyo3::sync::PyOnceLock<Py<pyo3::types::PyType>> = pyo3::sync::PyOnceLock::new();
+        let (instance, fields) = $crate::records::blank(CLASS.import($py, "trackspace", stringify!($class))?)?;
+        $(fields.set_item(pyo3::intern!($py, stringify!($field)), &$source.$field)?;)*
+        $($(fields.set_item(pyo3::intern!($py, stringify!($name)), $value)?;)*)?
+        $crate::failure::Outcome::Ok(instance)
+    }};
+}
+
 /// `read_fields!(object => target; a, b)` sets those fields from the attributes of the same names.
 macro_rules! read_fields {
     ($object:expr => $target:expr; $($name:ident),*) => {
@@ -86,4 +108,4 @@ macro_rules! read_fields {
     };
 }
 
-pub(crate) use {keywords, read_fields, record};
+pub(crate) use {keywords, read_fields, record, whole_record};

@@ -8,22 +8,22 @@ use trackspace::race::{
 
 use crate::arrays::column;
 use crate::failure::Outcome;
-use crate::records::{Object, keywords, record};
+use crate::records::{Object, keywords, record, whole_record};
 
 pub fn lap<'py>(py: Python<'py>, lap: &Lap) -> Outcome<Object<'py>> {
-    record!(py, Lap; lap => number, seconds, clean, partial)
+    whole_record!(py, Lap; lap => number, seconds, clean, partial)
 }
 
 pub fn gap(py: Python<'_>, gap: Gap) -> Outcome<Object<'_>> {
-    record!(py, Gap; gap => metres, seconds, laps)
+    whole_record!(py, Gap; gap => metres, seconds, laps)
 }
 
 pub fn score(py: Python<'_>, score: Score) -> Outcome<Object<'_>> {
-    record!(py, Score; score => precision, points, distance, mean_offset, disqualified, mean_square; band = score.band.map(ClassicBand::name))
+    whole_record!(py, Score; score => precision, points, distance, mean_offset, disqualified, mean_square; band = score.band.map(ClassicBand::name))
 }
 
 pub fn timing(py: Python<'_>, timing: Timing) -> Outcome<Object<'_>> {
-    record!(py, Timing;
+    whole_record!(py, Timing;
         timing => laps, distance, remaining, speed, joined, lap_start, clean, off_track, wrong_way, best_lap, finish_time, penalty;
         state = timing.state.name())
 }
@@ -31,7 +31,7 @@ pub fn timing(py: Python<'_>, timing: Timing) -> Outcome<Object<'_>> {
 pub fn standings(py: Python<'_>, lines: impl IntoIterator<Item = Standing>) -> Outcome<Vec<Object<'_>>> {
     let optional = |behind: Option<Gap>| behind.map(|behind| gap(py, behind)).transpose();
     let describe = |line: Standing| {
-        record!(py, Standing; line => position, row, key;
+        whole_record!(py, Standing; line => position, row, key;
             timing = timing(py, line.timing)?, to_next = optional(line.to_next)?, to_leader = optional(line.to_leader)?)
     };
     lines.into_iter().map(describe).collect()
@@ -57,7 +57,7 @@ fn event<'py>(py: Python<'py>, event: &Event, race: Option<usize>) -> Outcome<Ob
         Detail::Wall { is_left, speed, .. } => keywords!(py; is_left = is_left, speed = speed),
         _ => keywords!(py;),
     };
-    record!(py, Event; event => time, row, key, route; kind = event.kind.name(), detail = detail, race = race)
+    whole_record!(py, Event; event => time, row, key, route; kind = event.kind.name(), detail = detail, race = race)
 }
 
 pub fn events<'py>(py: Python<'py>, events: &[Event]) -> Outcome<Vec<Object<'py>>> {

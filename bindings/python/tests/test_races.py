@@ -38,6 +38,17 @@ def test_events_standings_and_scores(straight):
     assert race.score(1).precision == pytest.approx(75, abs=1e-3)
 
 
+def test_results_have_every_field_of_their_dataclass(straight):
+    race = ts.Race(ts.Tracker(straight, 2), ts.RaceRules(scoring=ts.FairRule()))
+    event = drive(race, TIMES)[0]
+    second = race.standings()[1]
+    for result in (event, second, second.timing, second.to_next, race.laps(1)[0], race.score(1)):
+        assert set(vars(result)) == {field.name for field in dataclasses.fields(result)}
+        assert dataclasses.replace(result) == result
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        event.time = 0
+
+
 def test_traffic(straight):
     race = ts.Race(ts.Tracker(straight, 2), ts.RaceRules(traffic=True))
     drive(race, TIMES[:2])
